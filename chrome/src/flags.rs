@@ -1,0 +1,76 @@
+//! Chrome's command line, and the reason for each part.
+
+const SWITCHES: &[&str] = &[
+    // No port is opened, and Chrome exits when its owner's end of the pipe closes.
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    // Nothing but the game uses the network, and WebRTC cannot go around the proxy.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-breakpad",
+    "--disable-extensions",
+    "--no-first-run",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // Frames happen when we ask, and are complete.
+    "--enable-begin-frame-control",
+    "--run-all-compositor-stages-before-draw",
+    "--disable-new-content-rendering-timeout",
+    "--disable-checker-imaging",
+    "--disable-threaded-animation",
+    "--disable-smooth-scrolling",
+    "--allow-pre-commit-input",
+    // Pixels do not depend on the machine, or on which earlier frames were drawn.
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+    "--disable-accelerated-2d-canvas",
+    "--disable-partial-raster",
+    "--disable-lcd-text",
+    "--font-render-hinting=none",
+    "--force-color-profile=srgb",
+    "--force-device-scale-factor=1",
+    "--hide-scrollbars",
+    "--lang=en-US",
+    // GIFs and lazy images would follow real frames; the pointer settings describe a mouse.
+    "--blink-settings=imageAnimationPolicy=2,lazyLoadEnabled=false,\
+     primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // No tab is ever in the background.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-hang-monitor",
+    "--mute-audio",
+    // Containers often have a /dev/shm of 64 MB.
+    "--disable-dev-shm-usage",
+    // Fewer hops between processes.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // Waits for a frame after each key event, which limits us to 19 steps a second.
+    "DeferRendererTasksAfterInput",
+    // A script that has arrived must run at once, or an idle network would not mean a loaded page.
+    "ScriptStreaming",
+    "ConsumeCodeCacheOffThread",
+    "BackgroundResourceFetch",
+    // A spare renderer belongs to one browser context, and each episode has a new one.
+    "SpareRendererForSitePerProcess",
+    "BackForwardCache",
+    "PaintHolding",
+];
+
+/// The flags for a browser whose profile is the folder `profile`.
+pub(crate) fn flags(profile: &str, sandbox: bool) -> Vec<String> {
+    let mut flags: Vec<String> = SWITCHES.iter().map(|&switch| switch.to_owned()).collect();
+    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    flags.push(format!("--user-data-dir={profile}"));
+    if !sandbox {
+        flags.push("--no-sandbox".into());
+    }
+    flags
+}

@@ -1,0 +1,24 @@
+//! Finds, launches and drives Chrome. This is the only crate that speaks DevTools.
+//!
+//! Every call blocks and takes a deadline, so callers need no async runtime.
+
+mod browser;
+mod connection;
+mod error;
+mod find;
+mod flags;
+mod input;
+mod keys;
+mod process;
+mod scratch;
+mod tab;
+mod tab_events;
+
+pub use browser::Browser;
+pub use error::Error;
+pub use find::find_browser;
+pub use input::{Button, InputEvent, KeyInput, MouseInput, MousePhase};
+pub use keys::{KeyDefinition, key_definition};
+pub use scratch::Scratch;
+pub use tab::{ImageFormat, Tab, TabConfig};
+pub use tab_events::Logger;

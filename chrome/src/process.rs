@@ -1,0 +1,76 @@
+//! A browser process of our own.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use command_fds::{CommandFdExt, FdMapping};
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use wait_timeout::ChildExt;
+
+use crate::Scratch;
+use crate::flags::flags;
+
+const OUTPUT: &str = "browser.log";
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Process {
+    child: Child,
+    scratch: Scratch,
+}
+
+impl Process {
+    /// Starts the browser, and returns our end of its DevTools pipe.
+    pub(crate) fn spawn(program: &Path) -> io::Result<(Self, UnixStream)> {
+        let scratch = Scratch::new()?;
+        let (ours, theirs) = UnixStream::pair()?;
+        let pipe = vec![
+            FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 },
+            FdMapping { parent_fd: theirs.into(), child_fd: 4 },
+        ];
+        // Chrome refuses to start its sandbox as root.
+        let sandbox = !geteuid().is_root();
+        let child = Command::new(program)
+            .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox))
+            .env("TMPDIR", scratch.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(scratch.path().join(OUTPUT))?)
+            // Ctrl-C is for the owner, which may catch it and carry on.
+            .process_group(0)
+            .fd_mappings(pipe)
+            .map_err(io::Error::other)?
+            .spawn()?;
+        Ok((Self { child, scratch }, ours))
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// The last lines that the browser printed.
+    pub(crate) fn last_words(&self) -> String {
+        let output = fs::read(self.scratch.path().join(OUTPUT)).unwrap_or_default();
+        let output = String::from_utf8_lossy(&output);
+        let lines: Vec<&str> = output.lines().collect();
+        lines[lines.len().saturating_sub(8)..].join("\n")
+    }
+
+    pub(crate) fn kill(&self) {
+        // It fails only if every process of the group has ended.
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // With its pipe closed it exits by itself, and collects its own children.
+        let _ = self.child.wait_timeout(GRACE);
+        self.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,242 @@
+//! One page, in a browser context of its own.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chromiumoxide::cdp::browser_protocol::browser::{
+    BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
+};
+use chromiumoxide::cdp::browser_protocol::headless_experimental::{
+    BeginFrameParams, ScreenshotParams, ScreenshotParamsFormat,
+};
+use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchMouseEventParams};
+use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
+use chromiumoxide::cdp::browser_protocol::{animation, emulation, network, page, target};
+use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
+use chromiumoxide::{Binary, Command};
+
+use crate::connection::{Connection, Pending};
+use crate::tab_events::{Logger, TabEvents};
+use crate::{Browser, Error, InputEvent, MousePhase};
+
+/// How often a frame is offered to input that waits for one.
+const INPUT_PATIENCE: Duration = Duration::from_micros(300);
+/// Network events are only watched, so Chrome need keep no bodies for us.
+const NETWORK_BUFFER_BYTES: i64 = 1;
+
+/// How to set up a tab.
+pub struct TabConfig {
+    /// The viewport's width in pixels.
+    pub width: u32,
+    /// The viewport's height in pixels.
+    pub height: u32,
+    /// The HTTP proxy, as `host:port`, that gets every request, loopback included.
+    pub proxy: String,
+    /// A cookie, as name and value, that requests to the page's host carry and its scripts cannot read.
+    pub cookie: (String, String),
+    /// Runs in every frame before the frame's own scripts.
+    pub script: String,
+    /// The page to open.
+    pub url: String,
+    /// Told of failed requests.
+    pub logger: Logger,
+}
+
+/// The encoding of a screenshot.
+#[derive(Clone, Copy, Debug)]
+pub enum ImageFormat {
+    /// Lossless.
+    Png,
+    /// With a quality from 0 to 100.
+    Jpeg(u8),
+}
+
+/// An isolated browser context. Dropping it ends its renderer, even one that is stuck.
+struct Context {
+    connection: Arc<Connection>,
+    id: BrowserContextId,
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}
+
+/// A page with storage, network and renderer of its own.
+pub struct Tab {
+    context: Context,
+    session: String,
+    events: Arc<TabEvents>,
+    controls_frames: bool,
+}
+
+impl Tab {
+    /// Opens `config.url`, and returns once the navigation has committed.
+    pub fn open(browser: &Browser, config: TabConfig, deadline: Instant) -> Result<Self, Error> {
+        let connection = &browser.connection;
+        let context = target::CreateBrowserContextParams {
+            dispose_on_detach: Some(true),
+            proxy_server: Some(config.proxy.clone()),
+            proxy_bypass_list: Some("<-loopback>".into()),
+            ..Default::default()
+        };
+        let id = connection.send(None, context).wait(deadline)?.browser_context_id;
+        let context = Context { connection: Arc::clone(connection), id };
+        let no_downloads = SetDownloadBehaviorParams {
+            browser_context_id: Some(context.id.clone()),
+            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
+        };
+        let no_downloads = connection.send(None, no_downloads);
+        let window = target::CreateTargetParams {
+            // Chrome imagines the pointer at the screen's corner, and would send the page a move there.
+            left: Some(50),
+            top: Some(50),
+            width: Some(config.width.into()),
+            height: Some(config.height.into()),
+            new_window: Some(true),
+            browser_context_id: Some(context.id.clone()),
+            enable_begin_frame_control: Some(browser.controls_frames),
+            ..target::CreateTargetParams::new("about:blank")
+        };
+        let target_id = connection.send(None, window).wait(deadline)?.target_id;
+        no_downloads.wait(deadline)?;
+        let attach = target::AttachToTargetParams { target_id, flatten: Some(true) };
+        let session: String = connection.send(None, attach).wait(deadline)?.session_id.into();
+        let events = Arc::new(TabEvents::new(&session, Arc::clone(&config.logger)));
+        connection.listen(&session, events.clone());
+        let tab = Self { context, session, events, controls_frames: browser.controls_frames };
+        tab.load(config, deadline)?;
+        Ok(tab)
+    }
+
+    fn load(&self, config: TabConfig, deadline: Instant) -> Result<(), Error> {
+        let (width, height) = (i64::from(config.width), i64::from(config.height));
+        let setup = [
+            self.start(page::EnableParams::default()),
+            self.start(page::AddScriptToEvaluateOnNewDocumentParams::new(config.script)),
+            self.start(network::EnableParams {
+                max_total_buffer_size: Some(NETWORK_BUFFER_BYTES),
+                max_resource_buffer_size: Some(NETWORK_BUFFER_BYTES),
+                ..Default::default()
+            }),
+            self.start(network::SetCookieParams {
+                url: Some(config.url.clone()),
+                path: Some("/".into()),
+                http_only: Some(true),
+                ..network::SetCookieParams::new(config.cookie.0, config.cookie.1)
+            }),
+            self.start(emulation::SetDeviceMetricsOverrideParams {
+                screen_width: Some(width),
+                screen_height: Some(height),
+                ..emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)
+            }),
+            self.start(emulation::SetFocusEmulationEnabledParams::new(true)),
+            self.start(emulation::SetTimezoneOverrideParams::new("UTC")),
+            self.start(emulation::SetLocaleOverrideParams { locale: Some("en-US".into()) }),
+            // Stops every document's timeline, so that animations move only when the page's clock moves them.
+            self.start(animation::EnableParams::default()),
+            self.start(animation::SetPlaybackRateParams::new(0.0)),
+        ];
+        setup.into_iter().try_for_each(|finish| finish(deadline))?;
+        let failure = self.call(page::NavigateParams::new(config.url), deadline)?.error_text;
+        failure.map_or(Ok(()), |why| Err(Error::protocol(page::NavigateParams::IDENTIFIER, why)))
+    }
+
+    /// Leaves `history.back()` nowhere to go. The page must have loaded.
+    pub fn forget_history(&self, deadline: Instant) -> Result<(), Error> {
+        self.call(page::ResetNavigationHistoryParams::default(), deadline).map(drop)
+    }
+
+    /// Delivers an event as a person's would be, and waits until the page has handled it.
+    pub fn dispatch(&self, event: &InputEvent, deadline: Instant) -> Result<(), Error> {
+        let mouse = match event {
+            InputEvent::Key(key) => return self.call(DispatchKeyEventParams::from(key), deadline).map(drop),
+            InputEvent::Mouse(mouse) => mouse,
+        };
+        let handled = self.send(DispatchMouseEventParams::from(mouse));
+        // Chrome holds moves and wheel turns for the next frame.
+        let needs_frame = self.controls_frames && matches!(mouse.phase, MousePhase::Move | MousePhase::Wheel);
+        while needs_frame && Instant::now() < deadline {
+            self.run_frame(deadline)?;
+            match handled.wait(Instant::now() + INPUT_PATIENCE) {
+                Err(Error::Timeout(_)) => {}
+                outcome => return outcome.map(drop),
+            }
+        }
+        handled.wait(deadline).map(drop)
+    }
+
+    /// Runs one real frame, for its layout and observers.
+    pub fn run_frame(&self, deadline: Instant) -> Result<(), Error> {
+        if self.controls_frames {
+            self.call(BeginFrameParams { no_display_updates: Some(true), ..Default::default() }, deadline).map(drop)
+        } else {
+            self.screenshot(ImageFormat::Jpeg(0), deadline).map(drop)
+        }
+    }
+
+    /// Draws a frame and returns the encoded image.
+    pub fn screenshot(&self, format: ImageFormat, deadline: Instant) -> Result<Vec<u8>, Error> {
+        let quality = match format {
+            ImageFormat::Png => None,
+            ImageFormat::Jpeg(quality) => Some(i64::from(quality)),
+        };
+        let decode =
+            |data: Binary| BASE64_STANDARD.decode(&data).map_err(|error| Error::protocol("a screenshot", error));
+        if !self.controls_frames {
+            let format = quality.map(|_| CaptureScreenshotFormat::Jpeg);
+            let capture =
+                CaptureScreenshotParams { format, quality, optimize_for_speed: Some(true), ..Default::default() };
+            return decode(self.call(capture, deadline)?.data);
+        }
+        let format = quality.map(|_| ScreenshotParamsFormat::Jpeg);
+        let screenshot = Some(ScreenshotParams { format, quality, optimize_for_speed: Some(true) });
+        loop {
+            let frame = BeginFrameParams { screenshot: screenshot.clone(), ..Default::default() };
+            // A page's first frames may come before it has a surface to copy.
+            if let Some(data) = self.call(frame, deadline)?.screenshot_data {
+                return decode(data);
+            }
+        }
+    }
+
+    /// Waits for every document, script, style sheet, image and font that the page has asked for.
+    pub fn wait_for_network(&self, deadline: Instant) -> Result<(), Error> {
+        loop {
+            // The renderer answers this after the events for any request it has made.
+            self.call(EvaluateParams::new("0"), deadline)?;
+            if !self.events.wait_for_requests(deadline)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Why the tab no longer works, if that is known by `deadline`.
+    pub fn fault(&self, deadline: Instant) -> Option<Error> {
+        self.events.fault(deadline)
+    }
+
+    fn send<C: Command>(&self, command: C) -> Pending<C::Response> {
+        self.context.connection.send(Some(&self.session), command)
+    }
+
+    fn call<C: Command>(&self, command: C, deadline: Instant) -> Result<C::Response, Error> {
+        let pending = self.send(command);
+        // A crashed renderer answers nothing.
+        self.fault(Instant::now()).map_or_else(|| pending.wait(deadline), Err)
+    }
+
+    /// Sends a command whose reply matters only if it is a refusal.
+    fn start<C: Command + 'static>(&self, command: C) -> Box<dyn FnOnce(Instant) -> Result<(), Error>> {
+        let pending = self.send(command);
+        Box::new(move |deadline| pending.wait(deadline).map(drop))
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        self.context.connection.end_session(&self.session, &Error::Crashed);
+    }
+}

@@ -1,0 +1,19 @@
+//! What a μniverse game is on disk: the manifest's schema and checks, the original μniverse's
+//! folder layout, and the generator of the built-in registry. Use it through the `muniverse` crate.
+
+mod error;
+mod folder;
+mod key;
+mod manifest;
+mod names;
+mod original;
+mod package;
+mod registry;
+mod spec;
+
+pub use error::ManifestError;
+pub use folder::load_games;
+pub use key::Key;
+pub use package::{Checksum, Package, Patch, Registry};
+pub use registry::write_registry;
+pub use spec::{EnvSpec, Files, Input, Layout, MAX_SIDE, MouseType, is_inner_path};

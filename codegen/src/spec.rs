@@ -1,0 +1,235 @@
+//! The description of one environment.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::error::BadKey;
+use crate::names::serde_by_name;
+use crate::{Key, Package, Patch};
+
+/// The largest width or height, in pixels, of a viewport or an observation.
+pub const MAX_SIDE: u32 = 4096;
+const MAX_RATE: u32 = 1000;
+
+/// How a game uses the mouse. Agents read this; mouse events are delivered whatever it says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum MouseType {
+    /// Not at all.
+    #[default]
+    None,
+    /// Pressing matters, but not where.
+    Tap,
+    /// Position matters.
+    General,
+}
+
+serde_by_name!(MouseType, "none, tap or general");
+
+/// Who makes a game's input events.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Input {
+    /// The page does. It is fastest, but there is no focus, typing or `:hover`.
+    #[default]
+    Page,
+    /// The browser does, exactly as for a person.
+    Browser,
+}
+
+serde_by_name!(Input, "page or browser");
+
+/// The form in which a game was described.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Layout {
+    /// A `game.toml`.
+    Manifest,
+    /// The Go μniverse's `spec.json` or `info.json`.
+    Original,
+}
+
+/// Where a game's own files are. If several folders hold a path, the first wins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Files {
+    /// Folders compiled into the `muniverse` crate.
+    BuiltIn(Vec<String>),
+    /// Folders on disk.
+    Folders(Vec<PathBuf>),
+    /// The whole `games_dir` that the environment is opened with.
+    GamesDir,
+}
+
+/// Everything that defines an environment. `docs/games.md` describes the manifest behind it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EnvSpec {
+    /// For example `ProbeCanvas-v0`.
+    pub name: String,
+    /// The base game's name, if this is a variant.
+    pub variant_of: Option<String>,
+    /// What the player does.
+    pub description: String,
+    /// Who wrote the game.
+    pub author: String,
+    /// The game's licence, as an SPDX expression.
+    pub license: String,
+    /// The game's home page, if known. Nothing is loaded from it.
+    pub base_url: String,
+    /// The viewport's width in pixels.
+    pub width: u32,
+    /// The viewport's height in pixels.
+    pub height: u32,
+    /// Whether only canvases are visible, so that frames can be read straight from them.
+    pub all_canvas: bool,
+    /// Who makes input events.
+    pub input: Input,
+    /// The keys that reach the game. Others are dropped.
+    pub key_whitelist: Vec<Key>,
+    /// The combinations of held keys that an agent chooses among.
+    pub actions: Vec<Vec<Key>>,
+    /// How the game uses the mouse.
+    pub mouse_type: MouseType,
+    /// Whether the game cannot be played by keys alone.
+    pub mouse_required: bool,
+    /// Animation frames in a second of game time.
+    pub frame_rate: u32,
+    /// Steps in a second of game time, for callers that give no duration.
+    pub step_rate: u32,
+    /// The step limit for `muniverse run`. A bare `Env` has none.
+    pub max_steps: Option<u64>,
+    /// What the adapter's `init` receives.
+    pub options: Map<String, Value>,
+    /// The third-party package that holds the game, served beneath its own files.
+    pub source: Option<Package>,
+    /// Further packages, each served under `/packages/NAME/`.
+    pub libraries: Vec<Package>,
+    /// Changes to served files, applied in order.
+    pub patches: Vec<Patch>,
+    /// CSS added to the page, to fit the play area to the viewport.
+    pub style: String,
+    /// The path of the page to open.
+    pub entry: String,
+    /// The form in which the game was described.
+    pub layout: Layout,
+    /// Where its own files are.
+    pub files: Files,
+}
+
+impl EnvSpec {
+    /// A game in the original's layout, at `NAME/index.html` in the `games_dir` it is opened with.
+    pub fn new(name: &str, width: u32, height: u32) -> Self {
+        Self {
+            name: name.to_owned(),
+            variant_of: None,
+            description: String::new(),
+            author: String::new(),
+            license: String::new(),
+            base_url: String::new(),
+            width,
+            height,
+            all_canvas: false,
+            input: Input::Browser,
+            key_whitelist: Vec::new(),
+            actions: vec![Vec::new()],
+            mouse_type: MouseType::None,
+            mouse_required: false,
+            frame_rate: 30,
+            step_rate: 15,
+            max_steps: None,
+            options: Map::new(),
+            source: None,
+            libraries: Vec::new(),
+            patches: Vec::new(),
+            style: String::new(),
+            entry: format!("{name}/index.html"),
+            layout: Layout::Original,
+            files: Files::GamesDir,
+        }
+    }
+
+    /// The length of a step, for callers that give none.
+    pub fn step_duration(&self) -> Duration {
+        Duration::from_secs(1) / self.step_rate
+    }
+
+    /// The game's package, then its libraries.
+    pub fn packages(&self) -> impl Iterator<Item = &Package> {
+        self.source.iter().chain(&self.libraries)
+    }
+
+    /// Names the first value that is out of range, by its manifest key.
+    pub fn check(&self) -> Result<(), BadKey> {
+        let in_name = |each: char| each.is_alphanumeric() || "-_.".contains(each);
+        if !self.name.starts_with(char::is_alphanumeric) || !self.name.chars().all(in_name) {
+            let problem = format!("{:?} must be letters, digits, `-`, `_` and `.`, as in MyGame-v0", self.name);
+            return Err(BadKey::new("name", problem));
+        }
+        for (key, value, most) in [
+            ("width", self.width, MAX_SIDE),
+            ("height", self.height, MAX_SIDE),
+            ("frame_rate", self.frame_rate, MAX_RATE),
+            ("step_rate", self.step_rate, MAX_RATE),
+        ] {
+            if !(1..=most).contains(&value) {
+                return Err(BadKey::new(key, format!("{value} is not from 1 to {most}")));
+            }
+        }
+        if self.max_steps == Some(0) {
+            return Err(BadKey::new("max_steps", "must be at least 1; leave it out for no limit"));
+        }
+        if self.mouse_required && self.mouse_type == MouseType::None {
+            return Err(BadKey::new("mouse_required", "is true, but the game takes no mouse input"));
+        }
+        if self.actions.is_empty() {
+            return Err(BadKey::new("actions", "needs at least one entry; [[]] means holding no key"));
+        }
+        if let Some(key) = self.actions.iter().flatten().find(|key| !self.key_whitelist.contains(key)) {
+            return Err(BadKey::new("actions", format!("{key} is not among the game's `keys`")));
+        }
+        self.check_files()
+    }
+
+    /// The entry's path, without any query or fragment.
+    pub fn entry_file(&self) -> &str {
+        self.entry.split(['?', '#']).next().unwrap_or_default()
+    }
+
+    fn check_files(&self) -> Result<(), BadKey> {
+        let outside = |key: String, path: &str| {
+            BadKey::new(key, format!("{path:?} must be a path inside the game, such as js/main.js"))
+        };
+        if !is_inner_path(self.entry_file()) {
+            return Err(outside("entry".into(), &self.entry));
+        }
+        for (index, patch) in self.patches.iter().enumerate() {
+            if !is_inner_path(&patch.file) {
+                return Err(outside(format!("patches[{index}].file"), &patch.file));
+            }
+            if patch.find.is_empty() {
+                return Err(BadKey::new(format!("patches[{index}].find"), "is empty"));
+            }
+        }
+        if let Some(source) = &self.source {
+            source.check().map_err(|bad| bad.under("source"))?;
+        }
+        for (index, library) in self.libraries.iter().enumerate() {
+            library.check().map_err(|bad| bad.under(&format!("libraries[{index}]")))?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether `path` is plain names joined by `/`, so that it stays inside any folder it is joined to.
+pub fn is_inner_path(path: &str) -> bool {
+    path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']))
+}
+
+/// Holding no key, then each key alone.
+pub(crate) fn single_key_actions(keys: &[Key]) -> Vec<Vec<Key>> {
+    std::iter::once(Vec::new()).chain(keys.iter().map(|&key| vec![key])).collect()
+}

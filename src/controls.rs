@@ -1,0 +1,123 @@
+//! The keyboard and mouse of one episode: checks events, and adds what follows from those before.
+
+use std::collections::BTreeSet;
+
+use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
+
+use crate::limits::{MAX_EVENTS, MAX_KEY_TEXT};
+use crate::{EnvSpec, Error, Event, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result};
+
+const SHIFT: u8 = 8;
+const BUTTON_BITS: [(Button, u8); 3] = [(Button::Left, 1), (Button::Right, 2), (Button::Middle, 4)];
+const MAX_WHEEL_PIXELS: f64 = 1e6;
+
+/// Refuses a whole step's events if any is out of range, so that none is half delivered.
+pub(crate) fn check_events(events: &[Event], spec: &EnvSpec) -> Result<()> {
+    if events.len() > MAX_EVENTS {
+        let count = events.len();
+        return Err(Error::Invalid(format!(
+            "{count} events in one step is over the limit of {MAX_EVENTS}; use more steps"
+        )));
+    }
+    events.iter().find_map(|event| problem_with(event, spec)).map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+}
+
+fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
+    let EnvSpec { name, width, height, .. } = spec;
+    match *event {
+        Event::Key(KeyEvent { text: Some(ref text), .. }) if text.encode_utf16().count() > MAX_KEY_TEXT => {
+            Some(format!("one key cannot type {text:?}; send a key event for each character"))
+        }
+        Event::Mouse(MouseEvent { x, y, .. })
+            if !(0.0..f64::from(*width)).contains(&x) || !(0.0..f64::from(*height)).contains(&y) =>
+        {
+            Some(format!(
+                "the mouse position ({x}, {y}) is outside {name}; use 0 ≤ x < {width} and 0 ≤ y < {height}, \
+                 in the game's own pixels whatever the observation size"
+            ))
+        }
+        Event::Mouse(MouseEvent { action: MouseAction::Wheel(right, down), .. })
+            if !(right.abs() <= MAX_WHEEL_PIXELS && down.abs() <= MAX_WHEEL_PIXELS) =>
+        {
+            Some(format!(
+                "the wheel cannot scroll by ({right}, {down}); use at most {MAX_WHEEL_PIXELS} pixels each way"
+            ))
+        }
+        _ => None,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Controls {
+    held_keys: BTreeSet<Key>,
+    held_buttons: u8,
+}
+
+impl Controls {
+    pub(crate) fn apply(&mut self, event: &Event) -> InputEvent {
+        match event {
+            Event::Key(event) => InputEvent::Key(self.apply_key(event)),
+            Event::Mouse(event) => InputEvent::Mouse(self.apply_mouse(event)),
+        }
+    }
+
+    fn apply_key(&mut self, event: &KeyEvent) -> KeyInput {
+        let KeyEvent { key, down, .. } = *event;
+        let repeat = down && !self.held_keys.insert(key);
+        if !down {
+            self.held_keys.remove(&key);
+        }
+        let modifiers = self.modifiers(event.modifiers);
+        let known = key_definition(key.code(), modifiers & SHIFT != 0).expect("every key has a definition");
+        let is_shortcut = modifiers & !SHIFT != 0;
+        let text = event.text.as_deref().unwrap_or(if is_shortcut { "" } else { known.text });
+        let name = if text.is_empty() || text == known.text { known.key } else { text };
+        KeyInput {
+            down,
+            code: key.code(),
+            key: name.to_owned(),
+            key_code: known.key_code,
+            location: known.location,
+            repeat,
+            text: if down { text.to_owned() } else { String::new() },
+            modifiers,
+        }
+    }
+
+    fn apply_mouse(&mut self, event: &MouseEvent) -> MouseInput {
+        let first_held = BUTTON_BITS.iter().find(|(_, bit)| self.held_buttons & bit != 0).map(|(button, _)| *button);
+        let (phase, button, click_count, (delta_x, delta_y)) = match event.action {
+            MouseAction::Move => (MousePhase::Move, first_held, 0, (0.0, 0.0)),
+            MouseAction::Wheel(right, down) => (MousePhase::Wheel, None, 0, (right, down)),
+            MouseAction::Down(button) => {
+                (MousePhase::Down, Some(self.hold(button, true)), event.click_count, (0.0, 0.0))
+            }
+            MouseAction::Up(button) => (MousePhase::Up, Some(self.hold(button, false)), event.click_count, (0.0, 0.0)),
+        };
+        let (buttons, modifiers) = (self.held_buttons, self.modifiers(event.modifiers));
+        MouseInput { phase, x: event.x, y: event.y, button, buttons, click_count, delta_x, delta_y, modifiers }
+    }
+
+    fn hold(&mut self, button: MouseButton, down: bool) -> Button {
+        let (button, bit) = match button {
+            MouseButton::Left => BUTTON_BITS[0],
+            MouseButton::Right => BUTTON_BITS[1],
+            MouseButton::Middle => BUTTON_BITS[2],
+        };
+        self.held_buttons = if down { self.held_buttons | bit } else { self.held_buttons & !bit };
+        button
+    }
+
+    fn modifiers(&self, extra: Modifiers) -> u8 {
+        [
+            (1, extra.alt, [Key::AltLeft, Key::AltRight]),
+            (2, extra.control, [Key::ControlLeft, Key::ControlRight]),
+            (4, extra.meta, [Key::MetaLeft, Key::MetaRight]),
+            (SHIFT, extra.shift, [Key::ShiftLeft, Key::ShiftRight]),
+        ]
+        .into_iter()
+        .filter(|(_, asked, keys)| *asked || keys.iter().any(|key| self.held_keys.contains(key)))
+        .map(|(bit, ..)| bit)
+        .sum()
+    }
+}

@@ -1,0 +1,213 @@
+//! The environment: the order of calls, and recovery from faults.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use muniverse_chrome::ImageFormat;
+use serde_json::Value;
+
+use crate::controls::check_events;
+use crate::episode::Episode;
+use crate::error::Fault;
+use crate::host::Host;
+use crate::limits::MAX_STEP;
+use crate::log::Log;
+use crate::script::page_script;
+use crate::site::Site;
+use crate::visit::Visit;
+use crate::{BrowserInfo, EnvSpec, Error, Event, Files, Key, Obs, Options, Result, spec_for_name_in};
+
+/// The outcome of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The change in the game's score.
+    pub reward: f64,
+    /// Whether the episode ended, for any reason.
+    pub done: bool,
+    /// Whether a limit of the game's ended it, and not a win or a loss.
+    pub truncated: bool,
+}
+
+/// One game in a browser. Its time moves only in [`step`](Self::step).
+///
+/// Every call blocks, for at most `Options::timeout`. An `Env` is `Send`, and may be used inside an
+/// async runtime. Dropping it closes it.
+pub struct Env {
+    spec: EnvSpec,
+    options: Options,
+    site: Arc<Site>,
+    // Before `host`, so that the page closes before its browser does.
+    episode: Option<Episode>,
+    host: Option<Arc<Host>>,
+    seed: Option<u64>,
+    log: Arc<Log>,
+    dropped_keys: BTreeSet<Key>,
+}
+
+impl Env {
+    /// Opens a game with the default options.
+    pub fn new(spec: EnvSpec) -> Result<Self> {
+        Self::with_options(spec, Options::default())
+    }
+
+    /// Fetches the game if it is not cached, and starts a browser if none is running.
+    pub fn with_options(mut spec: EnvSpec, options: Options) -> Result<Self> {
+        options.check()?;
+        if let (Files::BuiltIn(_), Some(games_dir)) = (&spec.files, &options.games_dir) {
+            match spec_for_name_in(&spec.name, games_dir) {
+                Ok(found) if !matches!(found.files, Files::BuiltIn(_)) => spec = found,
+                Ok(_) | Err(Error::UnknownGame { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
+        let site = Arc::new(Site::open(&spec, options.games_dir.as_deref())?);
+        let host = Some(Host::get(&options)?);
+        Ok(Self {
+            spec,
+            options,
+            site,
+            episode: None,
+            host,
+            seed: None,
+            log: Arc::default(),
+            dropped_keys: BTreeSet::new(),
+        })
+    }
+
+    /// The game's description.
+    pub fn spec(&self) -> &EnvSpec {
+        &self.spec
+    }
+
+    /// The seed of the latest reset, which was drawn at random if none was given.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The browser that runs the game.
+    pub fn browser(&self) -> Result<BrowserInfo> {
+        Ok(self.host.as_ref().ok_or(Error::Closed)?.info())
+    }
+
+    /// Starts an episode in a fresh page with empty storage, at the game's first playable moment.
+    pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
+        self.episode = None;
+        let host = self.host.as_mut().ok_or(Error::Closed)?;
+        if !host.browser.is_alive() {
+            *host = Host::get(&self.options)?;
+        }
+        let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
+        self.seed = Some(seed);
+        self.log = Arc::default();
+        self.dropped_keys.clear();
+
+        let script = page_script(&self.spec, &self.options, &self.site, seed);
+        let deadline = Instant::now() + self.options.timeout;
+        let episode = Visit::open(host, &self.spec, &self.site, script, &self.log, deadline)
+            .and_then(|visit| Episode::start(visit, &self.spec, &self.options, deadline));
+        self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
+        Ok(())
+    }
+
+    /// Delivers the events in order, then advances the game by `duration`, to the nearest 1/3 µs.
+    ///
+    /// Keys outside the spec's whitelist are dropped, and the log says so once for each.
+    pub fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Step> {
+        let events = self.admit(duration, events)?;
+        self.run("a step", |episode, deadline| episode.step(duration, &events, false, deadline))
+    }
+
+    /// [`step`](Self::step), then [`observe`](Self::observe), in one round trip.
+    pub fn step_and_observe(&mut self, duration: Duration, events: &[Event]) -> Result<(Step, Obs)> {
+        let events = self.admit(duration, events)?;
+        self.run("a step", |episode, deadline| {
+            Ok((episode.step(duration, &events, true, deadline)?, episode.observe(deadline)?))
+        })
+    }
+
+    /// The frame after the last step or reset. Observing never changes the episode, and works after its end.
+    pub fn observe(&mut self) -> Result<Obs> {
+        self.run("an observation", Episode::observe)
+    }
+
+    /// The same moment as a lossless screenshot by the browser itself, for checking the fast path.
+    pub fn screenshot(&mut self) -> Result<Obs> {
+        self.run("a screenshot", |episode, deadline| episode.screenshot(ImageFormat::Png, deadline))
+    }
+
+    /// What the adapter's `state()` returns, or null if it has none.
+    pub fn state(&mut self) -> Result<Value> {
+        self.run("`state`", Episode::state)
+    }
+
+    /// The latest episode's console output, uncaught errors, failed requests and blocked actions.
+    /// It is kept after a fault.
+    pub fn log(&self) -> Vec<String> {
+        if let Some(episode) = &self.episode {
+            // If the page has failed, the next step reports that; the log so far is still worth having.
+            let _ = episode.flush_log(Instant::now() + self.options.timeout);
+        }
+        self.log.lines()
+    }
+
+    /// For benchmarks: the page runs these steps and reads its pixels after each, but codes and
+    /// sends nothing. Returns how many ran before the game ended. The episode is over afterwards.
+    pub fn rehearse(&mut self, duration: Duration, steps: &[Vec<Event>]) -> Result<u32> {
+        let steps = steps.iter().map(|events| self.admit(duration, events)).collect::<Result<Vec<_>>>()?;
+        self.run("a rehearsal", |episode, deadline| episode.rehearse(duration, &steps, deadline))
+    }
+
+    /// Closes the page, and the browser too unless another environment uses it. Closing again does nothing.
+    pub fn close(&mut self) -> Result<()> {
+        self.episode = None;
+        self.host = None;
+        Ok(())
+    }
+
+    /// Checks a step's arguments, and returns the events that the game may have.
+    fn admit<'a>(&mut self, duration: Duration, events: &'a [Event]) -> Result<Vec<&'a Event>> {
+        if self.episode()?.done {
+            return Err(Error::EpisodeOver);
+        }
+        if duration > MAX_STEP {
+            return Err(Error::Invalid(format!(
+                "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
+            )));
+        }
+        check_events(events, &self.spec)?;
+        let allowed = |event: &&Event| match event {
+            Event::Key(event) if !self.spec.key_whitelist.contains(&event.key) => {
+                if self.dropped_keys.insert(event.key) {
+                    self.log.add(format!("dropped: {} is not among this game's keys", event.key));
+                }
+                false
+            }
+            _ => true,
+        };
+        Ok(events.iter().filter(allowed).collect())
+    }
+
+    fn episode(&mut self) -> Result<&mut Episode> {
+        self.host.as_ref().ok_or(Error::Closed)?;
+        self.episode.as_mut().ok_or(Error::NotReset)
+    }
+
+    fn run<T>(&mut self, doing: &str, work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>) -> Result<T> {
+        let deadline = Instant::now() + self.options.timeout;
+        work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
+    }
+
+    fn fail(&mut self, fault: Fault, doing: &str) -> Error {
+        self.episode = None;
+        fault.into_error(&self.spec.name, doing, self.options.timeout)
+    }
+}
+
+impl std::fmt::Debug for Env {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Env").field("game", &self.spec.name).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,117 @@
+//! The input that a step sends.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Key;
+
+/// One key or mouse event.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// From the keyboard.
+    Key(KeyEvent),
+    /// From the mouse.
+    Mouse(MouseEvent),
+}
+
+/// Modifiers for one event, in addition to the modifier keys that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Modifiers {
+    pub alt: bool,
+    pub control: bool,
+    pub meta: bool,
+    pub shift: bool,
+}
+
+/// A key going down or up. A key stays down, across steps, until its release or the next reset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct KeyEvent {
+    /// Which key.
+    pub key: Key,
+    /// Pressed or released. Pressing a held key is an auto-repeat.
+    pub down: bool,
+    /// What the press types, if not what a US keyboard would.
+    pub text: Option<String>,
+    /// Extra modifiers.
+    pub modifiers: Modifiers,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum MouseButton {
+    Left,
+    Middle,
+    Right,
+}
+
+/// What the mouse does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum MouseAction {
+    /// It moves to the position.
+    Move,
+    /// A button goes down.
+    Down(MouseButton),
+    /// A button comes up.
+    Up(MouseButton),
+    /// The wheel scrolls by this many pixels, right and down.
+    Wheel(f64, f64),
+}
+
+/// A mouse event, in pixels of the game's viewport whatever the observation size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MouseEvent {
+    /// What happens.
+    pub action: MouseAction,
+    /// From 0 up to, but not including, the spec's width.
+    pub x: f64,
+    /// From 0 up to, but not including, the spec's height.
+    pub y: f64,
+    /// 2 for the second press and release of a double click; otherwise 1.
+    pub click_count: u8,
+    /// Extra modifiers.
+    pub modifiers: Modifiers,
+}
+
+impl Event {
+    /// Presses a key.
+    pub fn key_down(key: Key) -> Self {
+        Self::Key(KeyEvent { key, down: true, text: None, modifiers: Modifiers::default() })
+    }
+
+    /// Releases a key.
+    pub fn key_up(key: Key) -> Self {
+        Self::Key(KeyEvent { key, down: false, text: None, modifiers: Modifiers::default() })
+    }
+
+    /// Any mouse event.
+    pub fn mouse(action: MouseAction, x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        Self::Mouse(MouseEvent { action, x: x.into(), y: y.into(), click_count: 1, modifiers: Modifiers::default() })
+    }
+
+    /// Moves the mouse.
+    pub fn mouse_move(x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        Self::mouse(MouseAction::Move, x, y)
+    }
+
+    /// Presses the left button.
+    pub fn mouse_down(x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        Self::mouse(MouseAction::Down(MouseButton::Left), x, y)
+    }
+
+    /// Releases the left button.
+    pub fn mouse_up(x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        Self::mouse(MouseAction::Up(MouseButton::Left), x, y)
+    }
+
+    /// Moves to a point, and presses and releases the left button there.
+    pub fn click(x: impl Into<f64>, y: impl Into<f64>) -> [Self; 3] {
+        let (x, y) = (x.into(), y.into());
+        [Self::mouse_move(x, y), Self::mouse_down(x, y), Self::mouse_up(x, y)]
+    }
+}

@@ -1,0 +1,82 @@
+//! Turns what the browser sends into observations. Every capture path ends in the same scaler.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use image::{ImageReader, Limits};
+
+use crate::delta::apply_delta;
+use crate::error::Fault;
+use crate::{EnvSpec, Obs, Options};
+
+pub(crate) struct Frames {
+    viewport: (u32, u32),
+    size: (u32, u32),
+    grayscale: bool,
+    /// The last delta-coded frame. It is copied only if an `Obs` still shares it.
+    canvas: Arc<Vec<u8>>,
+    resizer: Resizer,
+}
+
+impl Frames {
+    pub(crate) fn new(spec: &EnvSpec, options: &Options) -> Self {
+        let viewport = (spec.width, spec.height);
+        let size = options.size.unwrap_or(viewport);
+        Self { viewport, size, grayscale: options.grayscale, canvas: Arc::default(), resizer: Resizer::new() }
+    }
+
+    pub(crate) fn decode_delta(&mut self, runs: &[u8]) -> Result<Obs, Fault> {
+        let canvas = Arc::make_mut(&mut self.canvas);
+        canvas.resize(area(self.viewport) * 3, 0);
+        apply_delta(runs, canvas).map_err(Fault::protocol)?;
+        Ok(self.finish(Arc::clone(&self.canvas)))
+    }
+
+    /// A PNG or a JPEG of the whole viewport.
+    pub(crate) fn decode_image(&mut self, encoded: &[u8]) -> Result<Obs, Fault> {
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(self.viewport.0), Some(self.viewport.1));
+        let mut reader = ImageReader::new(Cursor::new(encoded)).with_guessed_format().map_err(Fault::protocol)?;
+        reader.limits(limits);
+        let image =
+            reader.decode().map_err(|error| Fault::protocol(format!("cannot decode a frame: {error}")))?.into_rgb8();
+        if image.dimensions() != self.viewport {
+            return Err(Fault::protocol(format!(
+                "a frame is {:?} pixels, not {:?}",
+                image.dimensions(),
+                self.viewport
+            )));
+        }
+        Ok(self.finish(Arc::new(image.into_raw())))
+    }
+
+    fn finish(&mut self, mut pixels: Arc<Vec<u8>>) -> Obs {
+        if self.size != self.viewport {
+            pixels = Arc::new(self.scale(&pixels));
+        }
+        if self.grayscale {
+            pixels = Arc::new(pixels.as_chunks().0.iter().map(luma).collect());
+        }
+        Obs::new(self.size.0, self.size.1, pixels)
+    }
+
+    fn scale(&mut self, rgb: &[u8]) -> Vec<u8> {
+        let source = ImageRef::new(self.viewport.0, self.viewport.1, rgb, PixelType::U8x3).expect("the size matches");
+        let mut scaled = Image::new(self.size.0, self.size.1, PixelType::U8x3);
+        // Every source pixel counts towards some output pixel, so no thin line can fall between samples.
+        let by_area = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Box));
+        self.resizer.resize(&source, &mut scaled, &by_area).expect("the pixel types match");
+        scaled.into_vec()
+    }
+}
+
+fn area((width, height): (u32, u32)) -> usize {
+    width as usize * height as usize
+}
+
+/// BT.601, as Atari's and OpenCV's grayscale are.
+fn luma(&[red, green, blue]: &[u8; 3]) -> u8 {
+    ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000) as u8
+}

@@ -1,0 +1,54 @@
+//! Real browser games as reinforcement-learning environments.
+//!
+//! Headless Chrome runs a game under a virtual clock. A step sends keys and mouse events, advances
+//! exact game time, and returns the reward read from the game's own JavaScript. The same game, seed
+//! and inputs always give the same rewards and pixels.
+//!
+//! ```
+//! use muniverse::{Env, Event, Key, spec_for_name};
+//! use std::time::Duration;
+//!
+//! let mut env = Env::new(spec_for_name("ProbeCanvas-v0")?)?;
+//! env.reset(Some(7))?;
+//! let step = env.step(Duration::from_secs(1) / 15, &[Event::key_down(Key::ArrowLeft)])?;
+//! assert!(!step.done);
+//! assert_eq!(env.observe()?.rgb().len(), 320 * 480 * 3);
+//! # Ok::<(), muniverse::Error>(())
+//! ```
+
+mod controls;
+mod delta;
+mod env;
+mod episode;
+mod error;
+mod event;
+mod fetch;
+mod frames;
+mod host;
+pub mod limits;
+mod link;
+mod log;
+mod obs;
+mod options;
+mod protocol;
+mod registry;
+mod script;
+mod server;
+mod site;
+mod visit;
+
+pub use env::{Env, Step};
+pub use error::{Error, Result};
+pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
+pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
+pub use host::{BrowserInfo, find_browser};
+pub use muniverse_codegen::{
+    Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
+};
+pub use obs::Obs;
+pub use options::Options;
+pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

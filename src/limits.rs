@@ -1,0 +1,24 @@
+//! The sizes past which μniverse refuses.
+
+use std::time::Duration;
+
+pub use muniverse_codegen::MAX_SIDE;
+
+/// The longest step.
+pub const MAX_STEP: Duration = Duration::from_secs(3600);
+/// The most events in one step.
+pub const MAX_EVENTS: usize = 10_000;
+/// The longest text of one key event, in UTF-16 units: what Chrome's own key events hold.
+pub const MAX_KEY_TEXT: usize = 3;
+/// The largest JSON text that `state()` may return.
+pub const MAX_STATE_BYTES: usize = 16 << 20;
+/// How many of the latest log lines are kept.
+pub const MAX_LOG_LINES: usize = 1000;
+/// The length at which a log line is cut, in characters.
+pub const MAX_LOG_LINE_CHARS: usize = 2000;
+/// The most that a package's archive, or any one served file, may hold.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The most that a package may hold once unpacked.
+pub const MAX_UNPACKED_BYTES: u64 = 4 << 30;
+/// The most entries in a package.
+pub const MAX_PACKAGE_ENTRIES: usize = 200_000;

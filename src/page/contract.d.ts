@@ -1,0 +1,23 @@
+// The page contract. docs/games.md explains it.
+
+/** Helpers for passing a game's menus. All their waiting is in game time. */
+interface MuniverseTools {
+  wait(millis: number): Promise<void>;
+  /** Resolves once `check` is true, and fails if it still is not after a minute. */
+  until(check: () => unknown): Promise<void>;
+  /** Presses a key, named as in `KeyboardEvent.code`, for 50 ms. */
+  press(code: string): Promise<void>;
+  /** Clicks a point of the viewport, holding the button for 50 ms. */
+  click(x: number, y: number): Promise<void>;
+}
+
+interface MuniverseAdapter {
+  init(options: Record<string, any>, tools: MuniverseTools): unknown;
+  score(): number | Promise<number>;
+  done?(): unknown;
+  truncated?(): unknown;
+  step?(millis: number): unknown;
+  state?(): unknown;
+}
+
+declare var muniverse: MuniverseAdapter;

@@ -1,0 +1,158 @@
+// One episode: carries out the host's commands through the game's adapter.
+
+import { Backstage } from "./backstage.js";
+import { Capture } from "./capture.js";
+import { TICKS_PER_MS } from "./clock.js";
+import { describe } from "./log.js";
+import { makeTools } from "./tools.js";
+
+/** @import { CaptureConfig } from "./capture.js" */
+/** @import { Input } from "./input.js" */
+/** @import { Runtime } from "./runtime.js" */
+/** @import { KeyTable } from "./tools.js" */
+
+/**
+ * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], options: object, keys: KeyTable}} EpisodeConfig
+ * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
+ */
+
+const LIMIT_SECONDS = 300;
+const ADAPTER_PATIENCE_MS = 30_000;
+const ADAPTER_POLL_MS = 50;
+const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
+const toJson = JSON.stringify;
+
+/** The game, or its adapter, broke the page contract. */
+export class ContractError extends Error {}
+
+export class Episode {
+  #config;
+  #runtime;
+  #backstage;
+  #capture;
+  #loaded;
+  #ourGlobals;
+  /** @type {ContractError | undefined} */
+  #adapterError;
+
+  /**
+   * @param {EpisodeConfig} config
+   * @param {Runtime} runtime
+   */
+  constructor(config, runtime) {
+    this.#config = config;
+    this.#runtime = runtime;
+    this.#loaded = runtime.install(window);
+    this.#backstage = new Backstage(runtime.loop);
+    this.#capture = new Capture(config, runtime.contexts, runtime.log);
+    this.#ourGlobals = this.#backstage.originalGlobals();
+    Object.assign(window, this.#ourGlobals);
+    for (const { path, source } of config.adapters) {
+      try {
+        evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
+      } catch (error) {
+        this.#adapterError ??= new ContractError(`${path} failed: ${describe(error)}`);
+      }
+    }
+  }
+
+  async start() {
+    if (this.#adapterError) throw this.#adapterError;
+    const { realFrames, input } = this.#runtime;
+    await this.#loaded;
+    // Only a real frame gives focus to an `autofocus` element.
+    await this.#finishStep(document.querySelector("[autofocus]") !== null);
+    const afterEach = async () => (realFrames.needed ? realFrames.run() : undefined);
+    const how = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
+
+    const defined = this.#backstage.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_PATIENCE_MS);
+    await this.#backstage.runUntil(defined, how).catch(() => {
+      throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
+    });
+    const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys);
+    await this.#call("init", [this.#config.options, tools], how);
+    if (!window.muniverse.step && !window.muniverse.done) throw new ContractError("window.muniverse has neither done() nor step()");
+    await this.#finishStep(false);
+    return { score: await this.#score() };
+  }
+
+  /** @param {StepCommand} command */
+  async step({ ticks, events, afterBrowserInput }) {
+    const { loop, input, realFrames } = this.#runtime;
+    if (afterBrowserInput) {
+      realFrames.needed = true;
+      await loop.settle();
+    }
+    for (const event of events) {
+      input.dispatch(event);
+      await loop.settle();
+    }
+    const end = loop.clock.now + ticks;
+    const stepsItself = Boolean(window.muniverse?.step);
+    const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
+    // A page's own `faketime` moves only its own clock, and leaves CSS animations to ours.
+    if (!stepsItself || Reflect.get(window, "faketime") !== this.#ourGlobals.faketime) await loop.advanceTo(end);
+    await this.#finishStep(false);
+    const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
+    const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
+    return { score: await this.#score(), done, truncated };
+  }
+
+  observe() {
+    return this.#capture.frame();
+  }
+
+  async state() {
+    const state = window.muniverse?.state ? await this.#call("state") : null;
+    try {
+      return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
+    } catch (error) {
+      throw new ContractError(`state() did not return JSON: ${describe(error)}`);
+    }
+  }
+
+  /**
+   * Steps and reads pixels with nothing coded or sent, which no host could outrun.
+   * @param {StepCommand[]} steps
+   * @param {() => Promise<void>} screenshot
+   */
+  async rehearse(steps, screenshot) {
+    let count = 0;
+    for (const step of steps) {
+      const { done } = await this.step(step);
+      if (!this.#capture.rehearse()) await screenshot();
+      count++;
+      if (done) break;
+    }
+    return { count };
+  }
+
+  /** @param {boolean} withRealFrame */
+  async #finishStep(withRealFrame) {
+    const runtime = this.#runtime;
+    runtime.layOut();
+    await runtime.loop.catchUp();
+    if (withRealFrame || runtime.realFrames.needed) await runtime.realFrames.run();
+  }
+
+  async #score() {
+    const score = await this.#call("score");
+    if (!Number.isFinite(score)) throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`);
+    return score;
+  }
+
+  /**
+   * @param {keyof MuniverseAdapter} name
+   * @param {unknown[]} args
+   */
+  async #call(name, args = [], how = { withGame: false, limitSeconds: LIMIT_SECONDS }) {
+    const adapter = /** @type {any} */ (window.muniverse);
+    if (typeof adapter?.[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
+    try {
+      const result = adapter[name](...args);
+      return result?.then ? await this.#backstage.runUntil(Promise.resolve(result), how) : result;
+    } catch (error) {
+      throw new ContractError(`${name}() failed: ${describe(error)}`);
+    }
+  }
+}

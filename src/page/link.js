@@ -1,0 +1,54 @@
+// The page's end of the link to the host; `src/link.rs` is the other. The host sends JSON text.
+// The page sends bytes: a payload, a JSON header, and the header's length as 32 bits, little-endian.
+
+const stringify = JSON.stringify;
+const parse = JSON.parse;
+const utf8 = new TextEncoder();
+
+export class Link {
+  #send;
+  #buffer = new Uint8Array(0);
+  /** @type {(() => void) | null} */
+  #resume = null;
+
+  /**
+   * @param {string} url
+   * @param {(command: any) => void} handle
+   */
+  constructor(url, handle) {
+    const socket = new WebSocket(url);
+    this.#send = socket.send.bind(socket);
+    socket.onmessage = ({ data }) => {
+      const command = parse(data);
+      if (command.op === "resume") this.#resume?.();
+      else handle(command);
+    };
+  }
+
+  /**
+   * Has the host do something in the middle of a command.
+   * @param {"frame" | "screenshot" | "network"} need
+   * @returns {Promise<void>}
+   */
+  ask(need) {
+    this.send({ need });
+    return new Promise((resume) => {
+      this.#resume = resume;
+    });
+  }
+
+  /**
+   * @param {object} header
+   * @param {Uint8Array} payload
+   */
+  send(header, payload = new Uint8Array(0)) {
+    const text = stringify(header);
+    const room = payload.length + 3 * text.length + 4;
+    if (this.#buffer.length < room) this.#buffer = new Uint8Array(room + (room >> 2));
+    this.#buffer.set(payload);
+    const { written } = utf8.encodeInto(text, this.#buffer.subarray(payload.length));
+    const end = payload.length + written;
+    new DataView(this.#buffer.buffer).setUint32(end, written, true);
+    this.#send(this.#buffer.subarray(0, end + 4));
+  }
+}

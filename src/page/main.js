@@ -1,0 +1,54 @@
+// The entry point, called in every frame before the frame's own scripts.
+
+import { ContractError, Episode } from "./episode.js";
+import { Link } from "./link.js";
+import { describe } from "./log.js";
+import { Runtime } from "./runtime.js";
+
+/** @import { EpisodeConfig } from "./episode.js" */
+/** @import { RuntimeConfig } from "./runtime.js" */
+
+const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
+
+/** @param {EpisodeConfig & RuntimeConfig & {linkUrl: string}} config */
+export function main(config) {
+  if (window !== window.top) {
+    joinTopWindow(config);
+    return;
+  }
+  const link = new Link(config.linkUrl, async (command) => {
+    const { payload, ...reply } = await carryOut(command).catch((error) => ({
+      error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
+    }));
+    link.send({ ...reply, log: runtime.log.take() }, payload);
+  });
+  const runtime = new Runtime(config, (need) => link.ask(need));
+  const episode = new Episode(config, runtime);
+  Object.defineProperty(window, INSTALL_IN_FRAME, { value: runtime.install.bind(runtime) });
+
+  /** @type {(command: any) => Promise<any>} */
+  async function carryOut(command) {
+    switch (command.op) {
+      case "start":
+        return episode.start();
+      case "step":
+        return { ...(await episode.step(command)), ...(command.observe ? episode.observe() : {}) };
+      case "observe":
+        return episode.observe();
+      case "state":
+        return episode.state();
+      default:
+        return episode.rehearse(command.steps, () => link.ask("screenshot"));
+    }
+  }
+}
+
+/**
+ * Frames share the top window's clock. One of another origin cannot reach it, and gets a clock that never moves.
+ * @param {RuntimeConfig} config
+ */
+function joinTopWindow(config) {
+  const sameOrigin = Object.getPrototypeOf(window.top) !== null;
+  if (sameOrigin) /** @type {any} */ (window.top)[INSTALL_IN_FRAME](window);
+  else new Runtime(config, async () => {}).install(window);
+}

@@ -1,0 +1,99 @@
+// Everything that replaces the browser's behaviour, installed in each window before its own scripts.
+
+import { Animations } from "./animations.js";
+import { installAsyncWork } from "./async-work.js";
+import { installConfinement } from "./confine.js";
+import { Contexts } from "./contexts.js";
+import { PageInput } from "./input.js";
+import { Loading } from "./loading.js";
+import { Log } from "./log.js";
+import { Loop } from "./loop.js";
+import { deferMessages, installChannels } from "./messages.js";
+import { installRandom, makeRandom } from "./random.js";
+import { RealFrames } from "./real-frames.js";
+import { installTime } from "./time.js";
+import { FrameQueue, installTimers } from "./timers.js";
+
+/** @import { Realm } from "./patch.js" */
+
+/** @typedef {{seed: number[], frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
+
+/** A text cursor would blink in real time. */
+const STEADY_CARET = "* { caret-animation: manual !important; }";
+
+export class Runtime {
+  log = new Log();
+  input = new PageInput();
+  /** @type {Set<Realm>} */
+  #realms = new Set();
+  /** @type {WeakMap<object, Promise<void>>} */
+  #installed = new WeakMap();
+  #config;
+  #nextWord;
+  #loading;
+  #animations;
+  #frameQueues;
+
+  /**
+   * @param {RuntimeConfig} config
+   * @param {(need: "frame" | "network") => Promise<void>} askHost
+   */
+  constructor(config, askHost) {
+    this.#config = config;
+    this.#nextWord = makeRandom(config.seed);
+    this.loop = new Loop(() => askHost("network"));
+    this.realFrames = new RealFrames(this.loop, () => askHost("frame"));
+    this.#loading = new Loading(this.loop);
+    const { clock } = this.loop;
+    clock.frameRate = config.frameRate;
+    // These four add the phases of a frame, in the browser's order.
+    this.#animations = new Animations(clock);
+    const animation = new FrameQueue(clock);
+    this.contexts = new Contexts(clock);
+    this.#frameQueues = { animation, idle: new FrameQueue(clock) };
+  }
+
+  /**
+   * @param {Realm} realm
+   * @returns {Promise<void>} resolves when the window's document has loaded
+   */
+  install(realm) {
+    const { document, Object: identity } = realm;
+    this.#realms.add(realm);
+    // A frame's first real document takes over the window of the blank one before it.
+    const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
+    this.#installed.set(identity, loaded);
+    this.#loading.holdEvents(document);
+    this.#animations.addRoot(document);
+    const sheet = new realm.CSSStyleSheet();
+    sheet.replaceSync(STEADY_CARET + (realm === globalThis ? this.#config.style : ""));
+    document.adoptedStyleSheets = [sheet];
+    return loaded;
+  }
+
+  /** @param {Realm} realm */
+  #installInWindow(realm) {
+    const { loop, log } = this;
+    log.install(realm);
+    installTime(realm, loop.clock);
+    installTimers(realm, loop.clock, this.#frameQueues);
+    installRandom(realm, this.#nextWord);
+    installChannels(realm, loop.clock);
+    installAsyncWork(realm, loop);
+    deferMessages(realm, loop.clock);
+    installConfinement(realm, log);
+    this.#animations.install(realm);
+    this.realFrames.install(realm);
+    this.contexts.install(realm);
+    if (this.#config.pageInput) this.input.install(realm);
+    return this.#loading.install(realm);
+  }
+
+  /** Lays the page out, which starts the loading of any font or background that it has come to need. */
+  layOut() {
+    for (const realm of this.#realms) {
+      if (realm.closed) this.#realms.delete(realm);
+      else if (Object.getPrototypeOf(realm)) realm.document.documentElement?.getBoundingClientRect();
+    }
+  }
+}

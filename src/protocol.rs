@@ -1,0 +1,116 @@
+//! The messages on the link. The page is untrusted, so nothing here assumes that it is honest.
+
+use std::time::Duration;
+
+use hyper::body::Bytes;
+use muniverse_chrome::InputEvent;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Fault;
+
+#[derive(Serialize)]
+#[serde(tag = "op", rename_all = "camelCase")]
+pub(crate) enum Command {
+    Start,
+    Step(StepCommand),
+    Observe,
+    State,
+    Rehearse {
+        steps: Vec<StepCommand>,
+    },
+    /// What the page said it needed has been done.
+    Resume,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StepCommand {
+    pub(crate) ticks: u64,
+    pub(crate) events: Vec<InputEvent>,
+    pub(crate) after_browser_input: bool,
+    pub(crate) observe: bool,
+}
+
+/// To the nearest 1/3 µs, in which 1/15, 1/30 and 1/60 s are whole.
+pub(crate) fn ticks(duration: Duration) -> u64 {
+    ((duration.as_nanos() * 3 + 500) / 1000) as u64
+}
+
+/// What only the host can do for a page that is in the middle of a command.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Need {
+    Frame,
+    Screenshot,
+    Network,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FrameKind {
+    /// The payload is runs of changed pixels.
+    Delta,
+    /// The payload is a JPEG in base64.
+    Jpeg,
+    /// The page cannot read its own pixels.
+    Screenshot,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct PageLog {
+    pub(crate) lines: Vec<String>,
+    pub(crate) dropped: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Reply {
+    pub(crate) need: Option<Need>,
+    pub(crate) error: Option<String>,
+    pub(crate) score: Option<f64>,
+    pub(crate) done: bool,
+    pub(crate) truncated: bool,
+    pub(crate) count: u32,
+    pub(crate) frame: Option<FrameKind>,
+    pub(crate) log: PageLog,
+    #[serde(skip)]
+    pub(crate) payload: Bytes,
+}
+
+impl Reply {
+    /// A payload, a JSON header, and the header's length.
+    pub(crate) fn parse(message: &Bytes) -> Result<Self, Fault> {
+        let damaged =
+            |why: &dyn ToString| Fault::protocol(format!("the page sent a damaged message ({})", why.to_string()));
+        let (rest, length) = message.split_last_chunk().ok_or_else(|| damaged(&"too short"))?;
+        let start =
+            rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(|| damaged(&"too short"))?;
+        let header: Self = serde_json::from_slice(&rest[start..]).map_err(|error| damaged(&error))?;
+        Ok(Self { payload: message.slice(..start), ..header })
+    }
+
+    pub(crate) fn score(&self) -> Result<f64, Fault> {
+        self.score.ok_or_else(|| Fault::protocol("the page sent no score"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_fractions_of_a_second_are_exact() {
+        for rate in [1, 10, 15, 24, 25, 30, 50, 60, 120] {
+            assert_eq!(ticks(Duration::from_secs(1) / rate) * u64::from(rate), 3_000_000);
+            assert_eq!(ticks(Duration::from_secs_f64(1.0 / f64::from(rate))) * u64::from(rate), 3_000_000);
+        }
+    }
+
+    #[test]
+    fn damaged_messages_are_errors() {
+        for message in [&b""[..], b"\x02\0\0", b"{}\x03\0\0\0", b"{]\x02\0\0\0", b"{}\xff\xff\xff\xff"] {
+            assert!(Reply::parse(&Bytes::from_static(message)).is_err(), "{message:?}");
+        }
+        assert_eq!(Reply::parse(&Bytes::from_static(b"abc{}\x02\0\0\0")).unwrap().payload, "abc");
+    }
+}

@@ -1,0 +1,63 @@
+//! The built-in games, and finding a game by name.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use muniverse_codegen::load_games;
+
+use crate::{EnvSpec, Error, Result};
+
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/specs.json"))).expect("the build wrote it")
+});
+
+const MIN_SIMILARITY: f64 = 0.8;
+const MAX_SUGGESTIONS: usize = 3;
+
+/// Every built-in environment, sorted by name.
+pub fn env_specs() -> &'static [EnvSpec] {
+    &SPECS
+}
+
+/// Every environment in `games_dir`, and the built-in ones whose names it does not use, sorted by name.
+pub fn env_specs_in(games_dir: impl AsRef<Path>) -> Result<Vec<EnvSpec>> {
+    let mut specs = load_games(games_dir.as_ref())?;
+    specs.extend_from_slice(env_specs());
+    // The sort is stable, so the folder's spec comes first and is the one kept.
+    specs.sort_by(|a, b| a.name.cmp(&b.name));
+    specs.dedup_by(|a, b| a.name == b.name);
+    Ok(specs)
+}
+
+/// A built-in environment. The error for a wrong name suggests near ones.
+pub fn spec_for_name(name: &str) -> Result<EnvSpec> {
+    find(name, env_specs())
+}
+
+/// An environment in `games_dir`, or else a built-in one.
+pub fn spec_for_name_in(name: &str, games_dir: impl AsRef<Path>) -> Result<EnvSpec> {
+    find(name, &env_specs_in(games_dir)?)
+}
+
+fn find(name: &str, specs: &[EnvSpec]) -> Result<EnvSpec> {
+    let found = specs.iter().find(|spec| spec.name == name).cloned();
+    found.ok_or_else(|| Error::UnknownGame { name: name.to_owned(), suggestions: suggest(name, specs) })
+}
+
+fn suggest(name: &str, specs: &[EnvSpec]) -> Vec<String> {
+    let wanted = name.trim().to_lowercase();
+    let similarity = |candidate: String| {
+        let score = strsim::jaro_winkler(&wanted, &candidate);
+        if wanted.len() > 2 && candidate.contains(&wanted) { score.max(MIN_SIMILARITY) } else { score }
+    };
+    let mut scored: Vec<_> = specs.iter().map(|spec| (similarity(spec.name.to_lowercase()), &spec.name)).collect();
+    scored.retain(|(score, _)| *score >= MIN_SIMILARITY);
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name.clone()).collect()
+}
+
+/// An embedded file, by its path below `games/`.
+pub(crate) fn built_in_file(path: &str) -> Option<&'static [u8]> {
+    FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes)
+}

@@ -1,0 +1,45 @@
+//! The script that goes into each page: `src/page/`, bundled by the build, and its configuration.
+
+use std::collections::BTreeMap;
+
+use muniverse_chrome::key_definition;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::server::LINK_URL;
+use crate::site::Site;
+use crate::{EnvSpec, Input, Key, Layout, Options};
+
+const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
+
+pub(crate) fn page_script(spec: &EnvSpec, options: &Options, site: &Site, seed: u64) -> String {
+    let mut game_options = spec.options.clone();
+    game_options.extend(options.options.clone());
+    let keys: BTreeMap<_, _> = Key::ALL.iter().map(|key| (key.code(), key_definition(key.code(), false))).collect();
+    let config = json!({
+        "linkUrl": LINK_URL,
+        "seed": seed_words(seed),
+        "frameRate": spec.frame_rate,
+        "pageInput": spec.input == Input::Page,
+        "style": spec.style,
+        "width": spec.width,
+        "height": spec.height,
+        "capture": match (spec.all_canvas, spec.layout) {
+            (false, _) => "page",
+            (true, Layout::Original) => "firstCanvas",
+            (true, _) => "canvases",
+        },
+        "jpegQuality": options.jpeg_quality(),
+        "adapters": site.adapters,
+        "options": game_options,
+        "keys": keys,
+    });
+    // As a string for `JSON.parse`, nothing in it can be read as code, not even a key named `__proto__`.
+    let config = Value::String(config.to_string());
+    format!("(() => {{\n\"use strict\";\n{BUNDLE}\nmain(JSON.parse({config}));\n}})();\n//# sourceURL=muniverse")
+}
+
+/// Spreads all 64 bits over the generator's state, so that neighbouring seeds have nothing in common.
+fn seed_words(seed: u64) -> Vec<u32> {
+    Sha256::digest(seed.to_le_bytes()).as_chunks().0.iter().take(4).copied().map(u32::from_le_bytes).collect()
+}

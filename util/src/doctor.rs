@@ -1,0 +1,104 @@
+//! `muniverse doctor`.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, anyhow, ensure};
+use muniverse::{Env, Registry};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {}
+
+/// How much a failed check matters.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Essential,
+    Optional,
+}
+
+pub(crate) fn run(_: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let mut problems = 0;
+    let mut report = |topic: &str, need: Need, outcome: anyhow::Result<String>| {
+        let (mark, text) = match outcome {
+            Ok(text) => ("ok", text),
+            Err(error) => (if need == Need::Essential { "FAIL" } else { "note" }, format!("{error:#}")),
+        };
+        problems += u32::from(mark == "FAIL");
+        writeln!(out, "{mark:5}{topic:13}{}", text.replace('\n', "\n                  "))
+    };
+
+    // Holding it open lets the other checks share its browser.
+    match open("ProbeCanvas-v0") {
+        Ok(env) => {
+            let browser = env.browser()?;
+            report(
+                "browser",
+                Need::Essential,
+                Ok(format!("{} ({})", muniverse::find_browser()?.display(), browser.version)),
+            )?;
+            for (topic, game) in [("canvas 2D", "ProbeCanvas-v0"), ("WebGL", "ProbeGl-v0"), ("DOM", "ProbeDom-v0")] {
+                report(topic, Need::Essential, play(game))?;
+            }
+            report("fonts", Need::Optional, fonts())?;
+            let slow = "DOM games are several times faster in a headless shell on Linux (Debian: `apt-get install chromium-headless-shell`)";
+            report(
+                "screenshots",
+                Need::Optional,
+                browser.fast_screenshots.then(|| "fast".into()).ok_or(anyhow!(slow)),
+            )?;
+        }
+        Err(error) => report("browser", Need::Essential, Err(error.into()))?,
+    }
+    for registry in [Registry::Npm, Registry::Pypi, Registry::Debian] {
+        report(&registry.to_string(), Need::Optional, client(registry))?;
+    }
+    report("cache", Need::Optional, cache())?;
+    ensure!(problems == 0, "games cannot run until what is marked FAIL is put right");
+    Ok(())
+}
+
+fn open(game: &str) -> muniverse::Result<Env> {
+    Env::new(muniverse::spec_for_name(game)?)
+}
+
+fn play(game: &str) -> anyhow::Result<String> {
+    let mut env = open(game)?;
+    env.reset(Some(0))?;
+    let before = env.observe()?;
+    let (_, after) = env.step_and_observe(env.spec().step_duration(), &[])?;
+    ensure!(before != after, "{game} runs, but its picture does not change");
+    Ok(format!("{game} plays"))
+}
+
+/// The canvas probe's only white pixels near its top are the text of its score.
+fn fonts() -> anyhow::Result<String> {
+    let mut env = open("ProbeCanvas-v0")?;
+    env.reset(Some(0))?;
+    let has_text = env.observe()?.image().rows().take(24).flatten().any(|pixel| pixel[2] > 200);
+    ensure!(has_text, "text is not drawn; install a font (Debian and Ubuntu: `apt-get install fonts-dejavu-core`)");
+    Ok("text is drawn".into())
+}
+
+fn client(registry: Registry) -> anyhow::Result<String> {
+    let (command, how_to_get) = muniverse::registry_client(registry);
+    let status = Command::new(command[0])
+        .args(&command[1..])
+        .arg("--version")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
+    let name = command.join(" ");
+    ensure!(status.is_ok_and(|status| status.success()), "games from this registry need `{name}`; {how_to_get}");
+    Ok(format!("`{name}` works"))
+}
+
+fn cache() -> anyhow::Result<String> {
+    let folder = muniverse::cache_dir()?;
+    let writable = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+    writable
+        .with_context(|| format!("cannot write to {}; MUNIVERSE_CACHE chooses another folder", folder.display()))?;
+    let downloads: Vec<_> =
+        muniverse::env_specs().iter().filter(|spec| spec.source.is_some() && spec.variant_of.is_none()).collect();
+    let fetched = downloads.iter().filter(|spec| muniverse::is_fetched(spec)).count();
+    Ok(format!("{} holds {fetched} of {} third-party games", folder.display(), downloads.len()))
+}

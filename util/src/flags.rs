@@ -1,0 +1,80 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use muniverse::{Env, EnvSpec, Options, Result};
+use serde_json::{Map, Value};
+
+#[derive(clap::Args)]
+pub(crate) struct Catalogue {
+    /// A folder of games, whose names win over the built-in ones
+    #[arg(long, value_name = "DIR")]
+    games_dir: Option<PathBuf>,
+}
+
+impl Catalogue {
+    pub(crate) fn all(&self) -> Result<Vec<EnvSpec>> {
+        self.games_dir.as_ref().map_or_else(|| Ok(muniverse::env_specs().to_vec()), muniverse::env_specs_in)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<EnvSpec> {
+        match &self.games_dir {
+            Some(games_dir) => muniverse::spec_for_name_in(name, games_dir),
+            None => muniverse::spec_for_name(name),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EnvFlags {
+    #[command(flatten)]
+    catalogue: Catalogue,
+    /// Game options, as a JSON object
+    #[arg(long, value_name = "JSON", value_parser = parse_options)]
+    options: Option<Map<String, Value>>,
+    /// Scale observations, for example to 84x84
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// Observe in one gray channel
+    #[arg(long)]
+    grayscale: bool,
+    /// Take frames as JPEG of this quality, from 0 to 100
+    #[arg(long, value_name = "QUALITY")]
+    jpeg: Option<u8>,
+    /// The longest wait for the browser
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
+    timeout: Duration,
+}
+
+impl EnvFlags {
+    pub(crate) fn open(&self, name: &str) -> Result<Env> {
+        let defaults = Options::default();
+        let options = Options {
+            options: self.options.clone().unwrap_or_default(),
+            size: self.size,
+            grayscale: self.grayscale,
+            compression: self.jpeg.is_some(),
+            compression_quality: self.jpeg.unwrap_or(defaults.compression_quality),
+            timeout: self.timeout,
+            ..defaults
+        };
+        Env::with_options(self.catalogue.find(name)?, options)
+    }
+}
+
+fn parse_options(text: &str) -> Result<Map<String, Value>, String> {
+    serde_json::from_str(text)
+        .map_err(|error| format!(r#"expected a JSON object, such as '{{"seconds": 2}}' ({error})"#))
+}
+
+fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text.split_once(['x', 'X', '×', ',']);
+    let size = sides.and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    size.ok_or("expected a width and a height, such as 84x84")
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+}

@@ -1,0 +1,59 @@
+//! The `muniverse` command, as a library so that other programs can offer it too.
+
+mod bench;
+mod doctor;
+mod fetch;
+mod flags;
+mod gif;
+mod list;
+mod memory;
+mod run;
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+
+use clap::Parser;
+
+/// Real browser games as reinforcement-learning environments.
+#[derive(Parser)]
+#[command(name = "muniverse", version)]
+enum Command {
+    /// List every environment
+    List(list::Args),
+    /// Let an agent play a game
+    Run(run::Args),
+    /// Measure steps a second, beside the page's own limit
+    Bench(bench::Args),
+    /// Download games into the cache, for machines that will be offline
+    Fetch(fetch::Args),
+    /// Check the set-up, and say how to get what is missing
+    Doctor(doctor::Args),
+}
+
+/// Runs the command whose name and arguments are `args`, and returns its exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Command::try_parse_from(args) {
+        Ok(command) => command,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    let out = &mut io::stdout();
+    let outcome = match command {
+        Command::List(args) => list::run(&args, out),
+        Command::Run(args) => run::run(&args, out),
+        Command::Bench(args) => bench::run(&args, out),
+        Command::Fetch(args) => fetch::run(&args, out),
+        Command::Doctor(args) => doctor::run(&args, out),
+    };
+    match outcome {
+        Ok(()) => 0,
+        // The reader, such as `head`, has all it wants.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => 0,
+        Err(error) => {
+            eprintln!("error: {}", run::printable(&format!("{error:#}")));
+            1
+        }
+    }
+}

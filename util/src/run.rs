@@ -1,0 +1,150 @@
+//! `muniverse run`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use muniverse::{Env, Obs};
+use muniverse_agents::{Agent, Noop, Random, View};
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::flags::{EnvFlags, parse_seconds};
+use crate::gif::Gif;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A name from `muniverse list`
+    game: String,
+    /// Who plays
+    #[arg(long, value_enum, default_value_t = AgentName::Random)]
+    agent: AgentName,
+    /// Seeds the game and the agent; each further episode adds 1 [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// How many episodes to play
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    episodes: u64,
+    /// End each episode after this many steps, if the game's own limit has not
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    steps: Option<u64>,
+    /// Wait this long before each step, as a slow agent would; the episode stays the same
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    sleep: Option<Duration>,
+    /// Save the first episode, or its first 20 seconds, as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Print each episode's log to standard error
+    #[arg(long)]
+    log: bool,
+    /// Print one JSON line an episode, with no timings
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    env: EnvFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AgentName {
+    /// Random keys and clicks
+    Random,
+    /// No input
+    Noop,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    game: String,
+    seed: u64,
+    steps: u64,
+    reward: f64,
+    done: bool,
+    truncated: bool,
+    /// XXH3-128 of the first frame, then each step's reward and frame.
+    digest: String,
+    #[serde(skip)]
+    elapsed: Duration,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let mut env = args.env.open(&args.game)?;
+    let step_duration = env.spec().step_duration();
+    let mut gif = args.gif.as_deref().map(|path| Gif::create(path, step_duration)).transpose()?;
+    // Short enough to type again, and to survive a JSON reader that has only doubles.
+    let mut seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+    for _ in 0..args.episodes {
+        let outcome = play(&mut env, args, seed, |obs| gif.iter_mut().for_each(|gif| gif.add(obs)));
+        if args.log || outcome.is_err() {
+            env.log().iter().for_each(|line| eprintln!("log: {}", printable(line)));
+        }
+        let outcome = outcome?;
+        if args.json {
+            writeln!(out, "{}", serde_json::to_string(&outcome)?)?;
+        } else {
+            writeln!(out, "{}", summary(&outcome, step_duration))?;
+        }
+        gif.take().map(Gif::save).transpose()?;
+        seed = seed.wrapping_add(1);
+    }
+    Ok(())
+}
+
+fn play(env: &mut Env, args: &Args, seed: u64, mut show: impl FnMut(&Obs)) -> muniverse::Result<Outcome> {
+    let spec = env.spec().clone();
+    let limit = args.steps.into_iter().chain(spec.max_steps).min();
+    let mut agent: Box<dyn Agent> = match args.agent {
+        AgentName::Random => Box::new(Random::new(&spec, seed)),
+        AgentName::Noop => Box::new(Noop),
+    };
+    env.reset(Some(seed))?;
+    let started = Instant::now();
+    let mut obs = env.observe()?;
+    let mut digest = Xxh3::new();
+    let (mut steps, mut reward, mut done, mut truncated) = (0, 0.0, false, false);
+    loop {
+        digest.update(obs.pixels());
+        show(&obs);
+        if done {
+            let digest = format!("{:032x}", digest.digest128());
+            return Ok(Outcome {
+                game: spec.name,
+                seed,
+                steps,
+                reward,
+                done,
+                truncated,
+                digest,
+                elapsed: started.elapsed(),
+            });
+        }
+        let state = agent.wants_state().then(|| env.state()).transpose()?;
+        let mut view = View::default();
+        (view.obs, view.state) = (Some(&obs), state.as_ref());
+        let events = agent.act(&view);
+        // A frame that is still held would have to be copied.
+        drop(obs);
+        args.sleep.into_iter().for_each(std::thread::sleep);
+        let step;
+        (step, obs) = env.step_and_observe(spec.step_duration(), &events)?;
+        digest.update(&step.reward.to_le_bytes());
+        steps += 1;
+        reward += step.reward;
+        done = step.done || Some(steps) == limit;
+        truncated = if step.done { step.truncated } else { done };
+    }
+}
+
+fn summary(outcome: &Outcome, step_duration: Duration) -> String {
+    let Outcome { game, seed, steps, reward, truncated, elapsed, .. } = outcome;
+    let ending = if *truncated { "reached the limit" } else { "game over" };
+    let rate = *steps as f64 / elapsed.as_secs_f64();
+    let speed = rate * step_duration.as_secs_f64();
+    format!(
+        "{game}, seed {seed}: reward {reward} in {steps} steps ({ending}); {rate:.0} steps/s, {speed:.1}× real time"
+    )
+}
+
+/// A game's text must not steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|each: char| each.is_control() && !matches!(each, '\n' | '\t'), "\u{fffd}")
+}
