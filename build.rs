@@ -20,6 +20,7 @@ fn main() -> ExitCode {
 
 fn generate(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     muniverse_codegen::write_registry(Path::new("games"), out_dir)?;
+    fs::write(out_dir.join("delta.wasm"), wat::parse_file("src/page/delta.wat")?)?;
     let mut bundle = String::new();
     append_module("main.js", &mut Vec::new(), &mut bundle)?;
     Ok(fs::write(out_dir.join("page.js"), bundle)?)

@@ -5,19 +5,32 @@
 #[error("the page sent a damaged frame")]
 pub(crate) struct DamagedFrame;
 
-/// Writes each run into `rgb`, which holds the frame before.
-pub(crate) fn apply_delta(runs: &[u8], rgb: &mut [u8]) -> Result<(), DamagedFrame> {
-    let (mut words, []) = runs.as_chunks::<4>() else { return Err(DamagedFrame) };
-    let (frame, _) = rgb.as_chunks_mut::<3>();
-    let mut end = 0;
-    while let [start, length, rest @ ..] = words {
-        let [start, length] = [start, length].map(|word| u32::from_le_bytes(*word) as usize);
-        let (pixels, rest) = rest.split_at_checked(length).filter(|_| start >= end).ok_or(DamagedFrame)?;
-        end = start.saturating_add(length);
-        for (old, &[red, green, blue, _]) in frame.get_mut(start..end).ok_or(DamagedFrame)?.iter_mut().zip(pixels) {
-            *old = [red, green, blue];
+/// Writes each run into `rgb`, which holds the frame before. With `bottom_up`, runs count rows from the last.
+pub(crate) fn apply_delta(mut runs: &[u8], bottom_up: bool, width: usize, rgb: &mut [u8]) -> Result<(), DamagedFrame> {
+    let row_bytes = 3 * width;
+    let mut at = 0;
+    while !runs.is_empty() {
+        let (start, length) = (take_byte_count(&mut runs)?, take_byte_count(&mut runs)?);
+        let mut pixels = runs.split_off(..length).ok_or(DamagedFrame)?;
+        if start < at || start.saturating_add(length) > rgb.len() {
+            return Err(DamagedFrame);
         }
-        words = rest;
+        at = start;
+        while !pixels.is_empty() {
+            let (row, column) = (at / row_bytes, at % row_bytes);
+            let target = if bottom_up { rgb.len() - (row + 1) * row_bytes + column } else { at };
+            let in_row;
+            (in_row, pixels) = pixels.split_at(pixels.len().min(row_bytes - column));
+            rgb[target..][..in_row.len()].copy_from_slice(in_row);
+            at += in_row.len();
+        }
     }
-    if words.is_empty() { Ok(()) } else { Err(DamagedFrame) }
+    Ok(())
+}
+
+/// Reads a number of pixels.
+fn take_byte_count(runs: &mut &[u8]) -> Result<usize, DamagedFrame> {
+    let (word, rest) = runs.split_first_chunk().ok_or(DamagedFrame)?;
+    *runs = rest;
+    Ok((u32::from_le_bytes(*word) as usize).saturating_mul(3))
 }

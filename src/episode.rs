@@ -112,7 +112,7 @@ impl Episode {
 
     /// Lets the browser's reports of failed requests arrive.
     pub(crate) fn flush_log(&self, deadline: Instant) -> Result<(), Fault> {
-        Ok(self.visit.tab.wait_for_network(deadline)?)
+        Ok(self.visit.tab.flush_log(deadline)?)
     }
 
     fn translate(&mut self, events: &[&Event]) -> Vec<InputEvent> {
@@ -121,7 +121,8 @@ impl Episode {
 
     fn decode(&mut self, reply: &Reply, deadline: Instant) -> Result<Obs, Fault> {
         match reply.frame.ok_or_else(|| Fault::protocol("the page sent no frame"))? {
-            FrameKind::Delta => self.frames.decode_delta(&reply.payload),
+            FrameKind::Delta => self.frames.decode_delta(&reply.payload, false),
+ FrameKind::BottomUpDelta => self.frames.decode_delta(&reply.payload, true),
             FrameKind::Jpeg => {
                 self.frames.decode_image(&BASE64_STANDARD.decode(&reply.payload).map_err(Fault::protocol)?)
             }

@@ -27,10 +27,10 @@ impl Frames {
         Self { viewport, size, grayscale: options.grayscale, canvas: Arc::default(), resizer: Resizer::new() }
     }
 
-    pub(crate) fn decode_delta(&mut self, runs: &[u8]) -> Result<Obs, Fault> {
+    pub(crate) fn decode_delta(&mut self, runs: &[u8], bottom_up: bool) -> Result<Obs, Fault> {
         let canvas = Arc::make_mut(&mut self.canvas);
         canvas.resize(area(self.viewport) * 3, 0);
-        apply_delta(runs, canvas).map_err(Fault::protocol)?;
+        apply_delta(runs, bottom_up, self.viewport.0 as usize, canvas).map_err(Fault::protocol)?;
         Ok(self.finish(Arc::clone(&self.canvas)))
     }
 

@@ -42,14 +42,15 @@ pub(crate) fn ticks(duration: Duration) -> u64 {
 pub(crate) enum Need {
     Frame,
     Screenshot,
-    Network,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "camelCase")]
 pub(crate) enum FrameKind {
     /// The payload is runs of changed pixels.
     Delta,
+    /// The same, counting rows from the bottom.
+    BottomUpDelta,
     /// The payload is a JPEG in base64.
     Jpeg,
     /// The page cannot read its own pixels.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use muniverse_chrome::key_definition;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -11,6 +12,7 @@ use crate::site::Site;
 use crate::{EnvSpec, Input, Key, Layout, Options};
 
 const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
+const DELTA_CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/delta.wasm"));
 
 pub(crate) fn page_script(spec: &EnvSpec, options: &Options, site: &Site, seed: u64) -> String {
     let mut game_options = spec.options.clone();
@@ -30,6 +32,7 @@ pub(crate) fn page_script(spec: &EnvSpec, options: &Options, site: &Site, seed: 
             (true, _) => "canvases",
         },
         "jpegQuality": options.jpeg_quality(),
+        "deltaCode": BASE64_STANDARD.encode(DELTA_CODE),
         "adapters": site.adapters,
         "options": game_options,
         "keys": keys,

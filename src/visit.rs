@@ -64,7 +64,6 @@ impl Visit {
             match need {
                 Need::Frame => self.tab.run_frame(deadline)?,
                 Need::Screenshot => drop(self.tab.screenshot(ImageFormat::Png, deadline)?),
-                Need::Network => self.tab.wait_for_network(deadline)?,
             }
             reply = self.exchange(&Command::Resume, deadline)?;
         }

@@ -12,7 +12,7 @@ use chromiumoxide::cdp::browser_protocol::headless_experimental::{
 };
 use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchMouseEventParams};
 use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
-use chromiumoxide::cdp::browser_protocol::{animation, emulation, network, page, target};
+use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
 use chromiumoxide::{Binary, Command};
 
@@ -22,8 +22,6 @@ use crate::{Browser, Error, InputEvent, MousePhase};
 
 /// How often a frame is offered to input that waits for one.
 const INPUT_PATIENCE: Duration = Duration::from_micros(300);
-/// Network events are only watched, so Chrome need keep no bodies for us.
-const NETWORK_BUFFER_BYTES: i64 = 1;
 
 /// How to set up a tab.
 pub struct TabConfig {
@@ -116,11 +114,8 @@ impl Tab {
         let setup = [
             self.start(page::EnableParams::default()),
             self.start(page::AddScriptToEvaluateOnNewDocumentParams::new(config.script)),
-            self.start(network::EnableParams {
-                max_total_buffer_size: Some(NETWORK_BUFFER_BYTES),
-                max_resource_buffer_size: Some(NETWORK_BUFFER_BYTES),
-                ..Default::default()
-            }),
+            // Not the Network domain: it would copy every frame on the page's socket to us again, in base64.
+            self.start(log::EnableParams::default()),
             self.start(network::SetCookieParams {
                 url: Some(config.url.clone()),
                 path: Some("/".into()),
@@ -202,15 +197,9 @@ impl Tab {
         }
     }
 
-    /// Waits for every document, script, style sheet, image and font that the page has asked for.
-    pub fn wait_for_network(&self, deadline: Instant) -> Result<(), Error> {
-        loop {
-            // The renderer answers this after the events for any request it has made.
-            self.call(EvaluateParams::new("0"), deadline)?;
-            if !self.events.wait_for_requests(deadline)? {
-                return Ok(());
-            }
-        }
+    /// Returns once the logger has had everything that the page has reported so far.
+    pub fn flush_log(&self, deadline: Instant) -> Result<(), Error> {
+        self.call(EvaluateParams::new("0"), deadline).map(drop)
     }
 
     /// Why the tab no longer works, if that is known by `deadline`.

@@ -43,23 +43,13 @@ export class Animations {
   /** @param {Document | ShadowRoot} root */
   addRoot(root) {
     this.#roots.add(new WeakRef(root));
+    intercept(root, CSS_EVENTS);
   }
 
   /** @param {Realm} realm */
   install(realm) {
     const animations = this;
     intercept(realm, CSS_EVENTS);
-    replaceMethod(
-      realm.Element.prototype,
-      "attachShadow",
-      (native) =>
-        function (options) {
-          const root = native.call(this, options);
-          animations.addRoot(root);
-          intercept(root, CSS_EVENTS);
-          return root;
-        },
-    );
     replaceMethod(
       realm.Element.prototype,
       "animate",

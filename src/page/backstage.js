@@ -63,6 +63,7 @@ export class Backstage {
       const until = this.clock.now + ticks;
       if (until > limit) throw new Error(`its promise was still pending after ${limitSeconds} s of game time`);
       await loop.advanceTo(loop.clock.now + Math.round(ticks * speed));
+      await loop.catchUp();
       await afterEach?.();
       for (let task = this.clock.next(until); task; task = this.clock.next(until)) {
         loop.run(task);

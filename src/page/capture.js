@@ -5,28 +5,26 @@ import { NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
 import { readDrawingBuffer } from "./webgl.js";
 
 /** @import { Contexts } from "./contexts.js" */
+/** @import { PixelOrder } from "./delta.js" */
 /** @import { Layer } from "./layers.js" */
 /** @import { Log } from "./log.js" */
 
 /**
- * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null}} CaptureConfig
- * @typedef {{frame: "screenshot" | "delta" | "jpeg", payload?: Uint8Array}} Frame
- * @typedef {{pixels: Int32Array, bottomUp: boolean}} Pixels
+ * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null,
+ *   deltaCode: string}} CaptureConfig
+ * @typedef {{frame: "screenshot" | "delta" | "bottomUpDelta" | "jpeg", payload?: Uint8Array}} Frame
  */
+
+const NativeVideoFrame = VideoFrame;
 
 export class Capture {
   #config;
   #contexts;
   #log;
   #viewport;
-  /** @type {DeltaEncoder | undefined} */
   #encoder;
   /** @type {CanvasRenderingContext2D | undefined} */
   #sheet;
-  /** @type {Uint8Array | undefined} */
-  #glPixels;
-  /** @type {any} The last 2D read, kept only to be freed. */
-  #readBuffer;
   #seenTransparency = false;
   #explainedScreenshots = false;
 
@@ -39,31 +37,32 @@ export class Capture {
     this.#config = config;
     this.#contexts = contexts;
     this.#log = log;
+    this.#encoder = new DeltaEncoder(config.width * config.height, config.deltaCode);
     this.#viewport = { x: 0, y: 0, width: config.width, height: config.height };
   }
 
-  /** @returns {Frame} */
-  frame() {
-    return this.#fromLayers((layers) => this.#encode(layers)) ?? { frame: "screenshot" };
+  /** @returns {Promise<Frame>} */
+  async frame() {
+    return (await this.#fromLayers((layers) => this.#encode(layers))) ?? { frame: "screenshot" };
   }
 
   /** Reads the pixels and drops them. Returns false if the page needs a screenshot. */
-  rehearse() {
-    return Boolean(this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))));
+  async rehearse() {
+    return Boolean(await this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))));
   }
 
   /**
    * @template T
-   * @param {(layers: Layer[]) => T} read
+   * @param {(layers: Layer[]) => Promise<T>} read
    */
-  #fromLayers(read) {
+  async #fromLayers(read) {
     if (this.#config.capture === "page") return null;
     try {
       const layers = this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
       if (layers.some((layer) => "canvas" in layer && this.#contexts.of(layer.canvas)?.kind === "offscreen")) {
         throw new NeedsScreenshot("a canvas is drawn off screen");
       }
-      return read(layers);
+      return await read(layers);
     } catch (/** @type {any} */ error) {
       if (!(error instanceof NeedsScreenshot) && error.name !== "SecurityError") throw error;
       if (!this.#explainedScreenshots) this.#log.add(`slow: frames need screenshots, because ${error.message}`);
@@ -85,28 +84,28 @@ export class Capture {
 
   /**
    * @param {Layer[]} layers
-   * @returns {Frame}
+   * @returns {Promise<Frame>}
    */
-  #encode(layers) {
-    const { width, height, jpegQuality } = this.#config;
+  async #encode(layers) {
+    const { jpegQuality } = this.#config;
     if (jpegQuality !== null) {
-      const url = this.#composite(layers).canvas.toDataURL("image/jpeg", jpegQuality / 100);
+      const url = this.#composite(layers).toDataURL("image/jpeg", jpegQuality / 100);
       return { frame: "jpeg", payload: new TextEncoder().encode(url.slice(url.indexOf(",") + 1)) };
     }
-    this.#encoder ??= new DeltaEncoder(width, height);
-    const alone = this.#readAlone(layers);
-    let payload = alone && this.#encoder.encode(alone.pixels, alone.bottomUp);
-    if (!payload) {
-      this.#seenTransparency ||= Boolean(alone);
-      payload = this.#encoder.encode(this.#read2d(this.#composite(layers)).pixels, false);
+    let order = await this.#readAlone(layers);
+    let payload = order && this.#encoder.encode(order);
+    if (!order || !payload) {
+      this.#seenTransparency ||= Boolean(order);
+      order = await this.#read2d(this.#composite(layers));
+      payload = /** @type {Uint8Array} */ (this.#encoder.encode(order));
     }
-    return { frame: "delta", payload: /** @type {Uint8Array} */ (payload) };
+    return { frame: order.bottomUp ? "bottomUpDelta" : "delta", payload };
   }
 
   /**
    * The top canvas's own pixels, if it fills the viewport unscaled. They are the frame if all are opaque.
    * @param {Layer[]} layers
-   * @returns {Pixels | null}
+   * @returns {Promise<PixelOrder> | null}
    */
   #readAlone(layers) {
     const top = layers[layers.length - 1];
@@ -114,22 +113,25 @@ export class Capture {
     const { width, height } = this.#viewport;
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
-    if (kind === "2d") return this.#read2d(context);
+    if (kind === "2d") return context.getContextAttributes().colorSpace === "srgb" ? this.#read2d(top.canvas) : null;
     if (kind !== "webgl" || context.isContextLost() || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
-    this.#glPixels ??= new Uint8Array(4 * width * height);
-    readDrawingBuffer(context, this.#glPixels);
-    return { pixels: new Int32Array(this.#glPixels.buffer), bottomUp: true };
+    readDrawingBuffer(context, this.#encoder.pixels);
+    return Promise.resolve({ bottomUp: true, blueFirst: false });
   }
 
   /**
-   * @param {CanvasRenderingContext2D} pen
-   * @returns {Pixels}
+   * A video frame hands over the canvas's memory as it is, ten times as fast as `getImageData` converts it.
+   * @param {HTMLCanvasElement} canvas
+   * @returns {Promise<PixelOrder>}
    */
-  #read2d(pen) {
-    // Freed now, its memory serves the next read; left to the collector, each read faults in new pages.
-    this.#readBuffer?.transfer(0);
-    this.#readBuffer = pen.getImageData(0, 0, this.#viewport.width, this.#viewport.height, { colorSpace: "srgb" }).data.buffer;
-    return { pixels: new Int32Array(this.#readBuffer), bottomUp: false };
+  async #read2d(canvas) {
+    const frame = new NativeVideoFrame(canvas, { timestamp: 0 });
+    try {
+      await frame.copyTo(this.#encoder.pixels);
+      return { bottomUp: false, blueFirst: frame.format === "BGRA" || frame.format === "BGRX" };
+    } finally {
+      frame.close();
+    }
   }
 
   /** @param {Layer[]} layers */
@@ -153,6 +155,6 @@ export class Capture {
       sheet.imageSmoothingQuality = "medium";
       sheet.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
     }
-    return sheet;
+    return sheet.canvas;
   }
 }

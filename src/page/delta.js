@@ -1,85 +1,43 @@
 // Codes a frame as the runs of pixels that differ from the last one; `src/delta.rs` decodes it.
-// A run is 32-bit words: the index of its first pixel, its length, then its RGBA pixels.
+// A run is the index of its first pixel and its length, 32 bits each, then its pixels as RGB.
 
-/** A new run costs two words, so a gap this short is cheaper to send. */
-const MAX_GAP = 2;
+/** @typedef {{bottomUp: boolean, blueFirst: boolean}} PixelOrder */
+
+const WASM_PAGE_BYTES = 65536;
+const BLOCK_BYTES = 16;
 
 export class DeltaEncoder {
-  #width;
-  #height;
-  /** Zero is no opaque colour, so a zeroed frame differs everywhere. */
-  #previous;
-  #output;
-  #isFirst = true;
+  /** Where to put each frame, at four bytes a pixel. */
+  pixels;
+  #memory;
+  #encode;
+  #paddedBytes;
+  /** @type {PixelOrder | null} That of the frame which the host has; null if it has none. */
+  #order = null;
 
   /**
-   * @param {number} width
-   * @param {number} height
+   * @param {number} pixelCount
+   * @param {string} code `delta.wat`, assembled, in base64
    */
-  constructor(width, height) {
-    this.#width = width;
-    this.#height = height;
-    this.#previous = new Int32Array(width * height);
-    this.#output = new Int32Array((width + 2) * height);
+  constructor(pixelCount, code) {
+    this.#paddedBytes = Math.ceil((4 * pixelCount) / BLOCK_BYTES) * BLOCK_BYTES;
+    // This frame, the last, and the runs, which are never much longer than a frame.
+    const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
+    const module = new WebAssembly.Module(Uint8Array.from(atob(code), (character) => character.charCodeAt(0)));
+    this.#encode = /** @type {(...args: number[]) => number} */ (new WebAssembly.Instance(module, { page: { memory } }).exports.encode);
+    this.#memory = new Uint8Array(memory.buffer).fill(0xff, 4 * pixelCount, this.#paddedBytes);
+    this.pixels = this.#memory.subarray(0, 4 * pixelCount);
   }
 
   /**
-   * @param {Int32Array} pixels
-   * @param {boolean} bottomUp whether the last row comes first
+   * @param {PixelOrder} order
    * @returns {Uint8Array | null} valid until the next call; null if some pixel is not opaque
    */
-  encode(pixels, bottomUp) {
-    const width = this.#width;
-    const previous = this.#previous;
-    const output = this.#output;
-    let length = 0;
-    let common = -1;
-    for (let row = 0; row < this.#height; row++) {
-      const end = (row + 1) * width;
-      const shift = bottomUp ? (this.#height - 1 - 2 * row) * width : 0;
-      for (let at = nextChange(pixels, previous, shift, row * width, end); at < end; ) {
-        const header = length;
-        const start = at;
-        let lastChange = at;
-        for (length += 2; at < end && at - lastChange <= MAX_GAP + 1; at++) {
-          const pixel = pixels[at + shift];
-          if (pixel !== previous[at]) lastChange = at;
-          previous[at] = pixel;
-          output[length++] = pixel;
-          common &= pixel;
-        }
-        output[header] = start;
-        output[header + 1] = lastChange + 1 - start;
-        length -= at - 1 - lastChange;
-        at = nextChange(pixels, previous, shift, at, end);
-      }
-    }
-    // A transparent black pixel does not differ from a zeroed frame, so it has to be looked for.
-    this.#isFirst = common >>> 24 !== 0xff || (this.#isFirst && previous.includes(0));
-    if (!this.#isFirst) return new Uint8Array(output.buffer, 0, 4 * length);
-    previous.fill(0);
-    return null;
+  encode(order) {
+    const comparable = order.bottomUp === this.#order?.bottomUp && order.blueFirst === this.#order.blueFirst;
+    const output = 2 * this.#paddedBytes;
+    const end = this.#encode(this.pixels.length / 4, this.#paddedBytes, output, Number(!comparable), Number(order.blueFirst));
+    this.#order = end === 0 ? null : order;
+    return end === 0 ? null : this.#memory.subarray(output, end);
   }
-}
-
-/**
- * @param {Int32Array} pixels
- * @param {Int32Array} previous
- * @param {number} shift
- * @param {number} start
- * @param {number} end
- */
-function nextChange(pixels, previous, shift, start, end) {
-  let at = start;
-  for (; at + 4 <= end; at += 4) {
-    const from = at + shift;
-    const differs =
-      (pixels[from] ^ previous[at]) |
-      (pixels[from + 1] ^ previous[at + 1]) |
-      (pixels[from + 2] ^ previous[at + 2]) |
-      (pixels[from + 3] ^ previous[at + 3]);
-    if (differs !== 0) break;
-  }
-  while (at < end && pixels[at + shift] === previous[at]) at++;
-  return at;
 }

@@ -83,10 +83,7 @@ export class Episode {
       realFrames.needed = true;
       await loop.settle();
     }
-    for (const event of events) {
-      input.dispatch(event);
-      await loop.settle();
-    }
+    for (const event of events) await loop.perform(() => input.dispatch(event));
     const end = loop.clock.now + ticks;
     const stepsItself = Boolean(window.muniverse?.step);
     const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
@@ -120,7 +117,7 @@ export class Episode {
     let count = 0;
     for (const step of steps) {
       const { done } = await this.step(step);
-      if (!this.#capture.rehearse()) await screenshot();
+      if (!(await this.#capture.rehearse())) await screenshot();
       count++;
       if (done) break;
     }

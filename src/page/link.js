@@ -27,7 +27,7 @@ export class Link {
 
   /**
    * Has the host do something in the middle of a command.
-   * @param {"frame" | "screenshot" | "network"} need
+   * @param {"frame" | "screenshot"} need
    * @returns {Promise<void>}
    */
   ask(need) {

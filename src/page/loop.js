@@ -1,7 +1,8 @@
-// Runs the clock's tasks so that nothing real can race them. After each task the browser finishes
-// all that the task started, while virtual time stands still; the results then join the queue in
-// the order they were asked for.
+// Runs the clock's tasks so that nothing real can race them. When a task starts background work, and
+// at the end of each step, virtual time stands still until the browser has finished all it has to
+// do. The results then join the queue in the order they were asked for.
 
+import { Burst } from "./burst.js";
 import { Clock } from "./clock.js";
 
 const postNativeTask = scheduler.postTask.bind(scheduler);
@@ -11,20 +12,24 @@ const doNothing = () => {};
 const AFTER_ALL_OTHERS = { priority: "background" };
 
 /** @typedef {() => void} Delivery */
+/**
+ * @typedef {object} Source background work that has to be looked for
+ * @property {() => Promise<unknown> | null} pending some of it that is under way
+ * @property {() => Delivery[]} deliveries its results, asked for once nothing is under way
+ */
 
 export class Loop {
   clock = new Clock();
-  /** Set when the page has started a request that only the host can see the end of. */
-  networkBusy = false;
   /** @type {Promise<Delivery[]>[]} */
   #expected = [];
-  /** @type {(() => Delivery[])[]} */
+  /** @type {Source[]} */
   #sources = [];
-  #waitForNetwork;
+  #burst = new Burst();
+  #stirred = false;
 
-  /** @param {() => Promise<void>} waitForNetwork */
-  constructor(waitForNetwork) {
-    this.#waitForNetwork = waitForNetwork;
+  /** Says that the current task has given the browser something to do. */
+  stir() {
+    this.#stirred = true;
   }
 
   /**
@@ -33,6 +38,7 @@ export class Loop {
    */
   expect(arrival) {
     this.#expected.push(arrival);
+    this.stir();
   }
 
   /**
@@ -52,27 +58,27 @@ export class Loop {
     });
   }
 
-  /**
-   * Asks `source` for its deliveries whenever the browser has gone quiet.
-   * @param {() => Delivery[]} source
-   */
-  collectFrom(source) {
+  /** @param {Source} source */
+  watch(source) {
     this.#sources.push(source);
   }
 
   async settle() {
     /** @type {Delivery[][]} */
     const arrived = [];
-    for (;;) {
+    for (let busy = true; busy; ) {
       await postNativeTask(doNothing, AFTER_ALL_OTHERS);
-      if (this.#expected.length > 0) {
-        for (const arrival of this.#expected.splice(0)) arrived.push(await arrival);
-      } else if (this.networkBusy) {
-        this.networkBusy = false;
-        await this.#waitForNetwork();
-      } else break;
+      busy = this.#expected.length > 0;
+      for (const arrival of this.#expected.splice(0)) arrived.push(await arrival);
+      for (const source of this.#sources) {
+        for (let pending = source.pending(); pending; pending = source.pending()) {
+          busy = true;
+          await pending;
+        }
+      }
     }
-    for (const source of this.#sources) for (const delivery of source()) this.clock.after(0, delivery);
+    this.#stirred = false;
+    for (const source of this.#sources) for (const delivery of source.deliveries()) this.clock.after(0, delivery);
     for (const deliveries of arrived) for (const delivery of deliveries) this.clock.after(0, delivery);
   }
 
@@ -88,17 +94,28 @@ export class Loop {
     }
   }
 
+  /**
+   * Runs a callback, then its promise callbacks, then any background work that we know it started.
+   * @param {() => void} callback
+   */
+  async perform(callback) {
+    if (!this.#burst.active) await this.#burst.begin();
+    this.run(callback);
+    await this.#burst.next();
+    if (this.#stirred || !this.#burst.active) await this.settle();
+  }
+
   /** @param {number} limit in ticks */
   async advanceTo(limit) {
-    for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) {
-      this.run(task);
-      await this.settle();
-    }
+    for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) await this.perform(task);
   }
 
   /** Finishes whatever has been started or is due now. */
   async catchUp() {
     await this.settle();
-    await this.advanceTo(this.clock.now);
+    while (this.clock.nextDeadline <= this.clock.now) {
+      await this.advanceTo(this.clock.now);
+      await this.settle();
+    }
   }
 }

@@ -22,7 +22,7 @@ export function main(config) {
     }));
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
-  const runtime = new Runtime(config, (need) => link.ask(need));
+  const runtime = new Runtime(config, () => link.ask("frame"));
   const episode = new Episode(config, runtime);
   Object.defineProperty(window, INSTALL_IN_FRAME, { value: runtime.install.bind(runtime) });
 
@@ -32,7 +32,7 @@ export function main(config) {
       case "start":
         return episode.start();
       case "step":
-        return { ...(await episode.step(command)), ...(command.observe ? episode.observe() : {}) };
+        return { ...(await episode.step(command)), ...(command.observe ? await episode.observe() : {}) };
       case "observe":
         return episode.observe();
       case "state":

@@ -8,7 +8,8 @@ import { PageInput } from "./input.js";
 import { Loading } from "./loading.js";
 import { Log } from "./log.js";
 import { Loop } from "./loop.js";
-import { deferMessages, installChannels } from "./messages.js";
+import { installChannels, installWindowMessages } from "./messages.js";
+import { replaceMethod } from "./patch.js";
 import { installRandom, makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
 import { installTime } from "./time.js";
@@ -36,13 +37,13 @@ export class Runtime {
 
   /**
    * @param {RuntimeConfig} config
-   * @param {(need: "frame" | "network") => Promise<void>} askHost
+   * @param {() => Promise<void>} runRealFrame
    */
-  constructor(config, askHost) {
+  constructor(config, runRealFrame) {
     this.#config = config;
     this.#nextWord = makeRandom(config.seed);
-    this.loop = new Loop(() => askHost("network"));
-    this.realFrames = new RealFrames(this.loop, () => askHost("frame"));
+    this.loop = new Loop();
+    this.realFrames = new RealFrames(this.loop, runRealFrame);
     this.#loading = new Loading(this.loop);
     const { clock } = this.loop;
     clock.frameRate = config.frameRate;
@@ -63,8 +64,7 @@ export class Runtime {
     // A frame's first real document takes over the window of the blank one before it.
     const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
     this.#installed.set(identity, loaded);
-    this.#loading.holdEvents(document);
-    this.#animations.addRoot(document);
+    this.#addRoot(document);
     const sheet = new realm.CSSStyleSheet();
     sheet.replaceSync(STEADY_CARET + (realm === globalThis ? this.#config.style : ""));
     document.adoptedStyleSheets = [sheet];
@@ -74,19 +74,36 @@ export class Runtime {
   /** @param {Realm} realm */
   #installInWindow(realm) {
     const { loop, log } = this;
+    const addRoot = this.#addRoot.bind(this);
+    const loaded = this.#loading.install(realm);
     log.install(realm);
     installTime(realm, loop.clock);
     installTimers(realm, loop.clock, this.#frameQueues);
     installRandom(realm, this.#nextWord);
-    installChannels(realm, loop.clock);
+    installChannels(realm, loop);
     installAsyncWork(realm, loop);
-    deferMessages(realm, loop.clock);
+    installWindowMessages(realm, loop);
     installConfinement(realm, log);
     this.#animations.install(realm);
     this.realFrames.install(realm);
     this.contexts.install(realm);
     if (this.#config.pageInput) this.input.install(realm);
-    return this.#loading.install(realm);
+    replaceMethod(
+      realm.Element.prototype,
+      "attachShadow",
+      (native) =>
+        function (options) {
+          return addRoot(native.call(this, options));
+        },
+    );
+    return loaded;
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #addRoot(root) {
+    this.#loading.holdEvents(root);
+    this.#animations.addRoot(root);
+    return root;
   }
 
   /** Lays the page out, which starts the loading of any font or background that it has come to need. */

@@ -7,7 +7,11 @@ use anyhow::{Context, anyhow, ensure};
 use muniverse::{Env, Registry};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Only print the path of the browser that would be used
+    #[arg(long)]
+    browser_path: bool,
+}
 
 /// How much a failed check matters.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +20,10 @@ enum Need {
     Optional,
 }
 
-pub(crate) fn run(_: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    if args.browser_path {
+ return Ok(writeln!(out, "{}", muniverse::find_browser()?.display())?);
+}
     let mut problems = 0;
     let mut report = |topic: &str, need: Need, outcome: anyhow::Result<String>| {
         let (mark, text) = match outcome {

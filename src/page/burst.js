@@ -1,0 +1,40 @@
+// Lets promises settle between callbacks without ending the browser's task. Ending it is slow,
+// because Chrome then paints every canvas that was drawn to. The browser runs promise callbacks
+// after each listener of one of its own events, so a burst is one event with many listeners.
+
+const LISTENERS = 256;
+
+export class Burst {
+  /** Whether `next` may be called. */
+  active = false;
+  /** @type {(() => void) | null} */
+  #resume = null;
+  #ping;
+
+  constructor() {
+    const { port1, port2 } = new MessageChannel();
+    this.#ping = port1.postMessage.bind(port1);
+    for (let left = LISTENERS - 1; left >= 0; left--) {
+      port2.addEventListener("message", (event) => {
+        const resume = this.#resume;
+        this.#resume = null;
+        this.active = resume !== null && left > 0;
+        if (resume) resume();
+        else event.stopImmediatePropagation();
+      });
+    }
+    port2.start();
+  }
+
+  begin() {
+    this.#ping(null);
+    return this.next();
+  }
+
+  /** @returns {Promise<void>} resolves once all other promise callbacks have run */
+  next() {
+    return new Promise((resolve) => {
+      this.#resume = resolve;
+    });
+  }
+}
