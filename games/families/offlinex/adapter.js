@@ -1,0 +1,5 @@
+window.muniverse = {
+  init: (_options, tools) => tools.press("Space"),
+  score: () => score,
+  done: () => !running,
+};

@@ -1,0 +1,3 @@
+declare var score: number;
+declare var level: number;
+declare var running: boolean;
