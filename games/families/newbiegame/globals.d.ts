@@ -1,0 +1,4 @@
+interface NewbieGame {
+  start(): void;
+  loop: { renderFn(): void };
+}
