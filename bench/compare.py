@@ -76,16 +76,32 @@ def main() -> None:
                 samples[name].append(value)
 
     print_table(
-        ["Steps a second", "Playwright `screenshot`", "Playwright `toDataURL`", "μniverse", "Page's limit", "Ratio", "Target"],
         [
-            [row.title, *medians(samples, "screenshot", "data_url", "steps_per_second", "page_limit"), ratio(samples), f"{row.target}×"]
+            "Steps a second",
+            "Playwright `screenshot`",
+            "Playwright `toDataURL`",
+            "μniverse",
+            "Page's limit",
+            "Ratio",
+            "Target",
+        ],
+        [
+            [
+                row.title,
+                *medians(samples, "screenshot", "data_url", "steps_per_second", "page_limit"),
+                ratio(samples),
+                f"{row.target}×",
+            ]
             for row, samples in results.items()
         ],
     )
     print_table(
         ["Costs", "Start-up, ms", "Reset, ms", "Playwright reload, ms", "Memory, MB", "Each added environment, MB"],
         [
-            [row.title, *medians(samples, "startup_ms", "reset_ms", "reload_ms", "memory_mb", "memory_per_added_env_mb")]
+            [
+                row.title,
+                *medians(samples, "startup_ms", "reset_ms", "reload_ms", "memory_mb", "memory_per_added_env_mb"),
+            ]
             for row, samples in results.items()
         ],
     )

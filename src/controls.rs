@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
 
+use serde::Serialize;
+
 use crate::limits::{MAX_EVENTS, MAX_KEY_TEXT};
 use crate::{EnvSpec, Error, Event, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result};
 
@@ -47,6 +49,17 @@ fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
     }
 }
 
+/// An event as `page/input.js` reads it.
+#[derive(Serialize)]
+#[serde(tag = "device", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub(crate) enum Detailed {
+    /// Always made in the page: how far Chrome's own wheel scrolls depends on the frames it draws.
+    Wheel { x: f64, y: f64, delta_x: f64, delta_y: f64, buttons: u8, modifiers: u8 },
+    /// Either the page or the browser can make it.
+    #[serde(untagged)]
+    Native(InputEvent),
+}
+
 #[derive(Default)]
 pub(crate) struct Controls {
     held_keys: BTreeSet<Key>,
@@ -54,10 +67,10 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub(crate) fn apply(&mut self, event: &Event) -> InputEvent {
+    pub(crate) fn apply(&mut self, event: &Event) -> Detailed {
         match event {
-            Event::Key(event) => InputEvent::Key(self.apply_key(event)),
-            Event::Mouse(event) => InputEvent::Mouse(self.apply_mouse(event)),
+            Event::Key(event) => Detailed::Native(InputEvent::Key(self.apply_key(event))),
+            Event::Mouse(event) => self.apply_mouse(event),
         }
     }
 
@@ -84,18 +97,19 @@ impl Controls {
         }
     }
 
-    fn apply_mouse(&mut self, event: &MouseEvent) -> MouseInput {
+    fn apply_mouse(&mut self, event: &MouseEvent) -> Detailed {
+        let (x, y, modifiers) = (event.x, event.y, self.modifiers(event.modifiers));
         let first_held = BUTTON_BITS.iter().find(|(_, bit)| self.held_buttons & bit != 0).map(|(button, _)| *button);
-        let (phase, button, click_count, (delta_x, delta_y)) = match event.action {
-            MouseAction::Move => (MousePhase::Move, first_held, 0, (0.0, 0.0)),
-            MouseAction::Wheel(right, down) => (MousePhase::Wheel, None, 0, (right, down)),
-            MouseAction::Down(button) => {
-                (MousePhase::Down, Some(self.hold(button, true)), event.click_count, (0.0, 0.0))
+        let (phase, button, click_count) = match event.action {
+            MouseAction::Move => (MousePhase::Move, first_held, 0),
+            MouseAction::Down(button) => (MousePhase::Down, Some(self.hold(button, true)), event.click_count),
+            MouseAction::Up(button) => (MousePhase::Up, Some(self.hold(button, false)), event.click_count),
+            MouseAction::Wheel(delta_x, delta_y) => {
+                return Detailed::Wheel { x, y, delta_x, delta_y, buttons: self.held_buttons, modifiers };
             }
-            MouseAction::Up(button) => (MousePhase::Up, Some(self.hold(button, false)), event.click_count, (0.0, 0.0)),
         };
-        let (buttons, modifiers) = (self.held_buttons, self.modifiers(event.modifiers));
-        MouseInput { phase, x: event.x, y: event.y, button, buttons, click_count, delta_x, delta_y, modifiers }
+        let buttons = self.held_buttons;
+        Detailed::Native(InputEvent::Mouse(MouseInput { phase, x, y, button, buttons, click_count, modifiers }))
     }
 
     fn hold(&mut self, button: MouseButton, down: bool) -> Button {

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use muniverse_chrome::{ImageFormat, InputEvent};
+use muniverse_chrome::ImageFormat;
 use serde_json::Value;
 
-use crate::controls::Controls;
+use crate::controls::{Controls, Detailed};
 use crate::error::Fault;
 use crate::frames::Frames;
 use crate::limits::MAX_STATE_BYTES;
@@ -56,7 +56,12 @@ impl Episode {
         let mut events = self.translate(events);
         let after_browser_input = self.input == Input::Browser && !events.is_empty();
         if after_browser_input {
-            events.drain(..).try_for_each(|event| self.visit.tab.dispatch(&event, deadline))?;
+            for event in events.drain(..) {
+                match event {
+                    Detailed::Native(event) => self.visit.tab.dispatch(&event, deadline)?,
+                    event => drop(self.visit.call(&Command::Dispatch { event }, deadline)?),
+                }
+            }
         }
         let observe = observe && self.all_canvas;
         let command = Command::Step(StepCommand { ticks: ticks(duration), events, after_browser_input, observe });
@@ -115,14 +120,14 @@ impl Episode {
         Ok(self.visit.tab.flush_log(deadline)?)
     }
 
-    fn translate(&mut self, events: &[&Event]) -> Vec<InputEvent> {
+    fn translate(&mut self, events: &[&Event]) -> Vec<Detailed> {
         events.iter().map(|event| self.controls.apply(event)).collect()
     }
 
     fn decode(&mut self, reply: &Reply, deadline: Instant) -> Result<Obs, Fault> {
         match reply.frame.ok_or_else(|| Fault::protocol("the page sent no frame"))? {
             FrameKind::Delta => self.frames.decode_delta(&reply.payload, false),
- FrameKind::BottomUpDelta => self.frames.decode_delta(&reply.payload, true),
+            FrameKind::BottomUpDelta => self.frames.decode_delta(&reply.payload, true),
             FrameKind::Jpeg => {
                 self.frames.decode_image(&BASE64_STANDARD.decode(&reply.payload).map_err(Fault::protocol)?)
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-use image::{ImageReader, Limits};
+use image::{ColorType, ImageDecoder, ImageError, ImageReader};
 
 use crate::delta::apply_delta;
 use crate::error::Fault;
@@ -17,6 +17,8 @@ pub(crate) struct Frames {
     grayscale: bool,
     /// The last delta-coded frame. It is copied only if an `Obs` still shares it.
     canvas: Arc<Vec<u8>>,
+    /// The last decoded image. Reusing it saves faulting in fresh pages at every step.
+    image: Arc<Vec<u8>>,
     resizer: Resizer,
 }
 
@@ -24,7 +26,14 @@ impl Frames {
     pub(crate) fn new(spec: &EnvSpec, options: &Options) -> Self {
         let viewport = (spec.width, spec.height);
         let size = options.size.unwrap_or(viewport);
-        Self { viewport, size, grayscale: options.grayscale, canvas: Arc::default(), resizer: Resizer::new() }
+        Self {
+            viewport,
+            size,
+            grayscale: options.grayscale,
+            canvas: Arc::default(),
+            image: Arc::default(),
+            resizer: Resizer::new(),
+        }
     }
 
     pub(crate) fn decode_delta(&mut self, runs: &[u8], bottom_up: bool) -> Result<Obs, Fault> {
@@ -36,20 +45,21 @@ impl Frames {
 
     /// A PNG or a JPEG of the whole viewport.
     pub(crate) fn decode_image(&mut self, encoded: &[u8]) -> Result<Obs, Fault> {
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(self.viewport.0), Some(self.viewport.1));
-        let mut reader = ImageReader::new(Cursor::new(encoded)).with_guessed_format().map_err(Fault::protocol)?;
-        reader.limits(limits);
-        let image =
-            reader.decode().map_err(|error| Fault::protocol(format!("cannot decode a frame: {error}")))?.into_rgb8();
-        if image.dimensions() != self.viewport {
-            return Err(Fault::protocol(format!(
-                "a frame is {:?} pixels, not {:?}",
-                image.dimensions(),
-                self.viewport
-            )));
+        let damaged = |error: ImageError| Fault::protocol(format!("cannot decode a frame: {error}"));
+        let reader = ImageReader::new(Cursor::new(encoded)).with_guessed_format().map_err(Fault::protocol)?;
+        let decoder = reader.into_decoder().map_err(damaged)?;
+        let (size, color) = (decoder.dimensions(), decoder.color_type());
+        if size != self.viewport || !matches!(color, ColorType::Rgb8 | ColorType::Rgba8) {
+            return Err(Fault::protocol(format!("a frame is {size:?} {color:?}, not {:?} RGB", self.viewport)));
         }
-        Ok(self.finish(Arc::new(image.into_raw())))
+        let image = Arc::make_mut(&mut self.image);
+        image.resize(decoder.total_bytes() as usize, 0);
+        decoder.read_image(image).map_err(damaged)?;
+        if color == ColorType::Rgba8 {
+            (0..area(size)).for_each(|pixel| image.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel));
+            image.truncate(3 * area(size));
+        }
+        Ok(self.finish(Arc::clone(&self.image)))
     }
 
     fn finish(&mut self, mut pixels: Arc<Vec<u8>>) -> Obs {

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use hyper::body::Bytes;
-use muniverse_chrome::InputEvent;
 use serde::{Deserialize, Serialize};
 
+use crate::controls::Detailed;
 use crate::error::Fault;
 
 #[derive(Serialize)]
@@ -13,6 +13,10 @@ use crate::error::Fault;
 pub(crate) enum Command {
     Start,
     Step(StepCommand),
+    /// One event made in the page, among others that the browser makes.
+    Dispatch {
+        event: Detailed,
+    },
     Observe,
     State,
     Rehearse {
@@ -26,7 +30,7 @@ pub(crate) enum Command {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct StepCommand {
     pub(crate) ticks: u64,
-    pub(crate) events: Vec<InputEvent>,
+    pub(crate) events: Vec<Detailed>,
     pub(crate) after_browser_input: bool,
     pub(crate) observe: bool,
 }

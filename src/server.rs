@@ -29,8 +29,8 @@ pub(crate) const ORIGIN: &str = "http://localhost";
 pub(crate) const LINK_URL: &str = "ws://localhost/";
 pub(crate) const COOKIE: &str = "muniverse";
 
-/// No pop-ups, downloads or dialogs.
-const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow-pointer-lock";
+/// No pop-ups or dialogs. Downloads are refused elsewhere, because here they would not be logged.
+const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow-pointer-lock allow-downloads";
 /// Blocks nothing, but makes the browser tell the page of every request; see `page/loading.js`.
 const REPORT_REQUESTS: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'";
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
+use parking_lot::Mutex;
 
 use crate::Error;
 use crate::connection::Connection;
@@ -11,7 +12,9 @@ use crate::process::Process;
 /// A running browser, which holds any number of tabs. Dropping it ends the browser.
 pub struct Browser {
     pub(crate) connection: Arc<Connection>,
-    pub(crate) controls_frames: bool,
+    /// Present if it draws frames only on request. Chrome's GPU thread crashes if two tabs'
+    /// frames overlap, so they take turns.
+    pub(crate) frame_turn: Option<Arc<Mutex<()>>>,
     product: String,
     process: Process,
 }
@@ -22,11 +25,12 @@ impl Browser {
         let failed = |why: String| Error::Launch(format!("{} did not start: {why}", program.display()));
         let (process, pipe) = Process::spawn(program).map_err(|error| failed(error.to_string()))?;
         let connection = Connection::open(pipe).map_err(|error| failed(error.to_string()))?;
-        let mut browser = Self { connection, controls_frames: false, product: String::new(), process };
+        let mut browser = Self { connection, frame_turn: None, product: String::new(), process };
         let version = browser.connection.send(None, GetVersionParams::default()).wait(deadline);
         let version = version.map_err(|error| failed(format!("{error}\n{}", browser.process.last_words())))?;
         // `beginFrame` exists only in the headless shell, and there not on macOS.
-        browser.controls_frames = version.product.starts_with("HeadlessChrome/") && cfg!(target_os = "linux");
+        let controls_frames = version.product.starts_with("HeadlessChrome/") && cfg!(target_os = "linux");
+        browser.frame_turn = controls_frames.then(Arc::default);
         browser.product = version.product;
         Ok(browser)
     }
@@ -38,7 +42,7 @@ impl Browser {
 
     /// Whether it draws frames only on request, which is the fast way to capture a whole page.
     pub fn controls_frames(&self) -> bool {
-        self.controls_frames
+        self.frame_turn.is_some()
     }
 
     /// The id of the process that we started, which leads the group of all the browser's processes.

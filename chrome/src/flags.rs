@@ -44,7 +44,7 @@ const SWITCHES: &[&str] = &[
     "--disable-ipc-flooding-protection",
     "--disable-hang-monitor",
     "--mute-audio",
-    // Containers often have a /dev/shm of 64 MB.
+    // Containers often have a /dev/shm of 64 MB, and the temporary folder was no slower.
     "--disable-dev-shm-usage",
     // Fewer hops between processes.
     "--in-process-gpu",

@@ -40,7 +40,6 @@ pub enum MousePhase {
     Move,
     Down,
     Up,
-    Wheel,
 }
 
 /// A mouse button.
@@ -66,10 +65,13 @@ pub struct MouseInput {
     /// Those held afterwards: left 1, right 2, middle 4.
     pub buttons: u8,
     pub click_count: u8,
-    pub delta_x: f64,
-    pub delta_y: f64,
     /// Alt 1, Ctrl 2, Meta 4, Shift 8.
     pub modifiers: u8,
+}
+
+/// The release of no key. The page's runtime keeps it from the game.
+pub(crate) fn empty_key_event() -> DispatchKeyEventParams {
+    DispatchKeyEventParams::new(DispatchKeyEventType::KeyUp)
 }
 
 impl From<&KeyInput> for DispatchKeyEventParams {
@@ -100,7 +102,6 @@ impl From<&MouseInput> for DispatchMouseEventParams {
             MousePhase::Move => DispatchMouseEventType::MouseMoved,
             MousePhase::Down => DispatchMouseEventType::MousePressed,
             MousePhase::Up => DispatchMouseEventType::MouseReleased,
-            MousePhase::Wheel => DispatchMouseEventType::MouseWheel,
         };
         let button = match input.button {
             None => MouseButton::None,
@@ -114,8 +115,6 @@ impl From<&MouseInput> for DispatchMouseEventParams {
             buttons: Some(input.buttons.into()),
             click_count: Some(input.click_count.into()),
             force: Some(if input.buttons == 0 { 0.0 } else { 0.5 }),
-            delta_x: Some(input.delta_x),
-            delta_y: Some(input.delta_y),
             ..Self::new(kind, input.x, input.y)
         }
     }

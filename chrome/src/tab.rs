@@ -13,14 +13,16 @@ use chromiumoxide::cdp::browser_protocol::headless_experimental::{
 use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchMouseEventParams};
 use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
-use chromiumoxide::cdp::js_protocol::runtime::EvaluateParams;
+use chromiumoxide::cdp::js_protocol::runtime;
 use chromiumoxide::{Binary, Command};
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::connection::{Connection, Pending};
+use crate::input::empty_key_event;
 use crate::tab_events::{Logger, TabEvents};
 use crate::{Browser, Error, InputEvent, MousePhase};
 
-/// How often a frame is offered to input that waits for one.
+/// How long to wait for held input before releasing it again.
 const INPUT_PATIENCE: Duration = Duration::from_micros(300);
 
 /// How to set up a tab.
@@ -67,7 +69,7 @@ pub struct Tab {
     context: Context,
     session: String,
     events: Arc<TabEvents>,
-    controls_frames: bool,
+    frame_turn: Option<Arc<Mutex<()>>>,
 }
 
 impl Tab {
@@ -95,7 +97,7 @@ impl Tab {
             height: Some(config.height.into()),
             new_window: Some(true),
             browser_context_id: Some(context.id.clone()),
-            enable_begin_frame_control: Some(browser.controls_frames),
+            enable_begin_frame_control: Some(browser.controls_frames()),
             ..target::CreateTargetParams::new("about:blank")
         };
         let target_id = connection.send(None, window).wait(deadline)?.target_id;
@@ -104,7 +106,7 @@ impl Tab {
         let session: String = connection.send(None, attach).wait(deadline)?.session_id.into();
         let events = Arc::new(TabEvents::new(&session, Arc::clone(&config.logger)));
         connection.listen(&session, events.clone());
-        let tab = Self { context, session, events, controls_frames: browser.controls_frames };
+        let tab = Self { context, session, events, frame_turn: browser.frame_turn.clone() };
         tab.load(config, deadline)?;
         Ok(tab)
     }
@@ -113,6 +115,8 @@ impl Tab {
         let (width, height) = (i64::from(config.width), i64::from(config.height));
         let setup = [
             self.start(page::EnableParams::default()),
+            // Without this, a page that has no script of its own would not run ours.
+            self.start(runtime::EnableParams::default()),
             self.start(page::AddScriptToEvaluateOnNewDocumentParams::new(config.script)),
             // Not the Network domain: it would copy every frame on the page's socket to us again, in base64.
             self.start(log::EnableParams::default()),
@@ -151,10 +155,9 @@ impl Tab {
             InputEvent::Mouse(mouse) => mouse,
         };
         let handled = self.send(DispatchMouseEventParams::from(mouse));
-        // Chrome holds moves and wheel turns for the next frame.
-        let needs_frame = self.controls_frames && matches!(mouse.phase, MousePhase::Move | MousePhase::Wheel);
-        while needs_frame && Instant::now() < deadline {
-            self.run_frame(deadline)?;
+        // Chrome holds a move until the next frame or key event.
+        while mouse.phase == MousePhase::Move && Instant::now() < deadline {
+            self.call(empty_key_event(), deadline)?;
             match handled.wait(Instant::now() + INPUT_PATIENCE) {
                 Err(Error::Timeout(_)) => {}
                 outcome => return outcome.map(drop),
@@ -165,11 +168,23 @@ impl Tab {
 
     /// Runs one real frame, for its layout and observers.
     pub fn run_frame(&self, deadline: Instant) -> Result<(), Error> {
-        if self.controls_frames {
-            self.call(BeginFrameParams { no_display_updates: Some(true), ..Default::default() }, deadline).map(drop)
-        } else {
-            self.screenshot(ImageFormat::Jpeg(0), deadline).map(drop)
+        let frame = BeginFrameParams { no_display_updates: Some(true), ..Default::default() };
+        match &self.frame_turn {
+            Some(turn) => self.begin_frame(turn, frame, deadline).map(drop),
+            None => self.screenshot(ImageFormat::Jpeg(0), deadline).map(drop),
         }
+    }
+
+    fn begin_frame(
+        &self,
+        turn: &Mutex<()>,
+        frame: BeginFrameParams,
+        deadline: Instant,
+    ) -> Result<Option<Binary>, Error> {
+        let turn = turn.try_lock_until(deadline).ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
+        let drawn = self.call(frame, deadline);
+        MutexGuard::unlock_fair(turn);
+        Ok(drawn?.screenshot_data)
     }
 
     /// Draws a frame and returns the encoded image.
@@ -180,18 +195,18 @@ impl Tab {
         };
         let decode =
             |data: Binary| BASE64_STANDARD.decode(&data).map_err(|error| Error::protocol("a screenshot", error));
-        if !self.controls_frames {
+        let Some(turn) = &self.frame_turn else {
             let format = quality.map(|_| CaptureScreenshotFormat::Jpeg);
             let capture =
                 CaptureScreenshotParams { format, quality, optimize_for_speed: Some(true), ..Default::default() };
             return decode(self.call(capture, deadline)?.data);
-        }
+        };
         let format = quality.map(|_| ScreenshotParamsFormat::Jpeg);
         let screenshot = Some(ScreenshotParams { format, quality, optimize_for_speed: Some(true) });
         loop {
             let frame = BeginFrameParams { screenshot: screenshot.clone(), ..Default::default() };
             // A page's first frames may come before it has a surface to copy.
-            if let Some(data) = self.call(frame, deadline)?.screenshot_data {
+            if let Some(data) = self.begin_frame(turn, frame, deadline)? {
                 return decode(data);
             }
         }
@@ -199,7 +214,7 @@ impl Tab {
 
     /// Returns once the logger has had everything that the page has reported so far.
     pub fn flush_log(&self, deadline: Instant) -> Result<(), Error> {
-        self.call(EvaluateParams::new("0"), deadline).map(drop)
+        self.call(runtime::EvaluateParams::new("0"), deadline).map(drop)
     }
 
     /// Why the tab no longer works, if that is known by `deadline`.

@@ -34,7 +34,9 @@ impl LogEntry {
         match source.as_str() {
             _ if level != "error" || url.ends_with("/favicon.ico") => None,
             "network" if text.starts_with("WebSocket") => Some(format!("request failed: {text}")),
-            "network" => Some(format!("request failed: {url} ({})", text.trim_start_matches("Failed to load resource: "))),
+            "network" => {
+                Some(format!("request failed: {url} ({})", text.trim_start_matches("Failed to load resource: ")))
+            }
             _ if text.to_lowercase().replace(' ', "-").contains("report-only") => None,
             _ => Some(format!("blocked: {text}")),
         }
@@ -76,7 +78,8 @@ impl Listener for TabEvents {
                 connection.send(Some(&self.session), HandleJavaScriptDialogParams::new(false));
             }
             "Log.entryAdded" => {
-                if let Some(line) = serde_json::from_str::<EntryAdded>(params).ok().and_then(|added| added.entry.line()) {
+                if let Some(line) = serde_json::from_str::<EntryAdded>(params).ok().and_then(|added| added.entry.line())
+                {
                     (self.logger)(line);
                 }
             }

@@ -13,7 +13,10 @@ const CSS_EVENTS = [
 ];
 /** The browser gives these listeners only its own events, so they are registered under the standard name. */
 const PREFIXED_EVENTS = new Map(
-  ["AnimationStart", "AnimationIteration", "AnimationEnd", "TransitionEnd"].map((name) => [`webkit${name}`, name.toLowerCase()]),
+  ["AnimationStart", "AnimationIteration", "AnimationEnd", "TransitionEnd"].map((name) => [
+    `webkit${name}`,
+    name.toLowerCase(),
+  ]),
 );
 
 /**
@@ -59,7 +62,9 @@ export class Animations {
         },
     );
     replaceConstructor(realm, "Animation", (build, args) => this.#track(build(args)));
-    replaceAccessor(realm.AnimationTimeline.prototype, "currentTime", () => ({ get: () => this.#lastFrame / TICKS_PER_MS }));
+    replaceAccessor(realm.AnimationTimeline.prototype, "currentTime", () => ({
+      get: () => this.#lastFrame / TICKS_PER_MS,
+    }));
     for (const name of ["addEventListener", "removeEventListener"]) {
       replaceMethod(
         realm.EventTarget.prototype,
@@ -126,7 +131,13 @@ function moveOn(animation, progress, elapsed) {
  * @param {Progress} progress
  */
 function eventsSince(animation, progress) {
-  const { localTime, delay = 0, duration, activeDuration, currentIteration } = animation.effect?.getComputedTiming() ?? {};
+  const {
+    localTime,
+    delay = 0,
+    duration,
+    activeDuration,
+    currentIteration,
+  } = animation.effect?.getComputedTiming() ?? {};
   const cancelled = animation.playState === "idle";
   const finished = animation.playState === "finished";
   const before = progress.phase;
@@ -156,7 +167,11 @@ function eventsSince(animation, progress) {
     for (const [name, millis] of names) {
       const elapsedTime = Math.max(millis, 0) / 1000;
       const event = isTransition
-        ? new TransitionEvent(`transition${name}`, { ...shared, elapsedTime, propertyName: animation.transitionProperty })
+        ? new TransitionEvent(`transition${name}`, {
+            ...shared,
+            elapsedTime,
+            propertyName: animation.transitionProperty,
+          })
         : new AnimationEvent(`animation${name}`, { ...shared, elapsedTime, animationName: animation.animationName });
       events.push(() => target.dispatchEvent(event));
     }

@@ -1,7 +1,7 @@
 // Work that the browser does in the background: requests, decoding, compiling, reading. Each piece
 // takes no virtual time, and its result comes as a task of the clock.
 
-import { intercept, replaceAccessor, replaceConstructor, replaceMethod } from "./patch.js";
+import { intercept, replaceAccessor, replaceConstructor, replaceMethod, watchMembers } from "./patch.js";
 
 /** @import { Loop } from "./loop.js" */
 /** @import { Realm } from "./patch.js" */
@@ -80,6 +80,7 @@ function installFetch(realm, loop) {
     const request = new realm.Request(new realm.Request(resource, options), { credentials: "same-origin" });
     return loop.hold(native.call(realm, request).then(complete));
   });
+  watchMembers(realm.Response.prototype, ["arrayBuffer", "bytes", "formData", "json", "text"], () => loop.stir());
   replaceMethod(
     realm.Response.prototype,
     "blob",

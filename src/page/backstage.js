@@ -87,7 +87,8 @@ export class Backstage {
       },
       /** @param {number} millis */
       advance(millis) {
-        if (!(millis >= 0 && millis < Infinity)) throw new RangeError(`faketime.advance(${millis}) needs a time from 0 up`);
+        if (!(millis >= 0 && millis < Infinity))
+          throw new RangeError(`faketime.advance(${millis}) needs a time from 0 up`);
         const limit = loop.clock.now + Math.round(millis * TICKS_PER_MS);
         for (let task = loop.clock.next(limit); task; task = loop.clock.next(limit)) loop.run(task);
       },
@@ -95,7 +96,8 @@ export class Backstage {
         return loop.clock.frameRate;
       },
       set animationFrameRate(rate) {
-        if (!(rate > 0 && rate <= 1000)) throw new RangeError(`faketime.animationFrameRate is ${rate}, not from 1 to 1000`);
+        if (!(rate > 0 && rate <= 1000))
+          throw new RangeError(`faketime.animationFrameRate is ${rate}, not from 1 to 1000`);
         loop.clock.frameRate = rate;
       },
       get _currentTime() {

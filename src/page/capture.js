@@ -48,7 +48,9 @@ export class Capture {
 
   /** Reads the pixels and drops them. Returns false if the page needs a screenshot. */
   async rehearse() {
-    return Boolean(await this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))));
+    return Boolean(
+      await this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))),
+    );
   }
 
   /**
@@ -78,7 +80,9 @@ export class Capture {
     const canvas = document.querySelector("canvas");
     if (!canvas?.width || !canvas.height) throw new NeedsScreenshot("there is no canvas");
     const box = this.#viewport;
-    const backgrounds = [document.documentElement, document.body, canvas].map((element) => getComputedStyle(element).backgroundColor);
+    const backgrounds = [document.documentElement, document.body, canvas].map(
+      (element) => getComputedStyle(element).backgroundColor,
+    );
     return [...backgrounds.map((color) => ({ box, color })), { box, canvas, smooth: true }];
   }
 
@@ -114,7 +118,8 @@ export class Capture {
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
     if (kind === "2d") return context.getContextAttributes().colorSpace === "srgb" ? this.#read2d(top.canvas) : null;
-    if (kind !== "webgl" || context.isContextLost() || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
+    if (kind !== "webgl" || context.isContextLost() || !this.#contexts.drawingBuffers.readsPlainly(context))
+      return null;
     readDrawingBuffer(context, this.#encoder.pixels);
     return Promise.resolve({ bottomUp: true, blueFirst: false });
   }

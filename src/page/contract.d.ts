@@ -12,7 +12,7 @@ interface MuniverseTools {
 }
 
 interface MuniverseAdapter {
-  init(options: Record<string, any>, tools: MuniverseTools): unknown;
+  init(options: Record<string, unknown>, tools: MuniverseTools): unknown;
   score(): number | Promise<number>;
   done?(): unknown;
   truncated?(): unknown;

@@ -24,7 +24,9 @@ export class DeltaEncoder {
     // This frame, the last, and the runs, which are never much longer than a frame.
     const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
     const module = new WebAssembly.Module(Uint8Array.from(atob(code), (character) => character.charCodeAt(0)));
-    this.#encode = /** @type {(...args: number[]) => number} */ (new WebAssembly.Instance(module, { page: { memory } }).exports.encode);
+    this.#encode = /** @type {(...args: number[]) => number} */ (
+      new WebAssembly.Instance(module, { page: { memory } }).exports.encode
+    );
     this.#memory = new Uint8Array(memory.buffer).fill(0xff, 4 * pixelCount, this.#paddedBytes);
     this.pixels = this.#memory.subarray(0, 4 * pixelCount);
   }
@@ -36,7 +38,13 @@ export class DeltaEncoder {
   encode(order) {
     const comparable = order.bottomUp === this.#order?.bottomUp && order.blueFirst === this.#order.blueFirst;
     const output = 2 * this.#paddedBytes;
-    const end = this.#encode(this.pixels.length / 4, this.#paddedBytes, output, Number(!comparable), Number(order.blueFirst));
+    const end = this.#encode(
+      this.pixels.length / 4,
+      this.#paddedBytes,
+      output,
+      Number(!comparable),
+      Number(order.blueFirst),
+    );
     this.#order = end === 0 ? null : order;
     return end === 0 ? null : this.#memory.subarray(output, end);
   }

@@ -71,19 +71,20 @@ export class Episode {
     });
     const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys);
     await this.#call("init", [this.#config.options, tools], how);
-    if (!window.muniverse.step && !window.muniverse.done) throw new ContractError("window.muniverse has neither done() nor step()");
+    if (!window.muniverse.step && !window.muniverse.done)
+      throw new ContractError("window.muniverse has neither done() nor step()");
     await this.#finishStep(false);
     return { score: await this.#score() };
   }
 
   /** @param {StepCommand} command */
   async step({ ticks, events, afterBrowserInput }) {
-    const { loop, input, realFrames } = this.#runtime;
+    const { loop, realFrames } = this.#runtime;
     if (afterBrowserInput) {
       realFrames.needed = true;
       await loop.settle();
     }
-    for (const event of events) await loop.perform(() => input.dispatch(event));
+    for (const event of events) await this.dispatch(event);
     const end = loop.clock.now + ticks;
     const stepsItself = Boolean(window.muniverse?.step);
     const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
@@ -93,6 +94,12 @@ export class Episode {
     const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
     return { score: await this.#score(), done, truncated };
+  }
+
+  /** @param {Input} event */
+  dispatch(event) {
+    const { loop, input } = this.#runtime;
+    return loop.perform(() => input.dispatch(event));
   }
 
   observe() {
@@ -134,7 +141,8 @@ export class Episode {
 
   async #score() {
     const score = await this.#call("score");
-    if (!Number.isFinite(score)) throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`);
+    if (!Number.isFinite(score))
+      throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`);
     return score;
   }
 

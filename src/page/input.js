@@ -1,4 +1,5 @@
-// Input made in the page: the events a browser would send, without their default actions.
+// Input made in the page: the events a browser would send, without their default actions
+// except that the wheel scrolls.
 
 import { replaceMethod } from "./patch.js";
 
@@ -7,10 +8,12 @@ import { replaceMethod } from "./patch.js";
 /**
  * @typedef {{device: "key", down: boolean, code: string, key: string, keyCode: number, location: number,
  *   repeat: boolean, text: string, modifiers: number}} KeyInput
- * @typedef {{device: "mouse", phase: "move" | "down" | "up" | "wheel", x: number, y: number,
+ * @typedef {{device: "mouse", phase: "move" | "down" | "up", x: number, y: number,
  *   button: "left" | "middle" | "right" | null, buttons: number, clickCount: number,
- *   deltaX: number, deltaY: number, modifiers: number}} MouseInput
- * @typedef {KeyInput | MouseInput} Input
+ *   modifiers: number}} MouseInput
+ * @typedef {{device: "wheel", x: number, y: number, deltaX: number, deltaY: number, buttons: number,
+ *   modifiers: number}} WheelInput
+ * @typedef {KeyInput | MouseInput | WheelInput} Input
  */
 
 const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
@@ -80,6 +83,26 @@ function hitTest(root, x, y) {
   return hitTest(inner, x - left - target.clientLeft, y - top - target.clientTop);
 }
 
+/**
+ * Unless a listener cancels it, the innermost box that can scroll that way does.
+ * @param {WheelInput} input
+ */
+function dispatchWheel(input) {
+  const { target, x, y } = hitTest(document, input.x, input.y);
+  if (!fire(target, "WheelEvent", "wheel", { ...input, clientX: x, clientY: y })) return;
+  for (const element of lineage(target)) {
+    const { overflowX, overflowY } = getComputedStyle(element);
+    const scrolls = element === element.ownerDocument.scrollingElement ? /visible|auto|scroll/ : /auto|scroll/;
+    const { scrollLeft, scrollTop } = element;
+    element.scrollBy({
+      left: scrolls.test(overflowX) ? input.deltaX : 0,
+      top: scrolls.test(overflowY) ? input.deltaY : 0,
+      behavior: "instant",
+    });
+    if (element.scrollLeft !== scrollLeft || element.scrollTop !== scrollTop) return;
+  }
+}
+
 export class PageInput {
   /** @type {Element[]} */
   #hovered = [];
@@ -120,6 +143,7 @@ export class PageInput {
   /** @param {Input} input */
   dispatch(input) {
     if (input.device === "key") dispatchKey(input);
+    else if (input.device === "wheel") dispatchWheel(input);
     else this.#dispatchMouse(input);
   }
 
@@ -131,12 +155,10 @@ export class PageInput {
     if (last.buttons === 0) this.#captor = null;
     const hit = hitTest(document, input.x, input.y);
     const target = this.#captor ?? hit.target;
-    const place = { clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };
+    // With no button, a mouse event's `which` is 0.
+    const button = input.button ? BUTTON_NUMBERS[input.button] : -1;
+    const place = { button, clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };
     const pointer = { ...place, ...THE_MOUSE, button: -1, pressure: buttons ? 0.5 : 0 };
-    if (phase === "wheel") {
-      fire(target, "WheelEvent", "wheel", { ...place, deltaX: input.deltaX, deltaY: input.deltaY });
-      return;
-    }
     this.#hover(target, place, pointer);
     if (phase === "move") {
       const movement = { movementX: input.x - last.x, movementY: input.y - last.y };
@@ -145,8 +167,7 @@ export class PageInput {
       return;
     }
 
-    const button = BUTTON_NUMBERS[input.button ?? "left"];
-    const mouse = { ...place, button, detail: input.clickCount };
+    const mouse = { ...place, detail: input.clickCount };
     // A pointer is down from its first button's press to its last one's release.
     const isChord = phase === "down" ? last.buttons !== 0 : buttons !== 0;
     const allowed = fire(target, "PointerEvent", isChord ? "pointermove" : `pointer${phase}`, { ...pointer, button });

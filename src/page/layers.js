@@ -42,7 +42,12 @@ function boxOf(element) {
 /** @type {(a: Box, b: Box) => Box} */
 function overlap(a, b) {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  return { x, y, width: Math.min(a.x + a.width, b.x + b.width) - x, height: Math.min(a.y + a.height, b.y + b.height) - y };
+  return {
+    x,
+    y,
+    width: Math.min(a.x + a.width, b.x + b.width) - x,
+    height: Math.min(a.y + a.height, b.y + b.height) - y,
+  };
 }
 
 /** @type {(a: Box, b: Box) => boolean} */
@@ -82,7 +87,8 @@ export function pageLayers(viewport) {
     for (const element of lineage(canvas).reverse()) {
       const style = getComputedStyle(element);
       const clips = element !== canvas && element !== root && element !== document.body && style.overflow !== "visible";
-      if (clips && !sameBox(overlap(boxOf(element), shown), shown)) throw new NeedsScreenshot(`<${element.localName}> cuts a canvas off`);
+      if (clips && !sameBox(overlap(boxOf(element), shown), shown))
+        throw new NeedsScreenshot(`<${element.localName}> cuts a canvas off`);
       const known = painted.get(element);
       if (known) {
         depths = known.depths;
@@ -112,7 +118,9 @@ function stackingDepths(parent, style) {
   const outer = parent.slice(0, -1);
   const { position, zIndex } = style;
   if (position === "static" && style.transform === "none") return parent.length > 0 ? parent : [0];
-  return zIndex === "auto" || zIndex === "0" || position === "static" ? [...outer, 1] : [...outer, 1 + Number(zIndex), 0];
+  return zIndex === "auto" || zIndex === "0" || position === "static"
+    ? [...outer, 1]
+    : [...outer, 1 + Number(zIndex), 0];
 }
 
 /** @type {(a: number[], b: number[]) => number} */

@@ -18,7 +18,9 @@ const HELD_ELEMENTS = ["img", "image", "link", "iframe"];
  * @returns {string}
  */
 const sourceOf = (element) =>
-  element.localName === "link" ? element.href : element.srcdoc || (/^(https?|blob|data):/.test(element.src) ? element.src : "");
+  element.localName === "link"
+    ? element.href
+    : element.srcdoc || (/^(https?|blob|data):/.test(element.src) ? element.src : "");
 
 export class Loading {
   /** @type {HeldLoad[]} */
@@ -34,8 +36,6 @@ export class Loading {
   #awaited = new Map();
   /** @type {Map<string, HTMLImageElement>} */
   #standIns = new Map();
-  /** @type {HTMLCollectionOf<HTMLIFrameElement>} */
-  #frames = document.getElementsByTagName("iframe");
   #loop;
 
   /** @param {Loop} loop */
@@ -90,7 +90,7 @@ export class Loading {
 
   /**
    * The server's content security policy only reports, and it reports the start of every request,
-   * including those that no script can intercept: `import()`, fonts, and images in style sheets.
+   * including those that no script can intercept: `import()`, and images in style sheets.
    * @param {Realm} realm
    */
   #watchRequests(realm) {
@@ -102,8 +102,6 @@ export class Loading {
       if (effectiveDirective === "img-src") {
         for (const image of document.images) if (!image.complete) this.#images.add(image);
         if (url.startsWith("http")) this.#addStandIn(url);
-      } else if (effectiveDirective === "font-src") {
-        for (const face of document.fonts) if (face.status === "loading") waitFor(face.loaded);
       } else if (effectiveDirective === "script-src-elem") {
         if (url.startsWith("http")) waitFor(scriptArrival(url));
       } else if (effectiveDirective === "style-src-elem") {
@@ -142,7 +140,8 @@ export class Loading {
               for (const type of ["load", "error"]) this.addEventListener(type, finish, { once: true });
             });
           }
-          if (this.naturalWidth === 0) throw new realm.DOMException("The source image cannot be decoded.", "EncodingError");
+          if (this.naturalWidth === 0)
+            throw new realm.DOMException("The source image cannot be decoded.", "EncodingError");
         },
     );
   }
@@ -167,8 +166,22 @@ export class Loading {
       // The browser loads no image for a document without a window, such as a template's.
       if (!image.complete && image.ownerDocument.defaultView) return this.#endOf(image);
     }
-    for (let index = 0; index < this.#frames.length; index++) {
-      if (this.#isLoading(this.#frames[index])) return this.#endOf(this.#frames[index]);
+    return this.#pendingIn(document);
+  }
+
+  /**
+   * @param {Document} document
+   * @returns {Promise<unknown> | null}
+   */
+  #pendingIn(document) {
+    if (document.fonts.status === "loading") {
+      for (const face of document.fonts) if (face.status === "loading") return Promise.allSettled([face.loaded]);
+    }
+    for (const frame of document.getElementsByTagName("iframe")) {
+      const pending = this.#isLoading(frame)
+        ? this.#endOf(frame)
+        : frame.contentDocument && this.#pendingIn(frame.contentDocument);
+      if (pending) return pending;
     }
     return null;
   }
@@ -183,9 +196,15 @@ export class Loading {
       if (first === second) return 0;
       return first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
     };
-    const held = this.#held.splice(0).filter(({ target }) => !target.closed && this.#standIns.get(target.src) !== target);
+    const held = this.#held
+      .splice(0)
+      .filter(({ target }) => !target.closed && this.#standIns.get(target.src) !== target);
     held.sort((a, b) => a.stage - b.stage || order(a) - order(b) || position(a, b));
-    return held.map(({ target, type }) => () => target.dispatchEvent(new Event(type)));
+    return held.map(
+      ({ target, type }) =>
+        () =>
+          target.dispatchEvent(new Event(type)),
+    );
   }
 }
 

@@ -33,6 +33,9 @@ export function main(config) {
         return episode.start();
       case "step":
         return { ...(await episode.step(command)), ...(command.observe ? await episode.observe() : {}) };
+      case "dispatch":
+        await episode.dispatch(command.event);
+        return {};
       case "observe":
         return episode.observe();
       case "state":

@@ -12,7 +12,9 @@ import { intercept, replaceConstructor, watchMembers } from "./patch.js";
  */
 function deferMessages(target, loop) {
   intercept(target, ["message"], ({ data, origin, source, ports }) => {
-    loop.clock.after(0, () => target.dispatchEvent(new MessageEvent("message", { data, origin, source, ports: [...ports] })));
+    loop.clock.after(0, () =>
+      target.dispatchEvent(new MessageEvent("message", { data, origin, source, ports: [...ports] })),
+    );
   });
 }
 

@@ -58,7 +58,8 @@ export function watchMembers(owner, names, notice) {
       return native.apply(this, args);
     };
   for (const name of names) {
-    if (Object.getOwnPropertyDescriptor(owner, name)?.set) replaceAccessor(owner, name, ({ set }) => ({ set: watched(set) }));
+    if (Object.getOwnPropertyDescriptor(owner, name)?.set)
+      replaceAccessor(owner, name, ({ set }) => ({ set: watched(set) }));
     else replaceMethod(owner, name, watched);
   }
 }

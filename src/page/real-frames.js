@@ -37,7 +37,8 @@ export class RealFrames {
         need();
         /** @type {(entries: object[], observer: object) => void} */
         const hold = (entries, observer) => {
-          for (const entry of entries) if ("time" in entry) Object.defineProperty(entry, "time", { value: this.#loop.clock.read() });
+          for (const entry of entries)
+            if ("time" in entry) Object.defineProperty(entry, "time", { value: this.#loop.clock.read() });
           this.#held.push(() => callback.call(observer, entries, observer));
         };
         return build([typeof callback === "function" ? hold : callback, options]);
@@ -55,6 +56,8 @@ export class RealFrames {
     });
     // The viewport never changes, but the browser's first frame may say that it did.
     if (realm === globalThis) intercept(realm, ["resize"]);
+    // The host follows a mouse move with an empty key event, which spares it a frame.
+    intercept(realm, ["keyup"], ({ code }) => code === "");
     // Hover handlers run inside the frame, and may change what the pointer is over.
     intercept(realm, ["pointerover"], () => {
       this.#held.push(() => {});

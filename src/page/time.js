@@ -25,7 +25,9 @@ export function installTime(realm, clock) {
       return stamps.get(this);
     },
   }));
-  replaceConstructor(realm, "File", (build, [parts, name, options]) => build([parts, name, { lastModified: now(), ...options }]));
+  replaceConstructor(realm, "File", (build, [parts, name, options]) =>
+    build([parts, name, { lastModified: now(), ...options }]),
+  );
   replaceAccessor(realm.Document?.prototype, "lastModified", () => ({ get: () => "01/01/2025 00:00:00" }));
   // Cookies expire by the real date, which is not the page's. So one lasts, unless it has expired already.
   replaceAccessor(realm.Document?.prototype, "cookie", ({ set }) => ({
@@ -92,7 +94,11 @@ function installPerformance(realm, clock) {
   /** @type {(options: object | undefined) => object} */
   const startingNow = (options) => ({ startTime: clock.read(), ...options });
   replaceConstructor(realm, "PerformanceMark", (build, [name, options]) => build([name, startingNow(options)]));
-  replaceMethod(timeline, "mark", (native) => (name, options) => native.call(realm.performance, name, startingNow(options)));
+  replaceMethod(
+    timeline,
+    "mark",
+    (native) => (name, options) => native.call(realm.performance, name, startingNow(options)),
+  );
   replaceMethod(timeline, "measure", (native) => (name, start, end) => {
     const span = typeof start === "object" && start ? { ...start } : { start, end };
     if (span.end === undefined && (span.start === undefined || span.duration === undefined)) span.end = clock.read();

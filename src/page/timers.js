@@ -54,7 +54,10 @@ export function makeTimers(realm, clock) {
     (handler, timeout, ...args) => {
       const id = ++lastId;
       const millis = Math.max(timeout | 0, 0);
-      const callback = typeof handler === "function" ? handler : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
+      const callback =
+        typeof handler === "function"
+          ? handler
+          : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
       const arm = () => {
         const nesting = clock.timerNesting;
         const delay = nesting > FREE_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
@@ -93,7 +96,8 @@ export function installTimers(realm, clock, frames) {
 
   /** @type {(queue: FrameQueue, callback: unknown, argument: (time: number) => unknown) => number} */
   const request = (queue, callback, argument) => {
-    if (typeof callback !== "function") throw new realm.TypeError("The callback provided as parameter 1 is not a function.");
+    if (typeof callback !== "function")
+      throw new realm.TypeError("The callback provided as parameter 1 is not a function.");
     return queue.add((time) => realm.closed || callback(argument(time)));
   };
   for (const name of ["requestAnimationFrame", "webkitRequestAnimationFrame"]) {

@@ -29,7 +29,16 @@ export function makeTools(backstage, dispatch, keys) {
     },
     async click(x, y) {
       /** @type {Omit<MouseInput, "phase">} */
-      const mouse = { device: "mouse", x, y, button: "left", buttons: 0, clickCount: 1, deltaX: 0, deltaY: 0, modifiers: 0 };
+      const mouse = {
+        device: "mouse",
+        x,
+        y,
+        button: "left",
+        buttons: 0,
+        clickCount: 1,
+
+        modifiers: 0,
+      };
       dispatch({ ...mouse, phase: "move" });
       dispatch({ ...mouse, phase: "down", buttons: 1 });
       await backstage.wait(HOLD_MS);

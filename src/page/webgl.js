@@ -69,7 +69,9 @@ export class DrawingBuffers {
             // Whether a shader has finished compiling depends on real time.
             if (name === "KHR_parallel_shader_compile") return null;
             const extension = native.call(this, name);
-            const calls = Object.keys(Object.getPrototypeOf(extension ?? {})).filter((key) => /draw(Arrays|Elements)/i.test(key));
+            const calls = Object.keys(Object.getPrototypeOf(extension ?? {})).filter((key) =>
+              /draw(Arrays|Elements)/i.test(key),
+            );
             const unwatched = calls.filter((call) => !Object.hasOwn(extension, call));
             watchMembers(extension, unwatched, () => buffers.#beforeDrawing(this, 0));
             return extension;
@@ -113,7 +115,8 @@ function clearAsBrowser(gl, mask) {
   gl.disable(gl.SCISSOR_TEST);
   gl.clear(mask);
   if (scissored) gl.enable(gl.SCISSOR_TEST);
-  for (const [index, [, setter]] of changed.entries()) gl[setter](...(saved[index].length ? saved[index] : [saved[index]]));
+  for (const [index, [, setter]] of changed.entries())
+    gl[setter](...(saved[index].length ? saved[index] : [saved[index]]));
 }
 
 /**

@@ -22,8 +22,8 @@ enum Need {
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     if args.browser_path {
- return Ok(writeln!(out, "{}", muniverse::find_browser()?.display())?);
-}
+        return Ok(writeln!(out, "{}", muniverse::find_browser()?.display())?);
+    }
     let mut problems = 0;
     let mut report = |topic: &str, need: Need, outcome: anyhow::Result<String>| {
         let (mark, text) = match outcome {

@@ -1,10 +1,10 @@
-/** @type {{score: number, seconds: number, paddle: number}} */
+/** @type {ProbeWorld} */
 let world;
 let limit = 0;
 
 window.muniverse = {
   init(options) {
-    limit = options.seconds;
+    limit = Number(options.seconds);
     world = startGame(draw);
   },
   score: () => world.score,

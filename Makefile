@@ -1,0 +1,48 @@
+# `demo`, `test` and `bench` each install what they lack, and say what that is.
+
+GAME ?= OfflinexAsteroids-v0
+MUNIVERSE := target/release/muniverse
+
+.PHONY: demo test lint bench release
+
+demo: release
+	@scripts/setup.sh browser pip
+	$(MUNIVERSE) run $(GAME) --seed 1 --gif demo.gif
+	@echo "The episode is in demo.gif"
+
+test: lint
+	@scripts/setup.sh browser full-browser pip apt-lists
+	cargo run --locked --quiet --bin muniverse -- fetch --all
+	cargo test --locked --workspace
+
+lint: node_modules/.installed .venv/.installed
+	@scripts/setup.sh compiler
+	@cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	npx biome ci --error-on-warnings
+	npx tsc
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+bench: release .venv/.installed
+	@scripts/setup.sh browser
+	.venv/bin/python bench/compare.py
+
+release:
+	@scripts/setup.sh compiler
+	cargo build --locked --release --bin muniverse
+
+node_modules/.installed: package-lock.json
+	@scripts/setup.sh npm
+	@echo "Installing Biome and TypeScript in node_modules/"
+	npm ci --no-audit --no-fund
+	@touch $@
+
+.venv/.installed: requirements-dev.txt
+	@scripts/setup.sh venv
+	@echo "Installing Ruff, mypy and Playwright in .venv/"
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
