@@ -21,9 +21,12 @@ fn main() -> ExitCode {
 fn generate(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     muniverse_codegen::write_registry(Path::new("games"), out_dir)?;
     fs::write(out_dir.join("delta.wasm"), wat::parse_file("src/page/delta.wat")?)?;
-    let mut bundle = String::new();
-    append_module("main.js", &mut Vec::new(), &mut bundle)?;
-    Ok(fs::write(out_dir.join("page.js"), bundle)?)
+    for entry in ["main.js", "worker.js"] {
+        let mut bundle = String::new();
+        append_module(entry, &mut Vec::new(), &mut bundle)?;
+        fs::write(out_dir.join(entry), bundle)?;
+    }
+    Ok(())
 }
 
 /// Chrome injects only classic scripts, and a build must not need Node. So the page's modules are

@@ -26,6 +26,13 @@ for need in "$@"; do
     pip) python3 -m pip --version &>/dev/null || packages+=(python3-pip) ;;
     venv) python3 -c 'import ensurepip' &>/dev/null || packages+=(python3-venv) ;;
     npm) has npm || packages+=(npm) ;;
+    docker-engine)
+      PATH=$PATH:/usr/sbin has dockerd || packages+=(docker.io)
+      # Debian 13 has the client in a package of its own.
+      has docker || ! apt-cache show docker-cli &>/dev/null || packages+=(docker-cli)
+      has mmdebstrap || packages+=(mmdebstrap)
+      ;;
+    docker-registry) has docker-registry || packages+=(docker-registry) ;;
     # `apt-get download` fetches the Debian games.
     apt-lists) ! has apt-get || apt-cache show libjs-of-ocaml-doc &>/dev/null || as_root apt-get update -qq ;;
     *) echo "unknown need: $need" >&2 && exit 2 ;;

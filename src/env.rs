@@ -13,9 +13,8 @@ use crate::error::Fault;
 use crate::host::Host;
 use crate::limits::MAX_STEP;
 use crate::log::Log;
-use crate::script::page_script;
 use crate::site::Site;
-use crate::visit::Visit;
+use crate::visit::{Game, Visit};
 use crate::{BrowserInfo, EnvSpec, Error, Event, Files, Key, Obs, Options, Result, spec_for_name_in};
 
 /// The outcome of a step.
@@ -35,12 +34,12 @@ pub struct Step {
 /// Every call blocks, for at most `Options::timeout`. An `Env` is `Send`, and may be used inside an
 /// async runtime. Dropping it closes it.
 pub struct Env {
-    spec: EnvSpec,
-    options: Options,
-    site: Arc<Site>,
-    // Before `host`, so that the page closes before its browser does.
+    game: Game,
     episode: Option<Episode>,
     host: Option<Arc<Host>>,
+    closed: bool,
+    /// Set by a fault that a stalled browser could have caused.
+    suspects_browser: bool,
     seed: Option<u64>,
     log: Arc<Log>,
     dropped_keys: BTreeSet<Key>,
@@ -63,12 +62,12 @@ impl Env {
             }
         }
         spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
-        let site = Arc::new(Site::open(&spec, options.games_dir.as_deref())?);
+        let site = Arc::new(Site::open(&spec, &options)?);
         let host = Some(Host::get(&options)?);
         Ok(Self {
-            spec,
-            options,
-            site,
+            game: Game { spec, options, site },
+            closed: false,
+            suspects_browser: false,
             episode: None,
             host,
             seed: None,
@@ -79,7 +78,7 @@ impl Env {
 
     /// The game's description.
     pub fn spec(&self) -> &EnvSpec {
-        &self.spec
+        &self.game.spec
     }
 
     /// The seed of the latest reset, which was drawn at random if none was given.
@@ -89,27 +88,53 @@ impl Env {
 
     /// The browser that runs the game.
     pub fn browser(&self) -> Result<BrowserInfo> {
-        Ok(self.host.as_ref().ok_or(Error::Closed)?.info())
+        Ok(self.host.as_ref().ok_or(if self.closed { Error::Closed } else { Error::NotReset })?.info())
     }
 
     /// Starts an episode in a fresh page with empty storage, at the game's first playable moment.
+    /// A browser that has died or stalled is replaced first.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        self.episode = None;
-        let host = self.host.as_mut().ok_or(Error::Closed)?;
-        if !host.browser.is_alive() {
-            *host = Host::get(&self.options)?;
-        }
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         self.seed = Some(seed);
-        self.log = Arc::default();
         self.dropped_keys.clear();
+        let mut outcome = self.start_episode(seed);
+        // The browser may have failed while we were not looking.
+        if outcome.as_ref().is_err_and(Error::is_fault) && !self.check_browser() {
+            outcome = self.start_episode(seed);
+        }
+        outcome
+    }
 
-        let script = page_script(&self.spec, &self.options, &self.site, seed);
-        let deadline = Instant::now() + self.options.timeout;
-        let episode = Visit::open(host, &self.spec, &self.site, script, &self.log, deadline)
-            .and_then(|visit| Episode::start(visit, &self.spec, &self.options, deadline));
+    fn start_episode(&mut self, seed: u64) -> Result<()> {
+        self.disown_if_inherited();
+        self.episode = None;
+        let host = match self.check_browser().then(|| self.host.clone()).flatten() {
+            _ if self.closed => return Err(Error::Closed),
+            Some(host) => host,
+            None => self.host.insert(Host::get(&self.game.options)?).clone(),
+        };
+        self.log = Arc::default();
+        let deadline = Instant::now() + self.game.options.timeout;
+        let episode = Visit::open(&host, &self.game, seed, &self.log, deadline)
+            .and_then(|visit| Episode::start(visit, &self.game.spec, &self.game.options, deadline));
         self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
         Ok(())
+    }
+
+    /// Whether the browser is fit for use.
+    fn check_browser(&mut self) -> bool {
+        let Some(host) = &self.host else { return false };
+        if std::mem::take(&mut self.suspects_browser) {
+            host.end_if_stalled(self.game.options.timeout);
+        }
+        host.is_alive()
+    }
+
+    /// After a fork, the page and the browser are the parent's, and closing them here would close them there.
+    fn disown_if_inherited(&mut self) {
+        if self.host.as_ref().is_some_and(|host| host.is_inherited()) {
+            std::mem::forget((self.episode.take(), self.host.take()));
+        }
     }
 
     /// Delivers the events in order, then advances the game by `duration`, to the nearest 1/3 µs.
@@ -146,9 +171,9 @@ impl Env {
     /// The latest episode's console output, uncaught errors, failed requests and blocked actions.
     /// It is kept after a fault.
     pub fn log(&self) -> Vec<String> {
-        if let Some(episode) = &self.episode {
+        if let Some(episode) = self.episode.as_ref().filter(|_| !self.host.iter().any(|host| host.is_inherited())) {
             // If the page has failed, the next step reports that; the log so far is still worth having.
-            let _ = episode.flush_log(Instant::now() + self.options.timeout);
+            let _ = episode.flush_log(Instant::now() + self.game.options.timeout);
         }
         self.log.lines()
     }
@@ -162,8 +187,10 @@ impl Env {
 
     /// Closes the page, and the browser too unless another environment uses it. Closing again does nothing.
     pub fn close(&mut self) -> Result<()> {
+        self.disown_if_inherited();
         self.episode = None;
         self.host = None;
+        self.closed = true;
         Ok(())
     }
 
@@ -177,9 +204,9 @@ impl Env {
                 "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
             )));
         }
-        check_events(events, &self.spec)?;
+        check_events(events, &self.game.spec)?;
         let allowed = |event: &&Event| match event {
-            Event::Key(event) if !self.spec.key_whitelist.contains(&event.key) => {
+            Event::Key(event) if !self.game.spec.key_whitelist.contains(&event.key) => {
                 if self.dropped_keys.insert(event.key) {
                     self.log.add(format!("dropped: {} is not among this game's keys", event.key));
                 }
@@ -191,23 +218,34 @@ impl Env {
     }
 
     fn episode(&mut self) -> Result<&mut Episode> {
-        self.host.as_ref().ok_or(Error::Closed)?;
-        self.episode.as_mut().ok_or(Error::NotReset)
+        self.disown_if_inherited();
+        self.episode.as_mut().ok_or(if self.closed { Error::Closed } else { Error::NotReset })
     }
 
     fn run<T>(&mut self, doing: &str, work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>) -> Result<T> {
-        let deadline = Instant::now() + self.options.timeout;
+        let deadline = Instant::now() + self.game.options.timeout;
         work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
     }
 
     fn fail(&mut self, fault: Fault, doing: &str) -> Error {
         self.episode = None;
-        fault.into_error(&self.spec.name, doing, self.options.timeout)
+        self.suspects_browser = matches!(fault, Fault::Timeout | Fault::Protocol(_));
+        let fault = match fault {
+            Fault::BrowserExited if self.host.iter().any(|host| host.lost_its_container()) => Fault::ContainerStopped,
+            other => other,
+        };
+        fault.into_error(&self.game.spec.name, doing, self.game.options.timeout)
+    }
+}
+
+impl Drop for Env {
+    fn drop(&mut self) {
+        let _ = self.close();
     }
 }
 
 impl std::fmt::Debug for Env {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_struct("Env").field("game", &self.spec.name).field("seed", &self.seed).finish_non_exhaustive()
+        out.debug_struct("Env").field("game", &self.game.spec.name).field("seed", &self.seed).finish_non_exhaustive()
     }
 }

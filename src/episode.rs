@@ -117,7 +117,7 @@ impl Episode {
 
     /// Lets the browser's reports of failed requests arrive.
     pub(crate) fn flush_log(&self, deadline: Instant) -> Result<(), Fault> {
-        Ok(self.visit.tab.flush_log(deadline)?)
+        Ok(self.visit.tab.evaluate("0", deadline)?)
     }
 
     fn translate(&mut self, events: &[&Event]) -> Vec<Detailed> {

@@ -37,6 +37,9 @@ pub enum Error {
     /// The browser did not start.
     #[error("{0}\n`muniverse doctor` checks the set-up")]
     Launch(String),
+    /// Docker is out of reach, or could not build, pull or start something.
+    #[error("{0}")]
+    Docker(String),
     /// A package could not be downloaded or unpacked.
     #[error("cannot fetch {package}: {problem}")]
     Fetch { package: String, problem: String },
@@ -61,6 +64,9 @@ pub enum Error {
     /// The whole browser ended.
     #[error("{game}: the browser exited or was killed; call `reset` to start another")]
     BrowserExited { game: String },
+    /// The container ended, and the browser with it.
+    #[error("{game}: the container was stopped or killed; call `reset` to start another")]
+    ContainerStopped { game: String },
     /// The browser or the page said something that we cannot use.
     #[error("{game}: {problem}; call `reset` to recover")]
     Protocol { game: String, problem: String },
@@ -75,8 +81,15 @@ impl Error {
                 | Self::Timeout { .. }
                 | Self::RendererCrashed { .. }
                 | Self::BrowserExited { .. }
+                | Self::ContainerStopped { .. }
                 | Self::Protocol { .. }
         )
+    }
+}
+
+impl From<muniverse_container::Error> for Error {
+    fn from(error: muniverse_container::Error) -> Self {
+        Self::Docker(error.to_string())
     }
 }
 
@@ -91,6 +104,7 @@ pub(crate) enum Fault {
     Timeout,
     RendererCrashed,
     BrowserExited,
+    ContainerStopped,
     Protocol(String),
 }
 
@@ -106,6 +120,7 @@ impl Fault {
             Self::Timeout => Error::Timeout { game, doing: doing.to_owned(), after: timeout },
             Self::RendererCrashed => Error::RendererCrashed { game },
             Self::BrowserExited => Error::BrowserExited { game },
+            Self::ContainerStopped => Error::ContainerStopped { game },
             Self::Protocol(problem) => Error::Protocol { game, problem },
         }
     }

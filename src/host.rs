@@ -1,18 +1,22 @@
-//! A browser and its game server, which many environments share.
+//! A browser that many environments share, and its health.
 
-use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use muniverse_chrome::Browser;
+use muniverse_chrome::{ImageFormat, Route, Tab, TabConfig};
 
-use crate::server::Server;
-use crate::{Error, Options, Result};
+use crate::backend::{Launched, Place};
+use crate::responses::empty;
+use crate::{Options, Result};
 
-/// A short `timeout` is meant for steps; a browser on a busy machine may need this long to start.
-const MIN_LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
+/// Replacing a browser ends its other episodes, so one that is merely busy gets this long.
+const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
+/// Needs the GPU thread, which one page's endless shader takes from all.
+const USE_THE_GPU: &str =
+    "document.createElement('canvas').getContext('webgl')?.readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4))";
 
-static SHARED: Mutex<Vec<Weak<Host>>> = Mutex::new(Vec::new());
+static SHARED: Mutex<Vec<(u32, Place, Weak<Host>)>> = Mutex::new(Vec::new());
 
 /// The browser that runs an environment.
 #[derive(Clone, Debug)]
@@ -22,54 +26,88 @@ pub struct BrowserInfo {
     pub version: String,
     /// Whether whole pages are captured the fast way, which needs a headless shell on Linux.
     pub fast_screenshots: bool,
-    /// The id of its process group, if it runs on this machine.
-    pub process_id: Option<u32>,
-}
-
-/// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else
-/// Chrome or Chromium.
-pub fn find_browser() -> Result<PathBuf> {
-    muniverse_chrome::find_browser().map_err(|error| Error::BrowserNotFound(error.to_string()))
+    /// Whether steps travel over a socket of their own, and not the slower way, over DevTools.
+    pub direct_link: bool,
+    /// On the local backend, the id of the group that holds all its processes.
+    pub process_group: Option<u32>,
+    /// On the Docker backend, its container's id.
+    pub container_id: Option<String>,
+    /// On the Docker backend, its image's id.
+    pub image_id: Option<String>,
 }
 
 pub(crate) struct Host {
-    pub(crate) browser: Browser,
-    pub(crate) server: Server,
-    program: PathBuf,
+    pub(crate) launched: Launched,
+    owner: u32,
+    stalled: AtomicBool,
 }
 
 impl Host {
     /// A live host for these options: the shared one if there is one, or else a new one.
     pub(crate) fn get(options: &Options) -> Result<Arc<Self>> {
-        let program = options.browser.clone().map_or_else(find_browser, Ok)?;
+        let (place, owner) = (Place::choose(options)?, std::process::id());
+        let launch = || Ok(Arc::new(Self { launched: place.launch(options.timeout)?, owner, stalled: false.into() }));
         if !options.share_browser {
-            return Self::launch(&program, options.timeout);
+            return launch();
         }
         let mut shared = SHARED.lock().unwrap();
-        shared.retain(|host| host.strong_count() > 0);
-        if let Some(host) =
-            shared.iter().filter_map(Weak::upgrade).find(|host| host.program == program && host.browser.is_alive())
-        {
+        shared.retain(|(process, _, host)| *process == owner && host.strong_count() > 0);
+        let mut hosts = shared.iter().filter(|(_, each, _)| *each == place).filter_map(|(.., host)| host.upgrade());
+        if let Some(host) = hosts.find(|host| host.is_alive()) {
             return Ok(host);
         }
-        let host = Self::launch(&program, options.timeout)?;
-        shared.push(Arc::downgrade(&host));
-        Ok(host)
+        launch().inspect(|host| shared.push((owner, place.clone(), Arc::downgrade(host))))
     }
 
-    fn launch(program: &Path, timeout: Duration) -> Result<Arc<Self>> {
-        let server =
-            Server::start().map_err(|error| Error::Launch(format!("the game server did not start: {error}")))?;
-        let deadline = Instant::now() + timeout.max(MIN_LAUNCH_PATIENCE);
-        let browser = Browser::launch(program, deadline).map_err(|error| Error::Launch(error.to_string()))?;
-        Ok(Arc::new(Self { browser, server, program: program.to_owned() }))
+    pub(crate) fn is_alive(&self) -> bool {
+        self.launched.browser.is_alive()
+    }
+
+    /// Whether we are a forked child of the process that it belongs to.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.owner != std::process::id()
+    }
+
+    /// Whether its container ended under it.
+    pub(crate) fn lost_its_container(&self) -> bool {
+        let ended_by_us = self.stalled.load(Ordering::Relaxed);
+        !ended_by_us && self.launched.docker.as_ref().is_some_and(|docker| !docker.container.browser_exited())
+    }
+
+    /// Ends the browser unless it can still open a page and draw.
+    pub(crate) fn end_if_stalled(&self, timeout: Duration) {
+        let Launched { browser, docker, .. } = &self.launched;
+        let blank = TabConfig {
+            width: 8,
+            height: 8,
+            route: Route::Function(Arc::new(|_| empty(404))),
+            script: String::new(),
+            worker_script: "",
+            binding: None,
+            url: "about:blank".into(),
+            logger: Arc::new(drop),
+        };
+        let deadline = Instant::now() + timeout.max(MIN_CHECK_PATIENCE);
+        let checked = Tab::open(browser, blank, deadline).and_then(|tab| {
+            tab.evaluate(USE_THE_GPU, deadline)?;
+            tab.screenshot(ImageFormat::Png, deadline)
+        });
+        if checked.is_err() {
+            self.stalled.store(true, Ordering::Relaxed);
+            browser.abandon();
+            docker.iter().for_each(|docker| docker.container.remove());
+        }
     }
 
     pub(crate) fn info(&self) -> BrowserInfo {
+        let Launched { browser, docker, proxy } = &self.launched;
         BrowserInfo {
-            version: self.browser.product().to_owned(),
-            fast_screenshots: self.browser.controls_frames(),
-            process_id: Some(self.browser.process_id()),
+            version: browser.product().to_owned(),
+            fast_screenshots: browser.controls_frames(),
+            direct_link: proxy.is_some(),
+            process_group: browser.process_group(),
+            container_id: docker.as_ref().map(|docker| docker.container.id().to_owned()),
+            image_id: docker.as_ref().map(|docker| docker.image_id.clone()),
         }
     }
 }

@@ -16,8 +16,10 @@
 //! # Ok::<(), muniverse::Error>(())
 //! ```
 
+mod backend;
 mod controls;
 mod delta;
+pub mod docker;
 mod env;
 mod episode;
 mod error;
@@ -32,21 +34,23 @@ mod obs;
 mod options;
 mod protocol;
 mod registry;
+mod responses;
 mod script;
 mod server;
 mod site;
 mod visit;
 
+pub use backend::find_browser;
 pub use env::{Env, Step};
 pub use error::{Error, Result};
 pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
-pub use host::{BrowserInfo, find_browser};
+pub use host::BrowserInfo;
 pub use muniverse_codegen::{
     Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
 };
 pub use obs::Obs;
-pub use options::Options;
+pub use options::{Backend, Options};
 pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in};
 
 #[cfg(doctest)]

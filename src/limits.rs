@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 pub use muniverse_codegen::MAX_SIDE;
+pub use muniverse_container::{MAX_MEMORY_BYTES as MAX_CONTAINER_BYTES, MAX_PROCESSES as MAX_CONTAINER_PROCESSES};
 
 /// The longest step.
 pub const MAX_STEP: Duration = Duration::from_secs(3600);

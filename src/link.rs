@@ -1,15 +1,21 @@
-//! The host's end of the socket that the page opens; `page/link.js` is the other.
+//! The host's end of the link to a page; `page/link.js` is the other.
 
 use std::io::ErrorKind;
-use std::net::TcpStream;
-use std::time::Instant;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper::body::Bytes;
+use muniverse_chrome::Tab;
+use serde_json::Value;
+use socket2::Socket;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 
 use crate::limits::MAX_SIDE;
 
+/// The function that a page without a socket sends through.
+pub(crate) const BINDING: &str = "muniverseSend";
 /// A whole frame of the largest viewport, with room to spare for a state or a log.
 const MAX_MESSAGE_BYTES: usize = 8 * (MAX_SIDE * MAX_SIDE) as usize;
 
@@ -23,9 +29,9 @@ pub(crate) enum LinkError {
     Broken(String),
 }
 
-impl From<tungstenite::Error> for LinkError {
-    fn from(error: tungstenite::Error) -> Self {
-        match error {
+impl<E: Into<tungstenite::Error>> From<E> for LinkError {
+    fn from(error: E) -> Self {
+        match error.into() {
             tungstenite::Error::Io(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
                 Self::Timeout
             }
@@ -34,34 +40,49 @@ impl From<tungstenite::Error> for LinkError {
     }
 }
 
-pub(crate) struct Link(pub(crate) WebSocket<TcpStream>);
+pub(crate) enum Link {
+    /// A WebSocket that the page opened.
+    Socket(Box<WebSocket<Socket>>),
+    /// The same messages as scripts one way, and calls of [`BINDING`] in base64 the other.
+    DevTools(Receiver<String>),
+}
 
 impl Link {
-    pub(crate) fn send(&mut self, json: String, deadline: Instant) -> Result<(), LinkError> {
-        self.limit_wait(deadline, TcpStream::set_write_timeout)?;
-        Ok(self.0.send(Message::text(json))?)
+    pub(crate) fn send(&mut self, tab: &Tab, json: String, deadline: Instant) -> Result<(), LinkError> {
+        match self {
+            Self::Socket(socket) => {
+                socket.get_ref().set_write_timeout(Some(time_left(deadline)?))?;
+                socket.send(Message::text(json))?;
+            }
+            Self::DevTools(_) => tab.post(format!("this.muniverseReceive({})", Value::String(json))),
+        }
+        Ok(())
     }
 
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<Bytes, LinkError> {
-        loop {
-            self.limit_wait(deadline, TcpStream::set_read_timeout)?;
-            match self.0.read() {
-                Ok(Message::Binary(bytes)) => return Ok(bytes),
-                Ok(Message::Close(_)) => return Err(LinkError::Broken("the page closed it".into())),
-                // A signal that the owner handles must not end the episode.
-                Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
-                other => drop(other?),
-            }
+        match self {
+            Self::Socket(socket) => loop {
+                socket.get_ref().set_read_timeout(Some(time_left(deadline)?))?;
+                match socket.read() {
+                    Ok(Message::Binary(bytes)) => return Ok(bytes),
+                    Ok(Message::Close(_)) => return Err(LinkError::Broken("the page closed it".into())),
+                    // A signal that the owner handles must not end the episode.
+                    Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
+                    other => drop(other?),
+                }
+            },
+            Self::DevTools(calls) => match calls.recv_timeout(time_left(deadline)?) {
+                Ok(text) => {
+                    BASE64_STANDARD.decode(text).map(Bytes::from).map_err(|error| LinkError::Broken(error.to_string()))
+                }
+                Err(RecvTimeoutError::Timeout) => Err(LinkError::Timeout),
+                Err(RecvTimeoutError::Disconnected) => Err(LinkError::Broken("the tab failed".into())),
+            },
         }
     }
+}
 
-    fn limit_wait(
-        &self,
-        deadline: Instant,
-        set: fn(&TcpStream, Option<std::time::Duration>) -> std::io::Result<()>,
-    ) -> Result<(), LinkError> {
-        let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
-        set(self.0.get_ref(), Some(left.ok_or(LinkError::Timeout)?))
-            .map_err(|error| LinkError::Broken(error.to_string()))
-    }
+/// To a socket, a timeout that rounds to zero means none.
+fn time_left(deadline: Instant) -> Result<Duration, LinkError> {
+    deadline.checked_duration_since(Instant::now()).filter(|left| left.as_micros() > 0).ok_or(LinkError::Timeout)
 }

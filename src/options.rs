@@ -1,12 +1,40 @@
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
+use hyper::http::uri::Authority;
 use serde_json::{Map, Value};
 
 use crate::limits::MAX_SIDE;
 use crate::{Error, Result};
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// Where the browser runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Locally if a browser is installed, and otherwise in Docker.
+    #[default]
+    Auto,
+    /// As a process of this machine.
+    Local,
+    /// In a container without a network. Its image is built on first use.
+    Docker,
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.to_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "local" => Ok(Self::Local),
+            "docker" => Ok(Self::Docker),
+            _ => Err(Error::Invalid(format!("there is no backend {name:?}; use auto, local or docker"))),
+        }
+    }
+}
 
 /// How to open an environment. Set what you need and take the rest from the default:
 ///
@@ -15,6 +43,15 @@ const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// Where the browser runs.
+    pub backend: Backend,
+    /// A Docker image to use in place of ours, pulled if absent. It implies the Docker backend.
+    pub custom_image: Option<String>,
+    /// The `host:port` of a Chrome that you run with `--remote-debugging-port`. It needs `game_host`.
+    pub devtools_host: Option<String>,
+    /// The `host:port`, as that Chrome sees it, of your web server. A game's page is
+    /// `http://HOST:PORT/NAME`, with a variant using its base game's name.
+    pub game_host: Option<String>,
     /// A folder of games, in our layout or the original's. Its names win over the built-in ones.
     pub games_dir: Option<PathBuf>,
     /// The width and height of observations, if not the game's. Scaling averages over area.
@@ -41,6 +78,10 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            backend: Backend::Auto,
+            custom_image: None,
+            devtools_host: None,
+            game_host: None,
             games_dir: None,
             size: None,
             grayscale: false,
@@ -67,7 +108,30 @@ impl Options {
             _ if self.timeout.is_zero() || self.timeout > MAX_TIMEOUT => {
                 format!("`timeout` is {:?}, but must be above zero and at most a week", self.timeout)
             }
-            _ => return Ok(()),
+            _ => return self.check_backend(),
+        };
+        Err(Error::Invalid(problem))
+    }
+
+    fn check_backend(&self) -> Result<()> {
+        let docker = self.backend == Backend::Docker || self.custom_image.is_some();
+        let local = self.backend == Backend::Local || self.browser.is_some();
+        let is_address = |text: &&String| {
+            let plain = text.chars().all(|each| each.is_ascii_alphanumeric() || ".-_:[]".contains(each));
+            plain
+                && text.parse::<Authority>().is_ok_and(|address| address.port().is_some() && !address.host().is_empty())
+        };
+        let problem = match (&self.devtools_host, &self.game_host) {
+            _ if docker && local => "`custom_image` and the Docker backend do not go with `browser` or the local one; choose one side".into(),
+            (None, None) => return Ok(()),
+            (Some(_), None) | (None, Some(_)) => "`devtools_host` and `game_host` go together; set both or neither".into(),
+            _ if docker || local || self.games_dir.is_some() => {
+                "with `devtools_host`, browser and files are yours; unset `backend`, `browser`, `custom_image` and `games_dir`".into()
+            }
+            (Some(devtools), Some(game)) => match [devtools, game].into_iter().find(|text| !is_address(text)) {
+                Some(text) => format!("{text:?} is not of the form host:port, such as localhost:9222"),
+                None => return Ok(()),
+            },
         };
         Err(Error::Invalid(problem))
     }

@@ -7,19 +7,21 @@ use muniverse_chrome::key_definition;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::server::LINK_URL;
-use crate::site::Site;
-use crate::{EnvSpec, Input, Key, Layout, Options};
+use crate::link::BINDING;
+use crate::visit::Game;
+use crate::{Input, Key, Layout};
 
-const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
+pub(crate) const WORKER_SCRIPT: &str =
+    concat!("(() => {\n\"use strict\";\n", include_str!(concat!(env!("OUT_DIR"), "/worker.js")), "})();");
+const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 const DELTA_CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/delta.wasm"));
 
-pub(crate) fn page_script(spec: &EnvSpec, options: &Options, site: &Site, seed: u64) -> String {
+pub(crate) fn page_script(Game { spec, options, site }: &Game, seed: u64, has_socket: bool) -> String {
     let mut game_options = spec.options.clone();
     game_options.extend(options.options.clone());
     let keys: BTreeMap<_, _> = Key::ALL.iter().map(|key| (key.code(), key_definition(key.code(), false))).collect();
     let config = json!({
-        "linkUrl": LINK_URL,
+        "binding": (!has_socket).then_some(BINDING),
         "seed": seed_words(seed),
         "frameRate": spec.frame_rate,
         "pageInput": spec.input == Input::Page,

@@ -1,15 +1,16 @@
 //! The game server. It is the browser's proxy for everything, so it is all the network a game has.
-//!
-//! Every game lives at `http://localhost`, which is the same on every run and counts as a secure
-//! context. A secret cookie says which episode is asking; any other host, port or caller is refused.
+//! A secret cookie says which episode is asking; any other host, port or caller is refused.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::io;
-use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fs, io};
 
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
@@ -17,63 +18,87 @@ use hyper::header::{self, HeaderMap};
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
-use percent_encoding::percent_decode_str;
+use socket2::Socket;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::runtime::Runtime;
 use tokio::task::spawn_blocking;
 use tungstenite::WebSocket;
 
 use crate::link::socket_config;
+use crate::responses::{empty, is_the_game_s_host, respond};
 use crate::site::Site;
 
-pub(crate) const ORIGIN: &str = "http://localhost";
-pub(crate) const LINK_URL: &str = "ws://localhost/";
 pub(crate) const COOKIE: &str = "muniverse";
 
-/// No pop-ups or dialogs. Downloads are refused elsewhere, because here they would not be logged.
-const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow-pointer-lock allow-downloads";
-/// Blocks nothing, but makes the browser tell the page of every request; see `page/loading.js`.
-const REPORT_REQUESTS: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'";
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 struct Guest {
     site: Arc<Site>,
     /// Taken by the first socket, which is ours because our script runs first.
-    link: Option<SyncSender<WebSocket<TcpStream>>>,
+    link: Option<SyncSender<WebSocket<Socket>>>,
 }
 
 type Guests = Arc<Mutex<HashMap<String, Guest>>>;
 
+trait Stream: AsyncRead + AsyncWrite + AsFd + Send + Unpin + 'static {}
+impl<S: AsyncRead + AsyncWrite + AsFd + Send + Unpin + 'static> Stream for S {}
+
 pub(crate) struct Server {
     runtime: Option<Runtime>,
-    address: SocketAddr,
     guests: Guests,
 }
 
 /// One episode's right to its game's files and to one link.
 pub(crate) struct Pass {
     pub(crate) secret: String,
-    pub(crate) link: Receiver<WebSocket<TcpStream>>,
+    pub(crate) link: Receiver<WebSocket<Socket>>,
     guests: Guests,
 }
 
 impl Server {
-    pub(crate) fn start() -> io::Result<Self> {
+    pub(crate) fn on_loopback() -> io::Result<(Self, SocketAddr)> {
+        let server = Self::new()?;
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        listener.set_nonblocking(true)?;
-        let mut builder = tokio::runtime::Builder::new_multi_thread();
-        let runtime = builder.worker_threads(1).thread_name("muniverse-server").enable_all().build()?;
-        let guests = Guests::default();
         let address = listener.local_addr()?;
-        let listener = {
-            let _inside = runtime.enter();
-            tokio::net::TcpListener::from_std(listener)?
-        };
-        runtime.spawn(accept_all(listener, guests.clone()));
-        Ok(Self { runtime: Some(runtime), address, guests })
+        listener.set_nonblocking(true)?;
+        let listener = server.inside(|| tokio::net::TcpListener::from_std(listener))?;
+        let guests = server.guests.clone();
+        server.inside(|| {
+            tokio::spawn(async move {
+                loop {
+                    let accepted = listener.accept().await;
+                    serve(accepted.and_then(|(stream, _)| stream.set_nodelay(true).map(|()| stream)), &guests).await;
+                }
+            })
+        });
+        Ok((server, address))
     }
 
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.address
+    /// Any user may connect, as a container's must; the socket's folder is what keeps others out.
+    pub(crate) fn on_unix_socket(path: &Path) -> io::Result<Self> {
+        let server = Self::new()?;
+        let listener = server.inside(|| tokio::net::UnixListener::bind(path))?;
+        fs::set_permissions(path, fs::Permissions::from_mode(0o666))?;
+        let guests = server.guests.clone();
+        server.inside(|| {
+            tokio::spawn(async move {
+                loop {
+                    serve(listener.accept().await.map(|(stream, _)| stream), &guests).await;
+                }
+            })
+        });
+        Ok(server)
+    }
+
+    fn new() -> io::Result<Self> {
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).thread_name("muniverse-server").enable_all().build()?;
+        Ok(Self { runtime: Some(runtime), guests: Guests::default() })
+    }
+
+    fn inside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _entered = self.runtime.as_ref().map(Runtime::enter);
+        work()
     }
 
     pub(crate) fn admit(&self, site: Arc<Site>) -> Pass {
@@ -101,50 +126,33 @@ impl Drop for Pass {
     }
 }
 
-async fn accept_all(listener: tokio::net::TcpListener, guests: Guests) {
-    loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            // Out of descriptors, most likely.
-            tokio::time::sleep(Duration::from_millis(50)).await;
-            continue;
-        };
-        let _ = stream.set_nodelay(true);
-        let guests = guests.clone();
-        let service = service_fn(move |request| respond(request, guests.clone()));
-        tokio::spawn(
-            hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service).with_upgrades(),
-        );
-    }
-}
-
-async fn respond(request: Request<Incoming>, guests: Guests) -> Result<Response<Full<Bytes>>, Infallible> {
-    let empty = |status| Ok(Response::builder().status(status).body(Full::default()).expect("it has no headers"));
-    if request.uri().host() != Some("localhost") || request.uri().port_u16().unwrap_or(80) != 80 {
-        return empty(StatusCode::FORBIDDEN);
-    }
-    if request.method() == Method::CONNECT {
-        tokio::spawn(accept_link(request, guests));
-        return empty(StatusCode::OK);
-    }
-    let Some(site) = with_guest(&guests, request.headers(), |guest| Some(Arc::clone(&guest.site))) else {
-        return empty(StatusCode::FORBIDDEN);
+async fn serve<S: Stream>(accepted: io::Result<S>, guests: &Guests) {
+    let Ok(stream) = accepted else {
+        // Out of descriptors, most likely.
+        return tokio::time::sleep(Duration::from_millis(50)).await;
     };
-    let path = file_path(request.uri().path());
-    let content_type = mime_guess::from_path(&path).first_or_octet_stream();
-    let Ok(Some(body)) = spawn_blocking(move || site.read(&path)).await else { return empty(StatusCode::NOT_FOUND) };
-    let response = Response::builder()
-        .header(header::CONTENT_TYPE, content_type.as_ref())
-        .header(header::CACHE_CONTROL, "max-age=31536000")
-        .header(header::CONTENT_SECURITY_POLICY, SANDBOX)
-        .header(header::CONTENT_SECURITY_POLICY_REPORT_ONLY, REPORT_REQUESTS);
-    Ok(response.body(Full::new(body)).expect("the headers are valid"))
+    let guests = guests.clone();
+    let service = service_fn(move |request| answer::<S>(request, guests.clone()));
+    tokio::spawn(
+        hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service).with_upgrades(),
+    );
 }
 
-/// As static servers do, this ignores doubled slashes and gives a folder its `index.html`.
-fn file_path(url_path: &str) -> String {
-    let decoded = percent_decode_str(url_path).decode_utf8_lossy();
-    let index = decoded.ends_with('/').then_some("index.html");
-    decoded.split('/').filter(|part| !part.is_empty()).chain(index).collect::<Vec<_>>().join("/")
+async fn answer<S: Stream>(request: Request<Incoming>, guests: Guests) -> Result<Response<Full<Bytes>>, Infallible> {
+    let url = request.uri().clone();
+    let answer = if request.method() == Method::CONNECT && is_the_game_s_host(&url) {
+        tokio::spawn(accept_link::<S>(request, guests));
+        empty(200)
+    } else if let Some(site) = with_guest(&guests, request.headers(), |guest| Some(Arc::clone(&guest.site))) {
+        spawn_blocking(move || respond(&site, &url)).await.unwrap_or_else(|_| empty(500))
+    } else {
+        empty(403)
+    };
+    let head = answer
+        .headers
+        .into_iter()
+        .fold(Response::builder().status(answer.status), |head, (name, value)| head.header(name, value));
+    Ok(head.body(answer.body.into()).expect("the headers are ours"))
 }
 
 fn with_guest<T>(guests: &Guests, headers: &HeaderMap, take: impl FnOnce(&mut Guest) -> Option<T>) -> Option<T> {
@@ -158,9 +166,10 @@ fn with_guest<T>(guests: &Guests, headers: &HeaderMap, take: impl FnOnce(&mut Gu
 
 /// Takes the tunnel out of the async world: a step then costs one write and one read on the
 /// caller's own thread.
-async fn accept_link(request: Request<Incoming>, guests: Guests) -> Option<()> {
-    let tunnel = hyper::upgrade::on(request).await.ok()?.downcast::<TokioIo<tokio::net::TcpStream>>().ok()?;
-    let stream = tunnel.io.into_inner().into_std().ok()?;
+async fn accept_link<S: Stream>(request: Request<Incoming>, guests: Guests) -> Option<()> {
+    let tunnel = hyper::upgrade::on(request).await.ok()?.downcast::<TokioIo<S>>().ok()?;
+    let stream = Socket::from(tunnel.io.inner().as_fd().try_clone_to_owned().ok()?);
+    drop(tunnel);
     stream.set_nonblocking(false).and(stream.set_read_timeout(Some(HANDSHAKE_TIMEOUT))).ok()?;
     let handshake = move || {
         let mut link = None;

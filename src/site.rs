@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::fetch::fetch_package;
 use crate::limits::MAX_FILE_BYTES;
 use crate::registry::built_in_file;
-use crate::{EnvSpec, Error, Files, Layout, Patch, Result};
+use crate::{EnvSpec, Error, Files, Layout, Options, Patch, Result};
 
 const ADAPTER: &str = "adapter.js";
 
@@ -44,19 +44,24 @@ pub(crate) struct Site {
 
 impl Site {
     /// Fetches any package that is not in the cache yet.
-    pub(crate) fn open(spec: &EnvSpec, games_dir: Option<&Path>) -> Result<Self> {
+    pub(crate) fn open(spec: &EnvSpec, options: &Options) -> Result<Self> {
         let broken = |problem: String| Error::Game { game: spec.name.clone(), problem };
         let on_disk = |path: &Path| match path.canonicalize() {
             Ok(canonical) => Ok(Folder::Disk(canonical)),
             Err(error) => Err(broken(format!("cannot open {}: {error}", path.display()))),
         };
-        let own: Vec<Folder> = match (&spec.files, games_dir) {
+        let own: Vec<Folder> = match (&spec.files, &options.games_dir) {
             (Files::BuiltIn(names), _) => names.iter().cloned().map(Folder::BuiltIn).collect(),
             (Files::Folders(paths), _) => paths.iter().map(|path| on_disk(path)).collect::<Result<_>>()?,
             (_, Some(games_dir)) => vec![on_disk(games_dir)?],
+            _ if options.game_host.is_some() => Vec::new(),
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
         let adapters = adapters_in(&own, spec.layout);
+        if options.game_host.is_some() {
+            // The user's server has the rest.
+            return Ok(Self { mounts: Vec::new(), patched: HashMap::new(), adapters });
+        }
         let mut mounts: Vec<_> = own.into_iter().map(|folder| Mount { prefix: String::new(), folder }).collect();
         let libraries = spec.libraries.iter().map(|library| (format!("packages/{}/", library.package), library));
         for (prefix, package) in libraries.chain(spec.source.iter().map(|source| (String::new(), source))) {

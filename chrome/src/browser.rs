@@ -1,3 +1,4 @@
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -5,18 +6,19 @@ use std::time::Instant;
 use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
 use parking_lot::Mutex;
 
-use crate::Error;
 use crate::connection::Connection;
 use crate::process::Process;
+use crate::{Error, remote};
 
-/// A running browser, which holds any number of tabs. Dropping it ends the browser.
+/// A running browser, which holds any number of tabs. Dropping it closes them, and ends a browser
+/// that we started.
 pub struct Browser {
     pub(crate) connection: Arc<Connection>,
     /// Present if it draws frames only on request. Chrome's GPU thread crashes if two tabs'
     /// frames overlap, so they take turns.
     pub(crate) frame_turn: Option<Arc<Mutex<()>>>,
     product: String,
-    process: Process,
+    process: Option<Process>,
 }
 
 impl Browser {
@@ -24,14 +26,35 @@ impl Browser {
     pub fn launch(program: &Path, deadline: Instant) -> Result<Self, Error> {
         let failed = |why: String| Error::Launch(format!("{} did not start: {why}", program.display()));
         let (process, pipe) = Process::spawn(program).map_err(|error| failed(error.to_string()))?;
-        let connection = Connection::open(pipe).map_err(|error| failed(error.to_string()))?;
-        let mut browser = Self { connection, frame_turn: None, product: String::new(), process };
-        let version = browser.connection.send(None, GetVersionParams::default()).wait(deadline);
-        let version = version.map_err(|error| failed(format!("{error}\n{}", browser.process.last_words())))?;
-        // `beginFrame` exists only in the headless shell, and there not on macOS.
-        let controls_frames = version.product.starts_with("HeadlessChrome/") && cfg!(target_os = "linux");
-        browser.frame_turn = controls_frames.then(Arc::default);
-        browser.product = version.product;
+        // The headless shell has no `beginFrame` on macOS.
+        let greeted = Self::greet(pipe, cfg!(target_os = "linux"), deadline);
+        let mut browser = greeted.map_err(|error| failed(format!("{error}\n{}", process.last_words())))?;
+        browser.process = Some(process);
+        Ok(browser)
+    }
+
+    /// Takes over the pipe of a Linux browser that was started elsewhere with our [`flags`](crate::flags).
+    pub fn adopt(pipe: UnixStream, deadline: Instant) -> Result<Self, Error> {
+        Self::greet(pipe, true, deadline)
+    }
+
+    /// Connects to a Chrome that someone else runs, by the `host:port` of its DevTools server.
+    pub fn attach(host: &str, deadline: Instant) -> Result<Self, Error> {
+        let failed = |why: String| {
+            Error::Launch(format!(
+                "no Chrome answers at {host} ({why}); start it with `--remote-debugging-port` and `--user-data-dir`"
+            ))
+        };
+        let pipe = remote::open_pipe(host, deadline).map_err(|error| failed(error.to_string()))?;
+        Self::greet(pipe, false, deadline).map_err(|error| failed(error.to_string()))
+    }
+
+    fn greet(pipe: UnixStream, may_control_frames: bool, deadline: Instant) -> Result<Self, Error> {
+        let connection = Connection::open(pipe).map_err(|error| Error::Launch(error.to_string()))?;
+        let mut browser = Self { connection, frame_turn: None, product: String::new(), process: None };
+        browser.product = browser.connection.send(None, GetVersionParams::default()).wait(deadline)?.product;
+        // Only the headless shell has `beginFrame`.
+        browser.frame_turn = (may_control_frames && browser.product.starts_with("HeadlessChrome/")).then(Arc::default);
         Ok(browser)
     }
 
@@ -45,9 +68,9 @@ impl Browser {
         self.frame_turn.is_some()
     }
 
-    /// The id of the process that we started, which leads the group of all the browser's processes.
-    pub fn process_id(&self) -> u32 {
-        self.process.id()
+    /// If we started it, the id of the group that holds all its processes.
+    pub fn process_group(&self) -> Option<u32> {
+        self.process.as_ref().map(Process::group)
     }
 
     /// Whether it is still connected.
@@ -55,10 +78,10 @@ impl Browser {
         !self.connection.is_closed()
     }
 
-    /// Ends it now, failing every tab.
-    pub fn kill(&self) {
+    /// Fails every tab, and ends the browser now if we started it.
+    pub fn abandon(&self) {
         self.connection.close();
-        self.process.kill();
+        self.process.iter().for_each(Process::kill);
     }
 }
 

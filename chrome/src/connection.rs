@@ -22,7 +22,9 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 /// Receives one session's events, on the connection's reader thread, so it must never wait for a reply.
 pub(crate) trait Listener: Send + Sync {
     fn event(&self, connection: &Arc<Connection>, method: &str, params: &str);
-    fn disconnected(&self);
+    /// The session of the page that this one is, or belongs to.
+    fn page(&self) -> &str;
+    fn disconnected(&self) {}
 }
 
 type Answer = Result<Box<RawValue>, Error>;
@@ -107,10 +109,10 @@ impl Connection {
         self.routes.lock().unwrap().listeners.insert(session.to_owned(), listener);
     }
 
-    /// Stops listening to a session, and fails the commands that wait on it.
+    /// Stops listening to a session and its workers, and fails the commands that wait on it.
     pub(crate) fn end_session(&self, session: &str, error: &Error) {
         let mut routes = self.routes.lock().unwrap();
-        routes.listeners.remove(session);
+        routes.listeners.retain(|key, listener| key != session && listener.page() != session);
         for (_, waiter) in routes.waiters.extract_if(|_, waiter| waiter.session.as_deref() == Some(session)) {
             let _ = waiter.answer.send(Err(error.clone()));
         }

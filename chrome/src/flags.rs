@@ -46,6 +46,10 @@ const SWITCHES: &[&str] = &[
     "--mute-audio",
     // Containers often have a /dev/shm of 64 MB, and the temporary folder was no slower.
     "--disable-dev-shm-usage",
+    // Frames of another origin stay in the page's process, where our script reaches them. Episodes never share one.
+    "--disable-site-isolation-trials",
+    // A page that hoards objects crashes alone, before it can exhaust the machine.
+    "--js-flags=--max-old-space-size=1024",
     // Fewer hops between processes.
     "--in-process-gpu",
     "--enable-features=NetworkServiceInProcess2",
@@ -65,7 +69,7 @@ const DISABLED_FEATURES: &[&str] = &[
 ];
 
 /// The flags for a browser whose profile is the folder `profile`.
-pub(crate) fn flags(profile: &str, sandbox: bool) -> Vec<String> {
+pub fn flags(profile: &str, sandbox: bool) -> Vec<String> {
     let mut flags: Vec<String> = SWITCHES.iter().map(|&switch| switch.to_owned()).collect();
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     flags.push(format!("--user-data-dir={profile}"));

@@ -9,17 +9,22 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, WaitOptions, geteuid, kill_process_group, waitpgid};
 use wait_timeout::ChildExt;
 
 use crate::Scratch;
 use crate::flags::flags;
 
 const OUTPUT: &str = "browser.log";
+/// Its input closes when the owner ends, however it ends. A stalled browser would not notice.
+const WATCHDOG: &str = "read _; kill -s KILL 0";
 const GRACE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Process {
     child: Child,
+    /// Leads the process group, so the group's id is not reused while we may still signal it.
+    watchdog: Child,
     scratch: Scratch,
 }
 
@@ -34,22 +39,33 @@ impl Process {
         ];
         // Chrome refuses to start its sandbox as root.
         let sandbox = !geteuid().is_root();
+        let watchdog = Command::new("/bin/sh")
+            .args(["-c", WATCHDOG])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C is for the owner, which may catch it and carry on.
+            .process_group(0)
+            .spawn()?;
         let child = Command::new(program)
             .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox))
             .env("TMPDIR", scratch.path())
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(scratch.path().join(OUTPUT))?)
-            // Ctrl-C is for the owner, which may catch it and carry on.
-            .process_group(0)
+            .process_group(watchdog.id() as i32)
             .fd_mappings(pipe)
             .map_err(io::Error::other)?
-            .spawn()?;
-        Ok((Self { child, scratch }, ours))
+            .spawn();
+        match child {
+            Ok(child) => Ok((Self { child, watchdog, scratch }, ours)),
+            // Waiting closes its input.
+            Err(error) => watchdog.wait_with_output().and(Err(error)),
+        }
     }
 
-    pub(crate) fn id(&self) -> u32 {
-        self.child.id()
+    pub(crate) fn group(&self) -> u32 {
+        self.watchdog.id()
     }
 
     /// The last lines that the browser printed.
@@ -62,7 +78,7 @@ impl Process {
 
     pub(crate) fn kill(&self) {
         // It fails only if every process of the group has ended.
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
     }
 }
 
@@ -71,6 +87,7 @@ impl Drop for Process {
         // With its pipe closed it exits by itself, and collects its own children.
         let _ = self.child.wait_timeout(GRACE);
         self.kill();
-        let _ = self.child.wait();
+        // If we are a container's first process, orphans of the group have become our children too.
+        while matches!(waitpgid(Pid::from_child(&self.watchdog), WaitOptions::empty()), Ok(_) | Err(Errno::INTR)) {}
     }
 }

@@ -1,17 +1,25 @@
 //! What a tab reports by itself. Events are read into the few fields we need, because the generated
 //! event types reject enum values newer than they are.
 
+use std::sync::mpsc::{Sender, SyncSender};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Instant;
 
 use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use serde::Deserialize;
 
-use crate::Error;
 use crate::connection::{Connection, Listener};
+use crate::route::PausedRequest;
+use crate::workers::Workers;
+use crate::{Error, TabConfig};
 
 /// Receives a line for each failed request or blocked action.
 pub type Logger = Arc<dyn Fn(String) + Send + Sync>;
+
+#[derive(Deserialize)]
+struct BindingCalled {
+    payload: String,
+}
 
 #[derive(Deserialize)]
 struct EntryAdded {
@@ -44,15 +52,29 @@ impl LogEntry {
 }
 
 pub(crate) struct TabEvents {
-    session: String,
     logger: Logger,
+    workers: Workers,
+    paused_requests: Option<Sender<PausedRequest>>,
+    binding_calls: Mutex<Option<SyncSender<String>>>,
     fault: Mutex<Option<Error>>,
     failed: Condvar,
 }
 
 impl TabEvents {
-    pub(crate) fn new(session: &str, logger: Logger) -> Self {
-        Self { session: session.to_owned(), logger, fault: Mutex::default(), failed: Condvar::new() }
+    pub(crate) fn new(
+        connection: &Arc<Connection>,
+        session: &str,
+        config: &TabConfig,
+        binding_calls: Option<SyncSender<String>>,
+    ) -> Self {
+        Self {
+            logger: Arc::clone(&config.logger),
+            workers: Workers { script: config.worker_script, page: session.to_owned() },
+            paused_requests: config.route.answer_in_background(connection, session),
+            binding_calls: Mutex::new(binding_calls),
+            fault: Mutex::default(),
+            failed: Condvar::new(),
+        }
     }
 
     /// Waits until `deadline` for the tab to fail.
@@ -63,6 +85,7 @@ impl TabEvents {
 
     fn fail(&self, fault: Error) {
         self.fault.lock().unwrap().get_or_insert(fault);
+        self.binding_calls.lock().unwrap().take();
         self.failed.notify_all();
     }
 }
@@ -72,10 +95,10 @@ impl Listener for TabEvents {
         match method {
             "Inspector.targetCrashed" | "Inspector.detached" => {
                 self.fail(Error::Crashed);
-                connection.end_session(&self.session, &Error::Crashed);
+                connection.end_session(self.page(), &Error::Crashed);
             }
             "Page.javascriptDialogOpening" => {
-                connection.send(Some(&self.session), HandleJavaScriptDialogParams::new(false));
+                connection.send(Some(self.page()), HandleJavaScriptDialogParams::new(false));
             }
             "Log.entryAdded" => {
                 if let Some(line) = serde_json::from_str::<EntryAdded>(params).ok().and_then(|added| added.entry.line())
@@ -83,8 +106,25 @@ impl Listener for TabEvents {
                     (self.logger)(line);
                 }
             }
-            _ => {}
+            "Runtime.bindingCalled" => {
+                if let (Some(calls), Ok(BindingCalled { payload })) =
+                    (&*self.binding_calls.lock().unwrap(), serde_json::from_str(params))
+                {
+                    // A page that calls faster than it is listened to loses the excess.
+                    let _ = calls.try_send(payload);
+                }
+            }
+            "Fetch.requestPaused" => {
+                if let (Some(requests), Ok(request)) = (&self.paused_requests, serde_json::from_str(params)) {
+                    let _ = requests.send(request);
+                }
+            }
+            _ => self.workers.event(connection, method, params),
         }
+    }
+
+    fn page(&self) -> &str {
+        &self.workers.page
     }
 
     fn disconnected(&self) {

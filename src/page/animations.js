@@ -7,6 +7,7 @@ import { intercept, replaceAccessor, replaceConstructor, replaceMethod } from ".
 /** @import { Clock } from "./clock.js" */
 /** @import { Realm } from "./patch.js" */
 
+const setNativeStartTime = Object.getOwnPropertyDescriptor(Animation.prototype, "startTime")?.set;
 const CSS_EVENTS = [
   ...["start", "iteration", "end", "cancel"].map((name) => `animation${name}`),
   ...["run", "start", "end", "cancel"].map((name) => `transition${name}`),
@@ -65,6 +66,17 @@ export class Animations {
     replaceAccessor(realm.AnimationTimeline.prototype, "currentTime", () => ({
       get: () => this.#lastFrame / TICKS_PER_MS,
     }));
+    replaceAccessor(realm.Animation.prototype, "startTime", () => ({
+      get() {
+        const isGoing = this.playState === "running" || this.playState === "finished";
+        return isGoing ? Number(realm.document.timeline.currentTime) - this.currentTime / this.playbackRate : null;
+      },
+      set(start) {
+        setNativeStartTime?.call(this, start);
+        if (start !== null)
+          this.currentTime = (Number(realm.document.timeline.currentTime) - start) * this.playbackRate;
+      },
+    }));
     for (const name of ["addEventListener", "removeEventListener"]) {
       replaceMethod(
         realm.EventTarget.prototype,
@@ -117,7 +129,7 @@ function moveOn(animation, progress, elapsed) {
   if (shown !== progress.shown) progress.time = shown;
   if (animation.playState === "running") {
     // A pending animation waits for a real frame, unless it is given a start time.
-    if (animation.pending) animation.startTime = 0;
+    if (animation.pending) setNativeStartTime?.call(animation, 0);
     const end = Number(animation.effect?.getComputedTiming().endTime ?? 0);
     progress.time = Math.min(Math.max(progress.time + elapsed * animation.playbackRate, 0), end);
   } else if (!animation.pending) return;

@@ -35,9 +35,16 @@ export function installAsyncWork(realm, loop) {
   hold(realm.OffscreenCanvas.prototype, ["convertToBlob"]);
   hold(realm.FontFace.prototype, ["load"]);
   hold(Object.getPrototypeOf((realm.document ?? realm).fonts), ["load"]);
-  hold(realm.StorageManager?.prototype, ["estimate", "persist", "persisted"]);
+  hold(realm.StorageManager?.prototype, ["estimate", "getDirectory", "persist", "persisted"]);
   hold(realm.CacheStorage?.prototype, ["delete", "has", "keys", "match", "open"]);
   hold(realm.Cache?.prototype, ["add", "addAll", "delete", "keys", "match", "matchAll", "put"]);
+  hold(realm.FileSystemDirectoryHandle?.prototype, ["getDirectoryHandle", "getFileHandle", "removeEntry", "resolve"]);
+  hold(realm.FileSystemFileHandle?.prototype, ["createSyncAccessHandle", "createWritable", "getFile"]);
+  hold(realm.FileSystemWritableFileStream?.prototype, ["close", "seek", "truncate", "write"]);
+  hold(realm.IDBFactory.prototype, ["databases"]);
+  hold(realm.Permissions.prototype, ["query"]);
+  hold(realm.OfflineAudioContext?.prototype, ["startRendering"]);
+  hold(realm.Worklet?.prototype, ["addModule"]);
   hold(realm.CookieStore?.prototype, ["delete", "get", "getAll", "set"]);
 
   for (const name of ["compile", "instantiate"]) {
@@ -52,13 +59,45 @@ export function installAsyncWork(realm, loop) {
     () =>
       function (callback, type, quality) {
         const [header, data] = this.toDataURL(type, quality).split(",");
-        const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
+        const bytes = Uint8Array.fromBase64(data);
         const blob = data ? new realm.Blob([bytes], { type: header.split(/[:;]/)[1] }) : null;
         loop.clock.after(0, () => callback(blob));
       },
   );
   installFetch(realm, loop);
   installReaders(realm, loop);
+  installDatabases(realm, loop);
+}
+
+/**
+ * A transaction is open only while the browser's own event is handled, so these events cannot be
+ * held. The clock just waits for them.
+ * @param {Realm} realm
+ * @param {Loop} loop
+ */
+function installDatabases(realm, loop) {
+  /** @type {[object, string, string[]][]} */
+  const starters = [
+    [realm.IDBFactory.prototype, "open", ["success", "error", "blocked"]],
+    [realm.IDBFactory.prototype, "deleteDatabase", ["success", "error", "blocked"]],
+    [realm.IDBDatabase.prototype, "transaction", ["complete", "abort"]],
+  ];
+  for (const [owner, name, endings] of starters) {
+    replaceMethod(
+      owner,
+      name,
+      (native) =>
+        function (...args) {
+          const work = native.apply(this, args);
+          loop.expect(
+            new Promise((resolve) => {
+              for (const type of endings) work.addEventListener(type, () => resolve([]));
+            }),
+          );
+          return work;
+        },
+    );
+  }
 }
 
 /**

@@ -31,6 +31,7 @@ export class Clock {
   #frameNumber = 0;
   #order = 0;
   #depth = 0;
+  #stopped = false;
   #reads = 0;
   #latestReading = 0;
 
@@ -85,8 +86,14 @@ export class Clock {
     this.#framePhases.push(phase);
   }
 
+  /** Nothing more will run, whatever is scheduled. */
+  stop() {
+    this.#stopped = true;
+  }
+
   /** When something next happens, or Infinity. */
   get nextDeadline() {
+    if (this.#stopped) return Infinity;
     if (this.#phasesLeft > 0 || this.#frameStepsDone < this.#frameSteps.length) return this.now;
     return Math.min(this.#tasks[0]?.at ?? Infinity, this.#nextFrame);
   }
@@ -96,7 +103,7 @@ export class Clock {
    * @param {number} limit
    */
   next(limit) {
-    const run = this.#take(limit);
+    const run = this.#stopped ? null : this.#take(limit);
     this.timerNesting = 0;
     this.#reads = 0;
     if (!run && limit > this.now) {

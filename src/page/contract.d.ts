@@ -3,6 +3,8 @@
 /** Helpers for passing a game's menus. All their waiting is in game time. */
 interface MuniverseTools {
   wait(millis: number): Promise<void>;
+  /** Resolves after the next animation frame, by when most games have drawn their new state. */
+  frame(): Promise<void>;
   /** Resolves once `check` is true, and fails if it still is not after a minute. */
   until(check: () => unknown): Promise<void>;
   /** Presses a key, named as in `KeyboardEvent.code`, for 50 ms. */

@@ -23,7 +23,7 @@ export class DeltaEncoder {
     this.#paddedBytes = Math.ceil((4 * pixelCount) / BLOCK_BYTES) * BLOCK_BYTES;
     // This frame, the last, and the runs, which are never much longer than a frame.
     const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
-    const module = new WebAssembly.Module(Uint8Array.from(atob(code), (character) => character.charCodeAt(0)));
+    const module = new WebAssembly.Module(Uint8Array.fromBase64(code));
     this.#encode = /** @type {(...args: number[]) => number} */ (
       new WebAssembly.Instance(module, { page: { memory } }).exports.encode
     );

@@ -3,26 +3,37 @@
 
 const stringify = JSON.stringify;
 const parse = JSON.parse;
+const { toBase64 } = Uint8Array.prototype;
 const utf8 = new TextEncoder();
 
 export class Link {
+  /** @type {(bytes: Uint8Array<ArrayBuffer>) => void} */
   #send;
   #buffer = new Uint8Array(0);
   /** @type {(() => void) | null} */
   #resume = null;
 
   /**
-   * @param {string} url
+   * @param {string | null} binding the function that DevTools gave us to send with, if we cannot have a socket
    * @param {(command: any) => void} handle
    */
-  constructor(url, handle) {
-    const socket = new WebSocket(url);
-    this.#send = socket.send.bind(socket);
-    socket.onmessage = ({ data }) => {
-      const command = parse(data);
+  constructor(binding, handle) {
+    /** @param {string} json */
+    const receive = (json) => {
+      const command = parse(json);
       if (command.op === "resume") this.#resume?.();
       else handle(command);
     };
+    if (binding) {
+      const sendText = Reflect.get(window, binding);
+      Object.defineProperty(window, "muniverseReceive", { value: receive });
+      this.#send = (bytes) => sendText(toBase64.call(bytes));
+      sendText("");
+    } else {
+      const socket = new WebSocket("ws://localhost/");
+      socket.onmessage = ({ data }) => receive(data);
+      this.#send = socket.send.bind(socket);
+    }
   }
 
   /**

@@ -10,18 +10,20 @@ import { Runtime } from "./runtime.js";
 
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
 
-/** @param {EpisodeConfig & RuntimeConfig & {linkUrl: string}} config */
+/** @param {EpisodeConfig & RuntimeConfig & {binding: string | null}} config */
 export function main(config) {
   if (window !== window.top) {
+    if (config.binding) Reflect.deleteProperty(window, config.binding);
     joinTopWindow(config);
     return;
   }
-  const link = new Link(config.linkUrl, async (command) => {
+  const link = new Link(config.binding, async (command) => {
     const { payload, ...reply } = await carryOut(command).catch((error) => ({
       error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
     }));
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
+  if (config.binding) Reflect.deleteProperty(window, config.binding);
   const runtime = new Runtime(config, () => link.ask("frame"));
   const episode = new Episode(config, runtime);
   Object.defineProperty(window, INSTALL_IN_FRAME, { value: runtime.install.bind(runtime) });

@@ -1,19 +1,21 @@
 // Everything that replaces the browser's behaviour, installed in each window before its own scripts.
 
 import { Animations } from "./animations.js";
-import { installAsyncWork } from "./async-work.js";
+import { installAudio } from "./audio.js";
 import { installConfinement } from "./confine.js";
 import { Contexts } from "./contexts.js";
 import { PageInput } from "./input.js";
 import { Loading } from "./loading.js";
 import { Log } from "./log.js";
 import { Loop } from "./loop.js";
-import { installChannels, installWindowMessages } from "./messages.js";
+import { Media } from "./media.js";
+import { installWindowMessages } from "./messages.js";
 import { replaceMethod } from "./patch.js";
-import { installRandom, makeRandom } from "./random.js";
+import { makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
-import { installTime } from "./time.js";
-import { FrameQueue, installTimers } from "./timers.js";
+import { installScope } from "./scope.js";
+import { FrameQueue } from "./timers.js";
+import { Workers } from "./workers.js";
 
 /** @import { Realm } from "./patch.js" */
 
@@ -30,10 +32,10 @@ export class Runtime {
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
   #config;
-  #nextWord;
   #loading;
   #animations;
-  #frameQueues;
+  #media;
+  #scope;
 
   /**
    * @param {RuntimeConfig} config
@@ -41,7 +43,7 @@ export class Runtime {
    */
   constructor(config, runRealFrame) {
     this.#config = config;
-    this.#nextWord = makeRandom(config.seed);
+    const nextWord = makeRandom(config.seed);
     this.loop = new Loop();
     this.realFrames = new RealFrames(this.loop, runRealFrame);
     this.#loading = new Loading(this.loop);
@@ -51,7 +53,10 @@ export class Runtime {
     this.#animations = new Animations(clock);
     const animation = new FrameQueue(clock);
     this.contexts = new Contexts(clock);
-    this.#frameQueues = { animation, idle: new FrameQueue(clock) };
+    const frames = { animation, idle: new FrameQueue(clock) };
+    const { loop, log } = this;
+    this.#media = new Media(loop, log);
+    this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord) };
   }
 
   /**
@@ -76,12 +81,9 @@ export class Runtime {
     const { loop, log } = this;
     const addRoot = this.#addRoot.bind(this);
     const loaded = this.#loading.install(realm);
-    log.install(realm);
-    installTime(realm, loop.clock);
-    installTimers(realm, loop.clock, this.#frameQueues);
-    installRandom(realm, this.#nextWord);
-    installChannels(realm, loop);
-    installAsyncWork(realm, loop);
+    installScope(realm, this.#scope);
+    installAudio(realm, loop);
+    this.#media.install(realm);
     installWindowMessages(realm, loop);
     installConfinement(realm, log);
     this.#animations.install(realm);
@@ -103,6 +105,7 @@ export class Runtime {
   #addRoot(root) {
     this.#loading.holdEvents(root);
     this.#animations.addRoot(root);
+    this.#media.addRoot(root);
     return root;
   }
 

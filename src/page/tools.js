@@ -17,8 +17,10 @@ const PATIENCE_MS = 60_000;
  * @returns {MuniverseTools}
  */
 export function makeTools(backstage, dispatch, keys) {
+  const requestFrame = requestAnimationFrame;
   return {
     wait: (millis) => backstage.wait(millis),
+    frame: () => new Promise((resolve) => requestFrame(() => resolve())),
     until: (check) => backstage.poll(check, CHECK_MS, PATIENCE_MS),
     async press(code) {
       if (!Object.hasOwn(keys, code)) throw new RangeError(`${code} is not a key code such as Space or KeyA`);

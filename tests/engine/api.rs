@@ -75,7 +75,7 @@ fn environments_share_a_browser_and_play_as_they_would_alone() {
         Env::with_options(spec_for_name(name).unwrap(), Options { share_browser: false, ..Options::default() }).unwrap()
     });
     let mut shared = names.map(open);
-    let process = |env: &Env| env.browser().unwrap().process_id;
+    let process = |env: &Env| env.browser().unwrap().process_group;
     assert!(shared.iter().all(|env| process(env) == process(&shared[0])) && process(&lone[0]) != process(&shared[0]));
 
     let together = std::thread::scope(|scope| {

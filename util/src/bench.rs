@@ -151,7 +151,7 @@ fn page_limit(env: &mut Env, length: Duration, known_rate: f64) -> Result<f64> {
 
 /// With one environment, and for each one added; every one has been stepped and observed.
 fn memory(env: &mut Env, args: &Args) -> Result<Option<(f64, f64)>> {
-    let group = env.browser()?.process_id;
+    let group = env.browser()?.process_group;
     let megabytes = || group_megabytes(group?);
     let warm_up = |env: &mut Env| {
         env.reset(Some(0))?;

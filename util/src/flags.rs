@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use muniverse::{Env, EnvSpec, Options, Result};
+use muniverse::{Backend, Env, EnvSpec, Options, Result};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -30,6 +30,18 @@ impl Catalogue {
 pub(crate) struct EnvFlags {
     #[command(flatten)]
     catalogue: Catalogue,
+    /// Where the browser runs: auto, local or docker
+    #[arg(long, default_value = "auto")]
+    backend: Backend,
+    /// A Docker image to use in place of ours
+    #[arg(long, value_name = "NAME")]
+    image: Option<String>,
+    /// Use a Chrome that you run, by its DevTools address
+    #[arg(long, value_name = "HOST:PORT", requires = "game_host")]
+    devtools_host: Option<String>,
+    /// Your web server, from which that Chrome loads games
+    #[arg(long, value_name = "HOST:PORT", requires = "devtools_host")]
+    game_host: Option<String>,
     /// Game options, as a JSON object
     #[arg(long, value_name = "JSON", value_parser = parse_options)]
     options: Option<Map<String, Value>>,
@@ -51,6 +63,10 @@ impl EnvFlags {
     pub(crate) fn open(&self, name: &str) -> Result<Env> {
         let defaults = Options::default();
         let options = Options {
+            backend: self.backend,
+            custom_image: self.image.clone(),
+            devtools_host: self.devtools_host.clone(),
+            game_host: self.game_host.clone(),
             options: self.options.clone().unwrap_or_default(),
             size: self.size,
             grayscale: self.grayscale,

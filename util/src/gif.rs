@@ -53,7 +53,7 @@ fn encode(frames: &[Obs], frame_time: Duration, out: impl std::io::Write) -> ima
     let mut encoder = GifEncoder::new_with_speed(out, QUANTIZER_SPEED);
     encoder.set_repeat(Repeat::Infinite)?;
     // A GIF counts hundredths of a second. Rounding each frame's start, not its length, keeps the pace.
-    let start = |index: u32| (frame_time * index).as_millis() as u32 / 10 * 10;
+    let start = |index: u32| ((frame_time * index).as_millis() as u32 + 5) / 10 * 10;
     for (index, obs) in (0..).zip(frames) {
         let delay = Delay::from_numer_denom_ms(start(index + 1) - start(index), 1);
         encoder.encode_frame(Frame::from_parts(DynamicImage::from(obs.image()).into_rgba8(), 0, 0, delay))?;

@@ -5,6 +5,7 @@ mod doctor;
 mod fetch;
 mod flags;
 mod gif;
+mod image;
 mod list;
 mod memory;
 mod run;
@@ -26,6 +27,9 @@ enum Command {
     Bench(bench::Args),
     /// Download games into the cache, for machines that will be offline
     Fetch(fetch::Args),
+    /// Manage the Docker image
+    #[command(subcommand)]
+    Image(image::Action),
     /// Check the set-up, and say how to get what is missing
     Doctor(doctor::Args),
 }
@@ -45,6 +49,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Run(args) => run::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
         Command::Fetch(args) => fetch::run(&args, out),
+        Command::Image(action) => image::run(&action, out),
         Command::Doctor(args) => doctor::run(&args, out),
     };
     match outcome {

@@ -1,0 +1,132 @@
+//! Opening a tab.
+
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
+use std::time::Instant;
+
+use chromiumoxide::Command;
+use chromiumoxide::cdp::browser_protocol::browser::{
+    BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
+};
+use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
+use chromiumoxide::cdp::js_protocol::runtime;
+
+use crate::connection::Connection;
+use crate::tab_events::{Logger, TabEvents};
+use crate::workers::pause_new_workers;
+use crate::{Browser, Error, Route, Tab};
+
+/// How to set up a tab.
+pub struct TabConfig {
+    /// The viewport's width in pixels.
+    pub width: u32,
+    /// The viewport's height in pixels.
+    pub height: u32,
+    /// Where its requests go.
+    pub route: Route,
+    /// Runs in every frame before the frame's own scripts.
+    pub script: String,
+    /// Runs in every dedicated worker before the worker's own script.
+    pub worker_script: &'static str,
+    /// The name of a global function for the page, and where the text that it is called with goes.
+    /// The sender is dropped if the tab fails.
+    pub binding: Option<(&'static str, SyncSender<String>)>,
+    /// The page to open.
+    pub url: String,
+    /// Told of failed requests.
+    pub logger: Logger,
+}
+
+/// An isolated browser context. Dropping it ends its renderer, even one that is stuck.
+pub(crate) struct Context {
+    pub(crate) connection: Arc<Connection>,
+    id: BrowserContextId,
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}
+
+type Started = Box<dyn FnOnce(Instant) -> Result<(), Error>>;
+
+impl Tab {
+    /// Opens `config.url`, and returns once the navigation has committed.
+    pub fn open(browser: &Browser, mut config: TabConfig, deadline: Instant) -> Result<Self, Error> {
+        let connection = &browser.connection;
+        let id = connection.send(None, config.route.context()).wait(deadline)?.browser_context_id;
+        let context = Context { connection: Arc::clone(connection), id };
+        let no_downloads = SetDownloadBehaviorParams {
+            browser_context_id: Some(context.id.clone()),
+            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
+        };
+        let no_downloads = connection.send(None, no_downloads);
+        let window = target::CreateTargetParams {
+            // Chrome imagines the pointer at the screen's corner, and would send the page a move there.
+            left: Some(50),
+            top: Some(50),
+            width: Some(config.width.into()),
+            height: Some(config.height.into()),
+            new_window: Some(true),
+            browser_context_id: Some(context.id.clone()),
+            enable_begin_frame_control: Some(browser.controls_frames()),
+            ..target::CreateTargetParams::new("about:blank")
+        };
+        let target_id = connection.send(None, window).wait(deadline)?.target_id;
+        no_downloads.wait(deadline)?;
+        let attach = target::AttachToTargetParams { target_id, flatten: Some(true) };
+        let session: String = connection.send(None, attach).wait(deadline)?.session_id.into();
+
+        let (binding, calls) = config.binding.take().unzip();
+        let events = Arc::new(TabEvents::new(connection, &session, &config, calls));
+        connection.listen(&session, events.clone());
+        let tab = Self { context, session, events, frame_turn: browser.frame_turn.clone() };
+        tab.prepare(&config, binding).into_iter().try_for_each(|finish| finish(deadline))?;
+        match tab.call(page::NavigateParams::new(&config.url), deadline)?.error_text {
+            Some(why) => Err(Error::protocol(&format!("loading {}", config.url), why)),
+            None => Ok(tab),
+        }
+    }
+
+    fn prepare(&self, config: &TabConfig, binding: Option<&str>) -> Vec<Started> {
+        let (width, height) = (i64::from(config.width), i64::from(config.height));
+        let mut started = vec![
+            self.start(page::EnableParams::default()),
+            // Without this, a page that has no script of its own would not run ours.
+            self.start(runtime::EnableParams::default()),
+            self.start(page::AddScriptToEvaluateOnNewDocumentParams::new(&config.script)),
+            self.start(pause_new_workers()),
+            // Not the Network domain: it would copy every frame on the page's socket to us again, in base64.
+            self.start(log::EnableParams::default()),
+            self.start(emulation::SetDeviceMetricsOverrideParams {
+                screen_width: Some(width),
+                screen_height: Some(height),
+                ..emulation::SetDeviceMetricsOverrideParams::new(width, height, 1.0, false)
+            }),
+            self.start(emulation::SetFocusEmulationEnabledParams::new(true)),
+            self.start(emulation::SetTimezoneOverrideParams::new("UTC")),
+            self.start(emulation::SetLocaleOverrideParams { locale: Some("en-US".into()) }),
+            // Stops every document's timeline, so that animations move only when the page's clock moves them.
+            self.start(animation::EnableParams::default()),
+            self.start(animation::SetPlaybackRateParams::new(0.0)),
+        ];
+        started.extend(binding.map(|name| self.start(runtime::AddBindingParams::new(name))));
+        started.extend(config.route.interception().map(|interception| self.start(interception)));
+        if let Route::Proxy { cookie: (name, value), .. } = &config.route {
+            started.push(self.start(network::SetCookieParams {
+                url: Some(config.url.clone()),
+                path: Some("/".into()),
+                http_only: Some(true),
+                ..network::SetCookieParams::new(name, value)
+            }));
+        }
+        started
+    }
+
+    /// Sends a command whose reply matters only if it is a refusal.
+    fn start<C: Command + 'static>(&self, command: C) -> Started {
+        let pending = self.send(command);
+        Box::new(move |deadline| pending.wait(deadline).map(drop))
+    }
+}

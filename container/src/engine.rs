@@ -1,0 +1,88 @@
+use std::future::Future;
+use std::sync::mpsc::sync_channel;
+use std::time::Duration;
+
+use bollard::Docker;
+use tokio::runtime::Runtime;
+
+use crate::Error;
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+
+/// A connection to the engine that `DOCKER_HOST` names, or else to the local one.
+pub struct Engine {
+    pub(crate) docker: Docker,
+    pub(crate) background: Background,
+    version: String,
+}
+
+/// A runtime of our own, which callers wait on without entering it.
+pub(crate) struct Background(Option<Runtime>);
+
+impl Background {
+    pub(crate) fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.0.as_ref().expect("it is taken only on drop").spawn(work);
+    }
+
+    /// Returns `None` if `work` takes longer than `patience`.
+    pub(crate) fn run<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Option<T> {
+        let (sender, receiver) = sync_channel(1);
+        self.spawn(async move { drop(sender.send(tokio::time::timeout(patience, work).await.ok())) });
+        receiver.recv().ok().flatten()
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        // A plain drop would block, and so panic inside the caller's own runtime.
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+impl Engine {
+    /// Connects, and agrees on the newest API version that both sides speak.
+    pub fn connect() -> Result<Self, Error> {
+        let mut builder = tokio::runtime::Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).thread_name("muniverse-docker").enable_all().build();
+        let background = Background(Some(runtime.map_err(Error::while_trying("start its client"))?));
+        let connected = background.run(CONNECT_PATIENCE, async {
+            let docker = Docker::connect_with_defaults()?.negotiate_version().await?;
+            Ok::<_, bollard::errors::Error>((docker.version().await?.version.unwrap_or_default(), docker))
+        });
+        let connected = connected.ok_or_else(|| Error::Unreachable(format!("nothing in {CONNECT_PATIENCE:?}")))?;
+        let (version, docker) = connected.map_err(|error| Error::Unreachable(with_causes(&error)))?;
+        Ok(Self { docker, background, version })
+    }
+
+    /// The engine's release, such as `20.10.24`.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Whether it could share a file with us. It may still run in a virtual machine that cannot.
+    pub fn is_local(&self) -> bool {
+        !std::env::var("DOCKER_HOST").is_ok_and(|host| !host.starts_with("unix://"))
+    }
+
+    pub(crate) fn run<T: Send + 'static>(
+        &self,
+        action: &str,
+        patience: Duration,
+        work: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.background
+            .run(patience, work)
+            .ok_or_else(|| Error::Failed(format!("Docker did not {action} within {patience:?}")))?
+    }
+}
+
+/// The outer error says only "client error"; "permission denied" is further down.
+fn with_causes(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,122 @@
+//! Where the browser runs: on this machine, in a container, or wherever the user started it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use muniverse_chrome::{Browser, Scratch};
+use muniverse_container::{BRIDGE_PORT, Container, Engine};
+
+use crate::server::Server;
+use crate::{Backend, Error, Options, Result};
+
+/// A short `timeout` is meant for steps; a browser on a busy machine may need this long to start.
+const MIN_LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
+
+/// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else
+/// Chrome or Chromium.
+pub fn find_browser() -> Result<PathBuf> {
+    muniverse_chrome::find_browser().map_err(|error| Error::BrowserNotFound(error.to_string()))
+}
+
+/// What a set of options asks for. Environments with the same place can share a browser.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Place {
+    Local(PathBuf),
+    /// `because` is why no local browser was taken, if one was looked for.
+    Docker {
+        custom_image: Option<String>,
+        because: Option<String>,
+    },
+    Attached {
+        devtools_host: String,
+    },
+}
+
+/// A browser, and what it needs kept alive. Fields are dropped in this order.
+pub(crate) struct Launched {
+    pub(crate) browser: Browser,
+    pub(crate) docker: Option<InDocker>,
+    /// Absent if the browser cannot reach our sockets.
+    pub(crate) proxy: Option<Proxy>,
+}
+
+pub(crate) struct InDocker {
+    pub(crate) container: Container,
+    pub(crate) image_id: String,
+    _socket_folder: Scratch,
+}
+
+pub(crate) struct Proxy {
+    pub(crate) server: Server,
+    /// As the browser sees it.
+    pub(crate) address: String,
+}
+
+impl Place {
+    pub(crate) fn choose(options: &Options) -> Result<Self> {
+        let docker = |because| Self::Docker { custom_image: options.custom_image.clone(), because };
+        match (&options.devtools_host, &options.browser, options.backend) {
+            (Some(host), ..) => Ok(Self::Attached { devtools_host: host.clone() }),
+            (_, Some(program), _) => Ok(Self::Local(program.clone())),
+            (.., Backend::Docker) => Ok(docker(None)),
+            _ if options.custom_image.is_some() => Ok(docker(None)),
+            (.., Backend::Local) => find_browser().map(Self::Local),
+            _ => match find_browser() {
+                // Someone who has named a browser wants to hear that the name is wrong.
+                Err(absent) if std::env::var_os("MUNIVERSE_CHROME").is_none_or(|name| name.is_empty()) => {
+                    Ok(docker(Some(absent.to_string())))
+                }
+                found => found.map(Self::Local),
+            },
+        }
+    }
+
+    pub(crate) fn launch(&self, timeout: Duration) -> Result<Launched> {
+        let patience = timeout.max(MIN_LAUNCH_PATIENCE);
+        match self {
+            Self::Local(program) => {
+                let (server, address) = Server::on_loopback().map_err(server_failed)?;
+                let browser = Browser::launch(program, Instant::now() + patience).map_err(browser_failed)?;
+                Ok(Launched { browser, docker: None, proxy: Some(Proxy { server, address: address.to_string() }) })
+            }
+            Self::Attached { devtools_host } => {
+                let browser = Browser::attach(devtools_host, Instant::now() + timeout).map_err(browser_failed)?;
+                Ok(Launched { browser, docker: None, proxy: None })
+            }
+            Self::Docker { custom_image, because } => {
+                let engine = Engine::connect().map_err(|error| match because {
+                    Some(because) => Error::BrowserNotFound(format!("{because}. Docker would do instead, but {error}")),
+                    None => error.into(),
+                })?;
+                launch_in_docker(&Arc::new(engine), custom_image.as_deref(), patience)
+            }
+        }
+    }
+}
+
+fn launch_in_docker(engine: &Arc<Engine>, custom_image: Option<&str>, patience: Duration) -> Result<Launched> {
+    let image_id = engine.ensure_image(custom_image)?;
+    let socket_folder = Scratch::new().map_err(server_failed)?;
+    let socket = socket_folder.path().join("games.sock");
+    let server = Server::on_unix_socket(&socket).map_err(server_failed)?;
+    // The container is the sandbox, and leaves Chrome no privilege to build its own with.
+    let flags = muniverse_chrome::flags("/tmp/profile", false);
+    let start = |socket| Container::start(engine, &image_id, socket, &flags);
+    // An engine in a virtual machine may refuse the mount.
+    let mounted = engine.is_local().then(|| start(Some(&socket)).ok()).flatten();
+    let (container, pipe) = mounted.map_or_else(|| start(None), Ok)?;
+    let browser = Browser::adopt(pipe, Instant::now() + patience).map_err(|error| {
+        Error::Launch(format!("the container's browser did not start: {error}\n{}", container.last_words()))
+    })?;
+    let proxy = container.is_bridged().then(|| Proxy { server, address: format!("127.0.0.1:{BRIDGE_PORT}") });
+    Ok(Launched { browser, docker: Some(InDocker { container, image_id, _socket_folder: socket_folder }), proxy })
+}
+
+fn server_failed(error: std::io::Error) -> Error {
+    Error::Launch(format!("the game server did not start: {error}"))
+}
+
+fn browser_failed(error: muniverse_chrome::Error) -> Error {
+    Error::Launch(error.to_string())
+}

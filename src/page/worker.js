@@ -1,0 +1,57 @@
+// The entry point in a dedicated worker, run before its own script. `workers.js` is the parent's side.
+
+import { Log } from "./log.js";
+import { Loop } from "./loop.js";
+import { intercept, replaceMethod, watchMembers } from "./patch.js";
+import { makeRandom } from "./random.js";
+import { installScope } from "./scope.js";
+import { FrameQueue } from "./timers.js";
+import { TURN, Workers } from "./workers.js";
+
+/** @import { TurnReport, WorkerStart } from "./workers.js" */
+
+function startWorker() {
+  /** @type {WorkerStart} */
+  const start = JSON.parse(self.name);
+  Object.defineProperty(self, "name", { value: start.name, writable: true });
+  const postToParent = self.postMessage.bind(self);
+  const closeNow = self.close.bind(self);
+  const log = new Log();
+  const loop = new Loop();
+  const { clock } = loop;
+  clock.now = start.now;
+  const nextWord = makeRandom(start.seed);
+  const frames = { animation: new FrameQueue(clock), idle: new FrameQueue(clock) };
+  installScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord) });
+  // Each frame costs a turn, so a worker has none until it asks.
+  watchMembers(self, ["requestAnimationFrame"], () => {
+    clock.frameRate = start.frameRate;
+  });
+
+  let closed = false;
+  replaceMethod(self, "close", () => () => {
+    closed = true;
+    clock.stop();
+  });
+
+  /** @type {MessageEvent[]} */
+  const inbox = [];
+  intercept(self, ["message"], ({ data, ports }) => {
+    if (data?.[TURN] === undefined) inbox.push(new MessageEvent("message", { data, ports: [...ports] }));
+    else takeTurn(data[TURN]);
+  });
+
+  /** @param {number} now */
+  async function takeTurn(now) {
+    await loop.catchUp();
+    await loop.advanceTo(now);
+    for (const message of inbox.splice(0)) clock.after(0, () => self.dispatchEvent(message));
+    await loop.catchUp();
+    /** @type {TurnReport} */
+    const report = { nextDeadline: clock.nextDeadline, closed, lines: log.take().lines };
+    postToParent({ [TURN]: report });
+    if (closed) closeNow();
+  }
+}
+
+startWorker();

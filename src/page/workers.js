@@ -1,0 +1,133 @@
+// Dedicated workers, from their parent's side; `worker.js` runs inside them. A worker has a clock of
+// its own that moves only when its parent gives it a turn, and the parent's waits until the turn ends.
+
+import { TICKS_PER_MS } from "./clock.js";
+import { intercept, replaceConstructor, watchMembers } from "./patch.js";
+
+/** @import { Task } from "./clock.js" */
+/** @import { Log } from "./log.js" */
+/** @import { Delivery, Loop } from "./loop.js" */
+/** @import { Realm } from "./patch.js" */
+
+/**
+ * @typedef {{name: string, now: number, seed: number[], frameRate: number}} WorkerStart
+ * @typedef {{nextDeadline: number, closed: boolean, lines: string[]}} TurnReport
+ * @typedef {object} Child
+ * @property {Worker} worker
+ * @property {boolean} wantsTurn
+ * @property {Delivery[]} outbox
+ * @property {Task} [alarm]
+ * @property {() => void} [endTurn]
+ */
+
+/** The key that marks our own messages. */
+export const TURN = "muniverse.turn";
+const postToWorker = Worker.prototype.postMessage;
+
+export class Workers {
+  /** @type {Map<Worker, Child>} Those that are running, oldest first. */
+  #children = new Map();
+  /** @type {Delivery[]} */
+  #delivered = [];
+  #loop;
+  #log;
+  #nextWord;
+
+  /**
+   * @param {Loop} loop
+   * @param {Log} log
+   * @param {() => number} nextWord
+   */
+  constructor(loop, log, nextWord) {
+    this.#loop = loop;
+    this.#log = log;
+    this.#nextWord = nextWord;
+    loop.watch({ pending: () => this.#nextTurn(), deliveries: () => this.#delivered.splice(0) });
+  }
+
+  /** @param {Realm} realm a window or a worker */
+  install(realm) {
+    const { clock } = this.#loop;
+    watchMembers(realm.Worker.prototype, ["postMessage"], (worker) => this.#wake(this.#children.get(worker)));
+    watchMembers(realm.Worker.prototype, ["terminate"], (worker) => this.#forget(worker));
+    replaceConstructor(realm, "Worker", (build, [url, options]) => {
+      // Its name is all that a worker can read before its script runs.
+      /** @type {WorkerStart} */
+      const start = {
+        name: String(options?.name ?? ""),
+        now: clock.now,
+        seed: [0, 1, 2, 3].map(this.#nextWord),
+        frameRate: clock.frameRate,
+      };
+      const worker = build([url, { ...options, name: JSON.stringify(start) }]);
+      const child = { worker, wantsTurn: false, outbox: [] };
+      this.#children.set(worker, child);
+      intercept(worker, ["message"], (event) => this.#hear(child, event));
+      intercept(worker, ["error"], (event) => this.#hearError(child, event));
+      this.#wake(child);
+      return worker;
+    });
+  }
+
+  /** @param {Child | undefined} child */
+  #wake(child) {
+    if (child) child.wantsTurn = true;
+    this.#loop.stir();
+  }
+
+  /** @param {Worker} worker */
+  #forget(worker) {
+    const child = this.#children.get(worker);
+    this.#loop.clock.cancel(child?.alarm);
+    this.#children.delete(worker);
+    child?.endTurn?.();
+  }
+
+  #nextTurn() {
+    for (const child of this.#children.values()) {
+      if (!child.wantsTurn) continue;
+      child.wantsTurn = false;
+      postToWorker.call(child.worker, { [TURN]: this.#loop.clock.now });
+      return new Promise((resolve) => {
+        child.endTurn = () => resolve(this.#delivered.push(...child.outbox.splice(0)));
+      });
+    }
+    return null;
+  }
+
+  /**
+   * @param {Child} child
+   * @param {MessageEvent} event
+   */
+  #hear(child, { data, ports }) {
+    const { worker } = child;
+    /** @type {TurnReport | undefined} */
+    const report = data?.[TURN];
+    if (!report) {
+      child.outbox.push(() => worker.dispatchEvent(new MessageEvent("message", { data, ports: [...ports] })));
+      return;
+    }
+    const { clock } = this.#loop;
+    for (const line of report.lines) this.#log.add(`worker ${line}`);
+    clock.cancel(child.alarm);
+    if (report.nextDeadline < Infinity)
+      child.alarm = clock.after((report.nextDeadline - clock.now) / TICKS_PER_MS, () => this.#wake(child));
+    child.endTurn?.();
+    if (report.closed) this.#forget(worker);
+  }
+
+  /**
+   * @param {Child} child
+   * @param {ErrorEvent} event a plain `Event` if the worker's script never ran
+   */
+  #hearError(child, event) {
+    const neverRan = event.message === undefined;
+    // The worker has logged it already.
+    event.preventDefault();
+    child.outbox.push(() => child.worker.dispatchEvent(neverRan ? new Event("error") : new ErrorEvent("error", event)));
+    if (!neverRan) return;
+    this.#log.add("request failed: a worker's script did not load");
+    this.#forget(child.worker);
+    this.#delivered.push(...child.outbox.splice(0));
+  }
+}
