@@ -1,19 +1,22 @@
-# `demo`, `test` and `bench` each install what they lack, and say what that is.
+# Each target installs what it lacks, and says what that is.
 
 GAME ?= OfflinexAsteroids-v0
+BACKEND ?= local
 MUNIVERSE := target/release/muniverse
+WITH_DOCKER := scripts/with-docker.sh
+IN_DOCKER := $(filter docker,$(BACKEND))
 
-.PHONY: demo test lint bench release
+.PHONY: demo test lint bench soak release
 
 demo: release
-	@scripts/setup.sh browser pip
-	$(MUNIVERSE) run $(GAME) --seed 1 --gif demo.gif
+	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
+	$(if $(IN_DOCKER),$(WITH_DOCKER)) $(MUNIVERSE) run $(GAME) --backend $(BACKEND) --seed 1 --gif demo.gif
 	@echo "The episode is in demo.gif"
 
 test: lint
 	@scripts/setup.sh browser full-browser pip apt-lists
 	cargo run --locked --quiet --bin muniverse -- fetch --all
-	cargo test --locked --workspace
+	$(WITH_DOCKER) cargo test --locked --workspace
 
 lint: node_modules/.installed .venv/.installed
 	@scripts/setup.sh compiler
@@ -28,7 +31,11 @@ lint: node_modules/.installed .venv/.installed
 
 bench: release .venv/.installed
 	@scripts/setup.sh browser
-	.venv/bin/python bench/compare.py
+	$(WITH_DOCKER) .venv/bin/python bench/compare.py
+
+soak: release
+	@scripts/setup.sh browser
+	$(MUNIVERSE) soak
 
 release:
 	@scripts/setup.sh compiler

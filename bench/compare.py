@@ -46,6 +46,24 @@ def measure(row: Row, program: str, browser: str, seconds: float) -> dict[str, f
     return {name: value for name, value in figures.items() if isinstance(value, float)}
 
 
+def measure_docker(program: str, seconds: float) -> dict[str, float]:
+    """One round of the canvas probe on both backends."""
+    flags = ("bench", "ProbeCanvas-v0", "--json", "--seconds", str(seconds), "--backend")
+    local, docker = (json.loads(run_muniverse(program, *flags, backend)) for backend in ("local", "docker"))
+    return {
+        "local": local["steps_per_second"],
+        "docker": docker["steps_per_second"],
+        "ratio": 100 * docker["steps_per_second"] / local["steps_per_second"],
+        "startup_ms": docker["startup_ms"],
+        "reset_ms": docker["reset_ms"],
+    }
+
+
+def add(samples: Samples, figures: dict[str, float]) -> None:
+    for name, value in figures.items():
+        samples[name].append(value)
+
+
 def print_table(headings: list[str], rows: list[list[str]]) -> None:
     for cells in [headings, ["---"] + ["--:"] * (len(headings) - 1), *rows]:
         print(f"| {' | '.join(cells)} |")
@@ -56,9 +74,9 @@ def medians(samples: Samples, *names: str) -> list[str]:
     return [f"{statistics.median(samples[name]):,.0f}" if samples[name] else "–" for name in names]
 
 
-def ratio(samples: Samples) -> str:
+def ratio(samples: Samples, unit: str = "×") -> str:
     ratios = samples["ratio"]
-    return f"**{statistics.median(ratios):.1f}×** ({min(ratios):.1f}–{max(ratios):.1f})"
+    return f"**{statistics.median(ratios):.1f}{unit}** ({min(ratios):.1f}–{max(ratios):.1f})"
 
 
 def main() -> None:
@@ -66,14 +84,17 @@ def main() -> None:
     parser.add_argument("--muniverse", default="target/release/muniverse", help="the command to measure")
     parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
     parser.add_argument("--seconds", type=float, default=3, help="the length of one measurement")
+    parser.add_argument("--no-docker", action="store_true", help="leave out the Docker row")
     args = parser.parse_args()
 
     browser = run_muniverse(args.muniverse, "doctor", "--browser-path").strip()
     results: dict[Row, Samples] = {row: defaultdict(list) for row in ROWS}
+    docker: Samples = defaultdict(list)
     for _ in range(args.rounds):
         for row, samples in results.items():
-            for name, value in measure(row, args.muniverse, browser, args.seconds).items():
-                samples[name].append(value)
+            add(samples, measure(row, args.muniverse, browser, args.seconds))
+        if not args.no_docker:
+            add(docker, measure_docker(args.muniverse, args.seconds))
 
     print_table(
         [
@@ -105,6 +126,27 @@ def main() -> None:
             for row, samples in results.items()
         ],
     )
+    if docker:
+        print_table(
+            [
+                "Docker",
+                "Local, steps a second",
+                "Docker, steps a second",
+                "Share",
+                "Target",
+                "Start-up, ms",
+                "Reset, ms",
+            ],
+            [
+                [
+                    ROWS[0].title,
+                    *medians(docker, "local", "docker"),
+                    ratio(docker, "%"),
+                    "75%",
+                    *medians(docker, "startup_ms", "reset_ms"),
+                ]
+            ],
+        )
 
 
 if __name__ == "__main__":

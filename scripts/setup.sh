@@ -32,7 +32,6 @@ for need in "$@"; do
       has docker || ! apt-cache show docker-cli &>/dev/null || packages+=(docker-cli)
       has mmdebstrap || packages+=(mmdebstrap)
       ;;
-    docker-registry) has docker-registry || packages+=(docker-registry) ;;
     # `apt-get download` fetches the Debian games.
     apt-lists) ! has apt-get || apt-cache show libjs-of-ocaml-doc &>/dev/null || as_root apt-get update -qq ;;
     *) echo "unknown need: $need" >&2 && exit 2 ;;

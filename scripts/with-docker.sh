@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Runs a command with a Docker engine: the user's if one answers, or else, as root on Debian, a private
-# one that lasts as long as the command. With neither, MUNIVERSE_NO_DOCKER=1 is set for the command.
+# one that lasts as long as the command. With neither, it says so and runs the command anyway, except in CI.
 set -euo pipefail
 
 if docker version &>/dev/null; then exec "$@"; fi
 if [ "$(id -u)" != 0 ] || ! grep -qs '^ID=debian' /etc/os-release; then
   echo "No Docker engine answers, and only root on Debian can start a private one." >&2
   if [ -n "${CI:-}" ]; then exit 1; fi
-  MUNIVERSE_NO_DOCKER=1 exec "$@"
+  exec "$@"
 fi
 
 "$(dirname "$0")/setup.sh" docker-engine

@@ -1,24 +1,54 @@
-//! The random agent plays every registered game.
+//! Agents play every registered game.
 
 use std::collections::HashSet;
 
-use muniverse::{Env, EnvSpec, Event, Input, Obs, Step, env_specs};
+use muniverse::{Env, EnvSpec, Event, Input, Key, Obs, Step, env_specs};
 use muniverse_agents::{Agent, Noop, Random, View};
 
 const SEEDS: u64 = 10;
 const SAMPLE_STEPS: usize = 40;
-/// Where canvases are scaled or blended, the largest mean difference from a screenshot, out of 255.
-const TOLERANCE: f64 = 2.0;
+/// Blending a translucent canvas over its background may round the other way.
+const TOLERANCE: u8 = 1;
 
 fn third_party_games() -> impl Iterator<Item = &'static EnvSpec> {
     env_specs().iter().filter(|spec| spec.source.is_some() && spec.variant_of.is_none())
+}
+
+/// Random flapping never passes the first wall. This passes a few, then lets the bird fall.
+struct Flapper {
+    steps_left: u32,
+    holding: bool,
+}
+
+impl Agent for Flapper {
+    fn act(&mut self, view: &View) -> Vec<Event> {
+        let number = |path| view.state.unwrap().pointer(path).unwrap().as_f64().unwrap();
+        let is_low = number("/bird/y") + 2.0 * number("/bird/vy") < number("/gaps/0/bottom") + 1.0;
+        self.steps_left = self.steps_left.saturating_sub(1);
+        self.holding = !self.holding && is_low && self.steps_left > 0;
+        vec![if self.holding { Event::key_down(Key::Space) } else { Event::key_up(Key::Space) }]
+    }
+
+    fn wants_state(&self) -> bool {
+        true
+    }
+}
+
+fn player(spec: &EnvSpec, seed: u64) -> Box<dyn Agent> {
+    match spec.name.as_str() {
+        "LittleFlappy-v0" => Box::new(Flapper { steps_left: 150, holding: false }),
+        _ => Box::new(Random::new(spec, seed)),
+    }
 }
 
 /// Calls `see` after each step.
 fn play(env: &mut Env, agent: &mut dyn Agent, seed: u64, limit: usize, mut see: impl FnMut(&mut Env, Step)) {
     env.reset(Some(seed)).unwrap();
     for _ in 0..limit {
-        let step = env.step(env.spec().step_duration(), &agent.act(&View::default())).unwrap();
+        let state = agent.wants_state().then(|| env.state().unwrap());
+        let mut view = View::default();
+        view.state = state.as_ref();
+        let step = env.step(env.spec().step_duration(), &agent.act(&view)).unwrap();
         see(env, step);
         if step.done {
             break;
@@ -50,7 +80,7 @@ fn each_game_earns_a_reward_and_reaches_its_end() {
         let mut env = Env::new(spec.clone()).unwrap();
         let (mut rewarded, mut ended) = (false, false);
         let proven = (0..SEEDS).any(|seed| {
-            play(&mut env, &mut Random::new(spec, seed), seed, spec.max_steps.unwrap() as usize, |_, step| {
+            play(&mut env, &mut *player(spec, seed), seed, spec.max_steps.unwrap() as usize, |_, step| {
                 rewarded |= step.reward > 0.0;
                 ended |= step.done && !step.truncated;
             });
@@ -70,9 +100,8 @@ fn each_fast_path_frame_matches_a_screenshot() {
     for spec in third_party_games().filter(|spec| spec.all_canvas) {
         play(&mut Env::new(spec.clone()).unwrap(), &mut Random::new(spec, 0), 0, SAMPLE_STEPS, |env, _| {
             let (frame, screenshot) = (env.observe().unwrap(), env.screenshot().unwrap());
-            let total: f64 = frame.rgb().iter().zip(screenshot.rgb()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum();
-            let mean = total / frame.rgb().len() as f64;
-            assert!(mean <= TOLERANCE, "{} differs by {mean}", spec.name);
+            let largest = frame.rgb().iter().zip(screenshot.rgb()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+            assert!(largest <= TOLERANCE, "{} differs by {largest}", spec.name);
         });
     }
 }

@@ -21,7 +21,7 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Receives one session's events, on the connection's reader thread, so it must never wait for a reply.
 pub(crate) trait Listener: Send + Sync {
-    fn event(&self, connection: &Arc<Connection>, method: &str, params: &str);
+    fn event(&self, connection: &Arc<Connection>, session: &str, method: &str, params: &str);
     /// The session of the page that this one is, or belongs to.
     fn page(&self) -> &str;
     fn disconnected(&self) {}
@@ -155,7 +155,7 @@ impl Connection {
         } else if let (Some(session), Some(method)) = (incoming.session_id, incoming.method) {
             let listener = self.routes.lock().unwrap().listeners.get(session).cloned();
             if let Some(listener) = listener {
-                listener.event(self, method, incoming.params.map_or("{}", RawValue::get));
+                listener.event(self, session, method, incoming.params.map_or("{}", RawValue::get));
             }
         }
     }

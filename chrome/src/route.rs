@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::fetch::{self, HeaderEntry, RequestPattern, RequestStage};
@@ -14,6 +15,8 @@ use crate::connection::Connection;
 /// Nothing listens here, so a request that is sent to this proxy fails.
 const NO_PROXY_LISTENS: &str = "127.0.0.1:1";
 const EVEN_LOOPBACK: &str = "<-loopback>";
+
+const BODY_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Names and values.
 pub type Headers = Vec<(&'static str, String)>;
@@ -113,8 +116,12 @@ impl Route {
                     let Response { status, headers, body } = respond(&request.url);
                     (status.into(), entries(&headers), Some(BASE64_STANDARD.encode(body).into()))
                 }
-                // With no body given, the server's own is kept.
-                (Self::Server { headers, .. }, Some(200)) => (200, [response_headers, entries(headers)].concat(), None),
+                // Chrome reads new policy headers only in a response that it is given whole.
+                (Self::Server { headers, .. }, Some(200))
+                    if let Some(body) = read_body(connection, session, &request_id) =>
+                {
+                    (200, [response_headers, entries(headers)].concat(), Some(body.into()))
+                }
                 _ => {
                     connection.send(Some(session), fetch::ContinueRequestParams::new(request_id));
                     continue;
@@ -125,4 +132,11 @@ impl Route {
                 .send(Some(session), fetch::FulfillRequestParams { response_headers: Some(headers), body, ..fulfil });
         }
     }
+}
+
+/// In base64.
+fn read_body(connection: &Arc<Connection>, session: &str, request_id: &str) -> Option<String> {
+    let request = fetch::GetResponseBodyParams::new(request_id.to_owned());
+    let read = connection.send(Some(session), request).wait(Instant::now() + BODY_PATIENCE).ok()?;
+    Some(if read.base64_encoded { read.body } else { BASE64_STANDARD.encode(read.body) })
 }

@@ -40,6 +40,8 @@ impl LogEntry {
     fn line(&self) -> Option<String> {
         let Self { source, level, text, url } = self;
         match source.as_str() {
+            // Our script in the worker logs those.
+            "worker" => None,
             _ if level != "error" || url.ends_with("/favicon.ico") => None,
             "network" if text.starts_with("WebSocket") => Some(format!("request failed: {text}")),
             "network" => {
@@ -91,14 +93,14 @@ impl TabEvents {
 }
 
 impl Listener for TabEvents {
-    fn event(&self, connection: &Arc<Connection>, method: &str, params: &str) {
+    fn event(&self, connection: &Arc<Connection>, session: &str, method: &str, params: &str) {
         match method {
             "Inspector.targetCrashed" | "Inspector.detached" => {
                 self.fail(Error::Crashed);
-                connection.end_session(self.page(), &Error::Crashed);
+                connection.end_session(session, &Error::Crashed);
             }
             "Page.javascriptDialogOpening" => {
-                connection.send(Some(self.page()), HandleJavaScriptDialogParams::new(false));
+                connection.send(Some(session), HandleJavaScriptDialogParams::new(false));
             }
             "Log.entryAdded" => {
                 if let Some(line) = serde_json::from_str::<EntryAdded>(params).ok().and_then(|added| added.entry.line())
@@ -119,7 +121,7 @@ impl Listener for TabEvents {
                     let _ = requests.send(request);
                 }
             }
-            _ => self.workers.event(connection, method, params),
+            _ => self.workers.event(connection, session, method, params),
         }
     }
 

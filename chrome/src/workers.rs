@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use chromiumoxide::cdp::browser_protocol::target::{FilterEntry, SetAutoAttachParams, TargetFilter};
+use chromiumoxide::cdp::js_protocol::debugger;
+use chromiumoxide::cdp::js_protocol::debugger::SetInstrumentationBreakpointInstrumentation::BeforeScriptExecution;
 use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, RunIfWaitingForDebuggerParams};
 use serde::Deserialize;
 
@@ -35,19 +37,29 @@ pub(crate) struct Workers {
 }
 
 impl Listener for Workers {
-    fn event(&self, connection: &Arc<Connection>, method: &str, params: &str) {
+    fn event(&self, connection: &Arc<Connection>, session: &str, method: &str, params: &str) {
         let child = || serde_json::from_str::<Child>(params).ok().map(|child| child.session_id);
-        if method == "Target.attachedToTarget"
-            && let Some(session) = child()
-        {
-            connection.listen(&session, Arc::new(self.clone()));
-            connection.send(Some(&session), pause_new_workers());
-            connection.send(Some(&session), EvaluateParams::new(self.script));
-            connection.send(Some(&session), RunIfWaitingForDebuggerParams::default());
-        } else if method == "Target.detachedFromTarget"
-            && let Some(session) = child()
-        {
-            connection.end_session(&session, &Error::Crashed);
+        match method {
+            // A new worker still lacks many of its globals, so it runs on to its first statement.
+            "Target.attachedToTarget" => {
+                let Some(child) = child() else { return };
+                connection.listen(&child, Arc::new(self.clone()));
+                connection.send(Some(&child), pause_new_workers());
+                connection.send(Some(&child), debugger::EnableParams::default());
+                connection.send(Some(&child), debugger::SetInstrumentationBreakpointParams::new(BeforeScriptExecution));
+                connection.send(Some(&child), RunIfWaitingForDebuggerParams::default());
+            }
+            "Debugger.paused" => {
+                connection.send(
+                    Some(session),
+                    EvaluateParams { disable_breaks: Some(true), ..EvaluateParams::new(self.script) },
+                );
+                connection.send(Some(session), debugger::DisableParams::default());
+            }
+            "Target.detachedFromTarget" => {
+                child().iter().for_each(|child| connection.end_session(child, &Error::Crashed))
+            }
+            _ => {}
         }
     }
 

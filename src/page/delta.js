@@ -1,5 +1,6 @@
 // Codes a frame as the runs of pixels that differ from the last one; `src/delta.rs` decodes it.
 // A run is the index of its first pixel and its length, 32 bits each, then its pixels as RGB.
+// A 32-bit checksum follows the last run, because one wrong frame would spoil all later ones.
 
 /** @typedef {{bottomUp: boolean, blueFirst: boolean}} PixelOrder */
 
@@ -10,7 +11,7 @@ export class DeltaEncoder {
   /** Where to put each frame, at four bytes a pixel. */
   pixels;
   #memory;
-  #encode;
+  #code;
   #paddedBytes;
   /** @type {PixelOrder | null} That of the frame which the host has; null if it has none. */
   #order = null;
@@ -24,9 +25,8 @@ export class DeltaEncoder {
     // This frame, the last, and the runs, which are never much longer than a frame.
     const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
     const module = new WebAssembly.Module(Uint8Array.fromBase64(code));
-    this.#encode = /** @type {(...args: number[]) => number} */ (
-      new WebAssembly.Instance(module, { page: { memory } }).exports.encode
-    );
+    const { exports } = new WebAssembly.Instance(module, { page: { memory } });
+    this.#code = /** @type {Record<string, (...args: number[]) => number>} */ (exports);
     this.#memory = new Uint8Array(memory.buffer).fill(0xff, 4 * pixelCount, this.#paddedBytes);
     this.pixels = this.#memory.subarray(0, 4 * pixelCount);
   }
@@ -38,7 +38,7 @@ export class DeltaEncoder {
   encode(order) {
     const comparable = order.bottomUp === this.#order?.bottomUp && order.blueFirst === this.#order.blueFirst;
     const output = 2 * this.#paddedBytes;
-    const end = this.#encode(
+    const end = this.#code.encode(
       this.pixels.length / 4,
       this.#paddedBytes,
       output,
@@ -46,6 +46,8 @@ export class DeltaEncoder {
       Number(order.blueFirst),
     );
     this.#order = end === 0 ? null : order;
-    return end === 0 ? null : this.#memory.subarray(output, end);
+    if (end === 0) return null;
+    this.#code.appendChecksum(output, end);
+    return this.#memory.subarray(output, end + 4);
   }
 }

@@ -54,4 +54,20 @@
       (local.get $output)
       (i32.const 0)
       (i32x4.all_true
-        (i32x4.eq (i32x4.shr_u (local.get $common) (i32.const 24)) (v128.const i32x4 255 255 255 255))))))
+        (i32x4.eq (i32x4.shr_u (local.get $common) (i32.const 24)) (v128.const i32x4 255 255 255 255)))))
+
+  ;; Writes, at `end`, the sum of the 32-bit words from `at` up to there, plus the complement of their length
+  ;; in bytes, so that zeros are never valid.
+  (func (export "appendChecksum") (param $at i32) (param $end i32)
+    (local $sums v128)
+    (local.set $sums
+      (i32x4.replace_lane 0 (v128.const i32x4 0 0 0 0) (i32.xor (i32.const -1) (i32.sub (local.get $end) (local.get $at)))))
+    (v128.store (local.get $end) (v128.const i32x4 0 0 0 0))
+    (loop $block
+      (local.set $sums (i32x4.add (local.get $sums) (v128.load (local.get $at))))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $block (i32.lt_u (local.get $at) (local.get $end))))
+    (i32.store (local.get $end)
+      (i32.add
+        (i32.add (i32x4.extract_lane 0 (local.get $sums)) (i32x4.extract_lane 1 (local.get $sums)))
+        (i32.add (i32x4.extract_lane 2 (local.get $sums)) (i32x4.extract_lane 3 (local.get $sums)))))))

@@ -56,7 +56,7 @@ export class Runtime {
     const frames = { animation, idle: new FrameQueue(clock) };
     const { loop, log } = this;
     this.#media = new Media(loop, log);
-    this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord) };
+    this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, config.frameRate) };
   }
 
   /**

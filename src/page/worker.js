@@ -6,7 +6,7 @@ import { intercept, replaceMethod, watchMembers } from "./patch.js";
 import { makeRandom } from "./random.js";
 import { installScope } from "./scope.js";
 import { FrameQueue } from "./timers.js";
-import { TURN, Workers } from "./workers.js";
+import { STARTED, TURN, Workers } from "./workers.js";
 
 /** @import { TurnReport, WorkerStart } from "./workers.js" */
 
@@ -16,13 +16,14 @@ function startWorker() {
   Object.defineProperty(self, "name", { value: start.name, writable: true });
   const postToParent = self.postMessage.bind(self);
   const closeNow = self.close.bind(self);
+  postToParent({ [TURN]: STARTED });
   const log = new Log();
   const loop = new Loop();
   const { clock } = loop;
   clock.now = start.now;
   const nextWord = makeRandom(start.seed);
   const frames = { animation: new FrameQueue(clock), idle: new FrameQueue(clock) };
-  installScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord) });
+  installScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
   // Each frame costs a turn, so a worker has none until it asks.
   watchMembers(self, ["requestAnimationFrame"], () => {
     clock.frameRate = start.frameRate;

@@ -14,6 +14,7 @@ import { intercept, replaceConstructor, watchMembers } from "./patch.js";
  * @typedef {{nextDeadline: number, closed: boolean, lines: string[]}} TurnReport
  * @typedef {object} Child
  * @property {Worker} worker
+ * @property {boolean} [started]
  * @property {boolean} wantsTurn
  * @property {Delivery[]} outbox
  * @property {Task} [alarm]
@@ -22,6 +23,8 @@ import { intercept, replaceConstructor, watchMembers } from "./patch.js";
 
 /** The key that marks our own messages. */
 export const TURN = "muniverse.turn";
+/** A worker's first message. One whose script is missing or cannot be parsed never sends it. */
+export const STARTED = "started";
 const postToWorker = Worker.prototype.postMessage;
 
 export class Workers {
@@ -32,13 +35,16 @@ export class Workers {
   #loop;
   #log;
   #nextWord;
+  #frameRate;
 
   /**
    * @param {Loop} loop
    * @param {Log} log
    * @param {() => number} nextWord
+   * @param {number} frameRate
    */
-  constructor(loop, log, nextWord) {
+  constructor(loop, log, nextWord, frameRate) {
+    this.#frameRate = frameRate;
     this.#loop = loop;
     this.#log = log;
     this.#nextWord = nextWord;
@@ -57,7 +63,7 @@ export class Workers {
         name: String(options?.name ?? ""),
         now: clock.now,
         seed: [0, 1, 2, 3].map(this.#nextWord),
-        frameRate: clock.frameRate,
+        frameRate: this.#frameRate,
       };
       const worker = build([url, { ...options, name: JSON.stringify(start) }]);
       const child = { worker, wantsTurn: false, outbox: [] };
@@ -101,12 +107,14 @@ export class Workers {
    */
   #hear(child, { data, ports }) {
     const { worker } = child;
-    /** @type {TurnReport | undefined} */
+    /** @type {TurnReport | typeof STARTED | undefined} */
     const report = data?.[TURN];
     if (!report) {
       child.outbox.push(() => worker.dispatchEvent(new MessageEvent("message", { data, ports: [...ports] })));
       return;
     }
+    child.started = true;
+    if (report === STARTED) return;
     const { clock } = this.#loop;
     for (const line of report.lines) this.#log.add(`worker ${line}`);
     clock.cancel(child.alarm);
@@ -118,15 +126,16 @@ export class Workers {
 
   /**
    * @param {Child} child
-   * @param {ErrorEvent} event a plain `Event` if the worker's script never ran
+   * @param {ErrorEvent} event a plain `Event` if the worker's script did not load
    */
   #hearError(child, event) {
-    const neverRan = event.message === undefined;
-    // The worker has logged it already.
+    // It is logged from the worker, or below.
     event.preventDefault();
-    child.outbox.push(() => child.worker.dispatchEvent(neverRan ? new Event("error") : new ErrorEvent("error", event)));
-    if (!neverRan) return;
-    this.#log.add("request failed: a worker's script did not load");
+    child.outbox.push(() =>
+      child.worker.dispatchEvent(event.message === undefined ? new Event("error") : new ErrorEvent("error", event)),
+    );
+    if (child.started) return;
+    this.#log.add(`worker failed to start: ${event.message ?? "its script did not load"}`);
     this.#forget(child.worker);
     this.#delivered.push(...child.outbox.splice(0));
   }

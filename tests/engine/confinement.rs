@@ -2,8 +2,9 @@
 
 use std::io::ErrorKind;
 use std::net::TcpListener;
+use std::os::unix::fs::symlink;
 
-use muniverse::Event;
+use muniverse::{Event, Options};
 use serde_json::json;
 
 use crate::fixture::*;
@@ -50,6 +51,10 @@ fn the_page_cannot_be_left() {
 
 #[test]
 fn other_loopback_ports_are_refused_and_see_nothing() {
+    assert_reaches_no_other_port(Options::default());
+}
+
+pub fn assert_reaches_no_other_port(options: Options) {
     let other = TcpListener::bind("127.0.0.1:0").unwrap();
     other.set_nonblocking(true).unwrap();
     let port = other.local_addr().unwrap().port();
@@ -60,10 +65,14 @@ fn other_loopback_ports_are_refused_and_see_nothing() {
             fetch(`https://${{host}}/secure`).catch(refused('secure'));
             Object.assign(new Image(), {{ src: `http://${{host}}/image`, onerror: refused('image') }});
             new WebSocket(`ws://${{host}}/socket`).onerror = refused('socket');
+            new EventSource(`http://${{host}}/events`);
+            new WebSocketStream(`ws://${{host}}/stream`).closed.catch(() => {{}});
+            new Worker(URL.createObjectURL(new Blob([`fetch('http://${{host}}/worker')`])));
             navigator.sendBeacon(`http://${{host}}/beacon`, 'data');
             document.body.append(Object.assign(document.createElement('iframe'), {{ src: `http://${{host}}/frame` }}));
         }}, 10);"
     ))
+    .with(|given| *given = options)
     .start();
     let expected = json!(["image", "fetch", "secure", "socket", "image", "fetch", "secure", "socket"]);
     let sorted = |value: serde_json::Value| {
@@ -75,7 +84,7 @@ fn other_loopback_ports_are_refused_and_see_nothing() {
             .unwrap()
     };
     assert_eq!(sorted(game.after(STEP)), sorted(expected));
-    for path in ["fetch", "secure", "image", "socket", "beacon", "frame"] {
+    for path in ["fetch", "secure", "image", "socket", "events", "beacon", "frame"] {
         game.assert_logged(&format!("127.0.0.1:{port}/{path}"));
     }
     game.env.close().unwrap();
@@ -106,11 +115,12 @@ fn every_storage_is_empty_after_a_reset() {
                 const folder = await navigator.storage.getDirectory();
                 count(await folder.getFileHandle('loads').then(() => 1, () => 0));
                 await folder.getFileHandle('loads', { create: true });
+                seen.push(performance.now());
             }",
         )
         .start();
     for _ in 0..3 {
-        assert_eq!(game.seen(), json!([1, 1, 1, 1, 1, 1, 1, 1]));
+        assert_eq!(game.seen(), json!([1, 1, 1, 1, 1, 1, 1, 1, 0]), "each counter, and the time that they took");
         game.env.reset(Some(1)).unwrap();
     }
 }
@@ -143,4 +153,39 @@ fn the_log_is_bounded() {
     assert_eq!((log.len(), log[0].as_str()), (1001, "(1001 earlier lines dropped)"));
     assert!(log[1].starts_with("console.log: 1001 x") && log[1000].starts_with("console.log: y"));
     assert!(log.iter().all(|line| line.chars().count() <= 2001));
+}
+
+#[test]
+fn paths_cannot_leave_the_game() {
+    let fixture = Fixture::script(
+        "for (const path of ['inside.txt', '../secret.txt', '%2e%2e/secret.txt', '..%2fsecret.txt', '..%5csecret.txt', 'a/..%2f..%2fsecret.txt',
+            'link.txt', 'up/secret.txt', '%2fetc%2fpasswd', '/%00', 'inside.txt/']) fetch(path).then((response) => seen.push(response.status));",
+    )
+    .file("inside.txt", "")
+    .file("../secret.txt", "");
+    symlink("../secret.txt", fixture.path("link.txt")).unwrap();
+    symlink("..", fixture.path("up")).unwrap();
+    assert_eq!(fixture.start().seen(), json!([200, 404, 404, 404, 404, 404, 404, 404, 404, 404, 404]));
+}
+
+#[test]
+fn a_game_gets_neither_another_game_s_files_nor_a_link() {
+    let mut neighbour = Fixture::script("localStorage.secret = 1").file("theirs.txt", "").start();
+    let mut game = Fixture::script(
+        "seen.push(document.cookie, localStorage.length);
+        fetch('theirs.txt').then((response) => seen.push(response.status));
+        new WebSocketStream('ws://localhost/').opened.then(() => seen.push('opened'), () => seen.push('refused'));",
+    )
+    .start();
+    eventually("the socket is refused", || game.after(STEP).as_array().unwrap().contains(&json!("refused")));
+    let seen = game.seen();
+    assert!(seen[0] == "" && seen[1] == 0 && seen.as_array().unwrap().contains(&json!(404)), "{seen}");
+    assert_eq!(neighbour.after(STEP), json!([]));
+}
+
+#[test]
+fn the_machine_and_what_would_run_outside_the_clock_are_hidden() {
+    let source = "seen.push(navigator.hardwareConcurrency, navigator.deviceMemory, 'serviceWorker' in navigator, 'SharedWorker' in window,
+        'RTCPeerConnection' in window, 'memory' in performance, 'startViewTransition' in document, WebSocket.OPEN)";
+    assert_eq!(Fixture::script(source).start().seen(), json!([4, 8, false, false, false, false, false, 1]));
 }

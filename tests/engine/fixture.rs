@@ -10,6 +10,8 @@ use muniverse::{Env, Error, Event, Obs, Options, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use crate::system::eventually;
+
 /// A page reports by pushing to `seen`, which is its state.
 const ADAPTER: &str = "
     window.seen = [];

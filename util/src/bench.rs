@@ -8,7 +8,7 @@ use muniverse_agents::{Agent, Random, View};
 use serde::Serialize;
 
 use crate::flags::{EnvFlags, parse_seconds};
-use crate::memory::group_megabytes;
+use crate::processes;
 
 const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
 const WARM_UP_STEPS: usize = 100;
@@ -152,7 +152,7 @@ fn page_limit(env: &mut Env, length: Duration, known_rate: f64) -> Result<f64> {
 /// With one environment, and for each one added; every one has been stepped and observed.
 fn memory(env: &mut Env, args: &Args) -> Result<Option<(f64, f64)>> {
     let group = env.browser()?.process_group;
-    let megabytes = || group_megabytes(group?);
+    let megabytes = || processes::megabytes(&processes::members(group?));
     let warm_up = |env: &mut Env| {
         env.reset(Some(0))?;
         step_rate(env, Duration::from_nanos(1)).map(drop)

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, ensure};
-use muniverse::{Env, Registry};
+use muniverse::{Env, Registry, docker};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,11 +38,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     match open("ProbeCanvas-v0") {
         Ok(env) => {
             let browser = env.browser()?;
-            report(
-                "browser",
-                Need::Essential,
-                Ok(format!("{} ({})", muniverse::find_browser()?.display(), browser.version)),
-            )?;
+            let place = muniverse::find_browser()
+                .map_or("none installed, so Docker's".into(), |path| path.display().to_string());
+            report("browser", Need::Essential, Ok(format!("{place} ({})", browser.version)))?;
             for (topic, game) in [("canvas 2D", "ProbeCanvas-v0"), ("WebGL", "ProbeGl-v0"), ("DOM", "ProbeDom-v0")] {
                 report(topic, Need::Essential, play(game))?;
             }
@@ -59,6 +57,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     for registry in [Registry::Npm, Registry::Pypi, Registry::Debian] {
         report(&registry.to_string(), Need::Optional, client(registry))?;
     }
+    report("docker", Need::Optional, docker())?;
     report("cache", Need::Optional, cache())?;
     ensure!(problems == 0, "games cannot run until what is marked FAIL is put right");
     Ok(())
@@ -97,6 +96,14 @@ fn client(registry: Registry) -> anyhow::Result<String> {
     let name = command.join(" ");
     ensure!(status.is_ok_and(|status| status.success()), "games from this registry need `{name}`; {how_to_get}");
     Ok(format!("`{name}` works"))
+}
+
+fn docker() -> anyhow::Result<String> {
+    let (version, name) = (docker::engine_version()?, docker::image_name());
+    Ok(match docker::image_id()? {
+        Some(_) => format!("engine {version} has the image {name}"),
+        None => format!("engine {version}; `muniverse image build`, or the backend's first use, builds {name}"),
+    })
 }
 
 fn cache() -> anyhow::Result<String> {

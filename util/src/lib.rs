@@ -7,8 +7,9 @@ mod flags;
 mod gif;
 mod image;
 mod list;
-mod memory;
+mod processes;
 mod run;
+mod soak;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -25,6 +26,8 @@ enum Command {
     Run(run::Args),
     /// Measure steps a second, beside the page's own limit
     Bench(bench::Args),
+    /// Play for a long time with random kills, and report recovery and memory
+    Soak(soak::Args),
     /// Download games into the cache, for machines that will be offline
     Fetch(fetch::Args),
     /// Manage the Docker image
@@ -48,6 +51,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
+        Command::Soak(args) => soak::run(&args, out),
         Command::Fetch(args) => fetch::run(&args, out),
         Command::Image(action) => image::run(&action, out),
         Command::Doctor(args) => doctor::run(&args, out),

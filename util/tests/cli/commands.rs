@@ -103,3 +103,14 @@ fn a_missing_or_broken_browser_says_what_to_do() {
         &["did not start", "libnss3.so is missing", "muniverse doctor"],
     );
 }
+
+#[test]
+fn a_short_soak_recovers_from_every_kill_and_leaks_no_process_or_descriptor() {
+    let report = json_lines("soak --steps 3000 --resets 100 --kills 10 --json").remove(0);
+    let number = |path: &str| report.pointer(path).unwrap().as_u64().unwrap();
+    assert!(number("/renderer_kills") > 0 && number("/browser_kills") > 0 && number("/steps") >= 3000);
+    assert_eq!([number("/renderer_kills") + number("/browser_kills"), number("/repeated_digests")], [10, 90]);
+    // The last page may still be closing. One leak a reset would be 50 since the last kill.
+    assert!(number("/at_end/processes") <= number("/after_warm_up/processes") + 2, "{report}");
+    assert!(number("/at_end/descriptors") <= number("/after_warm_up/descriptors") + 45, "{report}");
+}

@@ -1,7 +1,11 @@
 //! The `muniverse` command, run as a user runs it.
 
 mod commands;
+mod docker;
 mod fetching;
+mod ownership;
+#[path = "../../../tests/engine/system.rs"]
+mod system;
 
 use std::process::{Command, Output};
 

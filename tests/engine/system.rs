@@ -1,0 +1,30 @@
+//! Other programs on this machine. The command's tests use this file too.
+
+use std::io::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// In CI an engine must answer. Elsewhere, its absence is announced past the test harness's capture.
+pub fn has_docker() -> bool {
+    let Err(error) = muniverse::docker::engine_version() else { return true };
+    assert!(std::env::var_os("CI").is_none(), "{error}");
+    writeln!(std::io::stderr(), "SKIPPED on Docker: {}: {error}", std::thread::current().name().unwrap()).unwrap();
+    false
+}
+
+#[track_caller]
+pub fn output(program: &str, arguments: &[&str]) -> String {
+    let output = Command::new(program).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{program} {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+/// For what the operating system or Docker does in its own time.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_so() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,201 @@
+//! `muniverse soak`: a long run with random kills.
+//!
+//! Killing the browser would hide a leak in it, so all kills fall in the first half of the run.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::thread::{scope, sleep};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+use muniverse::{Env, Error};
+use muniverse_agents::{Agent, Random, View};
+use rand::seq::index::sample;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustix::process::{Pid, Signal, kill_process};
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::flags::EnvFlags;
+use crate::processes;
+
+/// Episodes take these seeds in turn, so nearly all have an earlier digest to repeat.
+const SEEDS: u64 = 10;
+/// Use is the median over this share of the episodes: after a warm-up as long, and at the end.
+const WINDOW_SHARE: u64 = 20;
+const LATEST_KILL_MILLIS: u64 = 300;
+const KILL_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The game to play
+    #[arg(default_value = "ProbeCanvas-v0")]
+    game: String,
+    /// Observed steps, shared among the episodes
+    #[arg(long, default_value_t = 1_000_000)]
+    steps: u64,
+    /// Whole episodes; each kill costs one more reset
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(40..=10_000_000))]
+    resets: u64,
+    /// How many times to kill the renderer or the browser, at a random moment
+    #[arg(long, default_value_t = 100)]
+    kills: u64,
+    /// Print one JSON line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    env: EnvFlags,
+}
+
+/// Of this process and its browser together.
+#[derive(Clone, Copy, Serialize)]
+struct Use {
+    memory_mb: f64,
+    descriptors: usize,
+    processes: usize,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    steps: u64,
+    resets: u64,
+    renderer_kills: u64,
+    browser_kills: u64,
+    repeated_digests: u64,
+    after_warm_up: Option<Use>,
+    at_end: Option<Use>,
+    seconds: f64,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let report = soak(args)?;
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
+    }
+    let Report { steps, resets, renderer_kills, browser_kills, repeated_digests, seconds, .. } = report;
+    writeln!(out, "{steps} steps and {resets} resets in {seconds:.0} s")?;
+    writeln!(out, "{renderer_kills} renderers and {browser_kills} browsers killed, each reported as what it was")?;
+    writeln!(out, "{repeated_digests} episodes, every recovery among them, repeated their seed's digest")?;
+    let (before, after) = report.after_warm_up.zip(report.at_end).context("nothing was measured")?;
+    let growth = 100.0 * (after.memory_mb / before.memory_mb - 1.0);
+    writeln!(
+        out,
+        "memory: {:.0} MB after warm-up, {:.0} MB at the end ({growth:+.1}%)",
+        before.memory_mb, after.memory_mb
+    )?;
+    writeln!(out, "descriptors: {}, then {}", before.descriptors, after.descriptors)?;
+    Ok(writeln!(out, "processes: {}, then {}", before.processes, after.processes)?)
+}
+
+fn soak(args: &Args) -> anyhow::Result<Report> {
+    let window = args.resets / WINDOW_SHARE;
+    let killing_time = (2 * window).max(SEEDS)..args.resets / 2;
+    let room = killing_time.end - killing_time.start;
+    ensure!(args.kills <= room, "{} resets leave room for {room} kills; raise --resets or lower --kills", args.resets);
+    let mut rng = ChaCha8Rng::seed_from_u64(0);
+    let doomed = sample(&mut rng, room as usize, args.kills as usize)
+        .into_iter()
+        .map(|offset| killing_time.start + offset as u64);
+    let doomed: Vec<u64> = doomed.collect();
+
+    let (mut env, started) = (args.env.open(&args.game)?, Instant::now());
+    let (mut report, mut digests) = (Report::default(), HashMap::new());
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    for episode in 0..args.resets {
+        let seed = episode % SEEDS;
+        if doomed.contains(&episode) {
+            play_until_killed(&mut env, seed, &mut rng, &mut report)
+                .with_context(|| format!("in episode {episode}"))?;
+        }
+        report.resets += 1;
+        env.reset(Some(seed))?;
+        let digest = play(&mut env, seed, args.steps.div_ceil(args.resets), &mut report.steps)?;
+        if let Some(earlier) = digests.insert(seed, digest) {
+            ensure!(earlier == digest, "episode {episode} differs from the earlier one with seed {seed}");
+            report.repeated_digests += 1;
+        }
+        if (window..2 * window).contains(&episode) {
+            early.push(current_use(&env)?);
+        } else if episode >= args.resets - window {
+            late.push(current_use(&env)?);
+        }
+    }
+    Ok(Report {
+        after_warm_up: median(early),
+        at_end: median(late),
+        seconds: started.elapsed().as_secs_f64(),
+        ..report
+    })
+}
+
+/// Plays a freshly reset game, and returns a hash of its rewards and frames.
+fn play(env: &mut Env, seed: u64, length: u64, steps: &mut u64) -> muniverse::Result<u128> {
+    let (mut agent, mut digest) = (Random::new(env.spec(), seed), Xxh3::new());
+    for _ in 0..length {
+        let (step, obs) = env.step_and_observe(env.spec().step_duration(), &agent.act(&View::default()))?;
+        *steps += 1;
+        digest.update(&step.reward.to_le_bytes());
+        digest.update(obs.pixels());
+        if step.done {
+            break;
+        }
+    }
+    Ok(digest.digest128())
+}
+
+fn play_until_killed(env: &mut Env, seed: u64, rng: &mut impl Rng, report: &mut Report) -> anyhow::Result<()> {
+    report.resets += 1;
+    env.reset(Some(seed))?;
+    let (whole_browser, delay) = (rng.random(), Duration::from_millis(rng.random_range(0..LATEST_KILL_MILLIS)));
+    let is_victim = |&id: &u32| {
+        let command = processes::command_line(id);
+        if whole_browser {
+            command.contains("--remote-debugging-pipe") && !command.contains("--type=")
+        } else {
+            command.contains("--type=renderer")
+        }
+    };
+    let victims: Vec<_> =
+        browser_processes(env)?.into_iter().filter(is_victim).filter_map(|id| Pid::from_raw(id as i32)).collect();
+    let deadline = Instant::now() + KILL_PATIENCE;
+    let outcome = scope(|scope| {
+        scope.spawn(|| {
+            sleep(delay);
+            // The last episode's renderer may have ended by itself meanwhile.
+            for &victim in &victims {
+                let _ = kill_process(victim, Signal::KILL);
+            }
+        });
+        while Instant::now() < deadline {
+            match play(env, seed, 100, &mut report.steps) {
+                Err(Error::EpisodeOver) => drop(env.state()?),
+                outcome => drop(outcome?),
+            }
+        }
+        Ok(())
+    });
+    match (outcome, whole_browser) {
+        (Err(Error::BrowserExited { .. }), true) => report.browser_kills += 1,
+        (Err(Error::RendererCrashed { .. }), false) => report.renderer_kills += 1,
+        (outcome, _) => bail!("killing the {} gave {outcome:?}", if whole_browser { "browser" } else { "renderer" }),
+    }
+    Ok(())
+}
+
+fn browser_processes(env: &Env) -> anyhow::Result<Vec<u32>> {
+    Ok(processes::members(
+        env.browser()?.process_group.context("a soak kills and measures processes, so it needs `--backend local`")?,
+    ))
+}
+
+fn current_use(env: &Env) -> anyhow::Result<Use> {
+    let ids = [browser_processes(env)?, vec![std::process::id()]].concat();
+    let memory_mb = processes::megabytes(&ids).context("a soak needs Linux's /proc")?;
+    Ok(Use { memory_mb, descriptors: processes::descriptors(&ids), processes: ids.len() })
+}
+
+fn median(mut samples: Vec<Use>) -> Option<Use> {
+    samples.sort_by(|a, b| a.memory_mb.total_cmp(&b.memory_mb));
+    samples.get(samples.len() / 2).copied()
+}
