@@ -173,7 +173,6 @@ async fn accept_link<S: Stream>(request: Request<Incoming>, guests: Guests) -> O
     stream.set_nonblocking(false).and(stream.set_read_timeout(Some(HANDSHAKE_TIMEOUT))).ok()?;
     let handshake = move || {
         let mut link = None;
-        #[expect(clippy::result_large_err, reason = "tungstenite chooses the type")]
         let check = |request: &Request<()>, response| {
             link = with_guest(&guests, request.headers(), |guest| guest.link.take());
             let refusal = || Response::builder().status(StatusCode::FORBIDDEN).body(None).expect("it has no headers");

@@ -37,9 +37,14 @@ export class Animations {
   #silenced = new WeakSet();
   #lastFrame = 0;
   #clock;
+  #restyled;
 
-  /** @param {Clock} clock */
-  constructor(clock) {
+  /**
+   * @param {Clock} clock
+   * @param {() => void} restyled called whenever an animation may have changed a style
+   */
+  constructor(clock, restyled) {
+    this.#restyled = restyled;
     this.#clock = clock;
     clock.onFrame(() => this.#frame());
   }
@@ -91,9 +96,10 @@ export class Animations {
 
   /** @param {Animation} animation */
   #track(animation) {
+    this.#restyled();
     if (!this.#silenced.has(animation)) intercept(animation, ["finish", "cancel"]);
     this.#silenced.add(animation);
-    if (animation.playState !== "idle" && !this.#tracked.has(animation)) {
+    if (animation.playState !== "idle" && animation.playState !== "finished" && !this.#tracked.has(animation)) {
       this.#tracked.set(animation, { phase: "new", iteration: 0, time: 0, shown: 0 });
     }
     return animation;
@@ -105,11 +111,12 @@ export class Animations {
     for (const reference of this.#roots) {
       const root = reference.deref();
       if (!root) this.#roots.delete(reference);
-      else for (const animation of root.getAnimations()) if (animation.playState !== "finished") this.#track(animation);
+      else for (const animation of root.getAnimations()) this.#track(animation);
     }
     /** @type {(() => void)[]} */
     const events = [];
     for (const [animation, progress] of this.#tracked) {
+      this.#restyled();
       moveOn(animation, progress, elapsed);
       events.push(...eventsSince(animation, progress));
       if (animation.playState === "idle" || animation.playState === "finished") this.#tracked.delete(animation);

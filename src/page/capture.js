@@ -1,13 +1,12 @@
 // Reads frames straight from a page's canvases, which is far quicker than a screenshot.
 
 import { DeltaEncoder } from "./delta.js";
-import { NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
+import { boxOf, NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
 import { readDrawingBuffer } from "./webgl.js";
 
-/** @import { Contexts } from "./contexts.js" */
 /** @import { PixelOrder } from "./delta.js" */
 /** @import { Layer } from "./layers.js" */
-/** @import { Log } from "./log.js" */
+/** @import { Runtime } from "./runtime.js" */
 
 /**
  * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null,
@@ -21,7 +20,10 @@ export class Capture {
   #config;
   #contexts;
   #log;
+  #restyling;
   #viewport;
+  /** @type {Layer[] | null} */
+  #layers = null;
   #encoder;
   /** @type {CanvasRenderingContext2D | undefined} */
   #sheet;
@@ -30,10 +32,10 @@ export class Capture {
 
   /**
    * @param {CaptureConfig} config
-   * @param {Contexts} contexts
-   * @param {Log} log
+   * @param {Runtime} runtime
    */
-  constructor(config, contexts, log) {
+  constructor(config, { contexts, log, restyling }) {
+    this.#restyling = restyling;
     this.#config = config;
     this.#contexts = contexts;
     this.#log = log;
@@ -60,7 +62,7 @@ export class Capture {
   async #fromLayers(read) {
     if (this.#config.capture === "page") return null;
     try {
-      const layers = this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
+      const layers = this.#currentLayers();
       if (layers.some((layer) => "canvas" in layer && this.#contexts.of(layer.canvas)?.kind === "offscreen")) {
         throw new NeedsScreenshot("a canvas is drawn off screen");
       }
@@ -73,6 +75,14 @@ export class Capture {
       this.#sheet = undefined;
       return null;
     }
+  }
+
+  #currentLayers() {
+    /** @type {(layer: Layer) => boolean} */
+    const hasMoved = (layer) => "canvas" in layer && !sameBox(boxOf(layer.canvas), layer.box);
+    if (this.#restyling.mayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
+    this.#layers ??= this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
+    return this.#layers;
   }
 
   /** @returns {Layer[]} */

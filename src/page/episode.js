@@ -43,8 +43,9 @@ export class Episode {
     this.#config = config;
     this.#runtime = runtime;
     this.#loaded = runtime.install(window);
+    if (config.capture !== "page") runtime.restyling.watchTopWindow();
     this.#backstage = new Backstage(runtime.loop);
-    this.#capture = new Capture(config, runtime.contexts, runtime.log);
+    this.#capture = new Capture(config, runtime);
     this.#ourGlobals = this.#backstage.originalGlobals();
     Object.assign(window, this.#ourGlobals);
     for (const { path, source } of config.adapters) {

@@ -33,7 +33,7 @@ export class NeedsScreenshot extends Error {}
  * @param {Element} element
  * @returns {Box}
  */
-function boxOf(element) {
+export function boxOf(element) {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const [x, y] = [Math.round(left), Math.round(top)];
   return { x, y, width: Math.round(right) - x, height: Math.round(bottom) - y };

@@ -13,6 +13,7 @@ import { installWindowMessages } from "./messages.js";
 import { replaceMethod } from "./patch.js";
 import { makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
+import { Restyling } from "./restyling.js";
 import { installScope } from "./scope.js";
 import { FrameQueue } from "./timers.js";
 import { Workers } from "./workers.js";
@@ -27,6 +28,7 @@ const STEADY_CARET = "* { caret-animation: manual !important; }";
 export class Runtime {
   log = new Log();
   input = new PageInput();
+  restyling = new Restyling();
   /** @type {Set<Realm>} */
   #realms = new Set();
   /** @type {WeakMap<object, Promise<void>>} */
@@ -45,12 +47,16 @@ export class Runtime {
     this.#config = config;
     const nextWord = makeRandom(config.seed);
     this.loop = new Loop();
-    this.realFrames = new RealFrames(this.loop, runRealFrame);
+    const restyled = () => this.restyling.notice();
+    this.realFrames = new RealFrames(this.loop, () => {
+      restyled();
+      return runRealFrame();
+    });
     this.#loading = new Loading(this.loop);
     const { clock } = this.loop;
     clock.frameRate = config.frameRate;
     // These four add the phases of a frame, in the browser's order.
-    this.#animations = new Animations(clock);
+    this.#animations = new Animations(clock, restyled);
     const animation = new FrameQueue(clock);
     this.contexts = new Contexts(clock);
     const frames = { animation, idle: new FrameQueue(clock) };
@@ -86,6 +92,7 @@ export class Runtime {
     this.#media.install(realm);
     installWindowMessages(realm, loop);
     installConfinement(realm, log);
+    realm.addEventListener("focusin", () => this.restyling.notice(), true);
     this.#animations.install(realm);
     this.realFrames.install(realm);
     this.contexts.install(realm);
@@ -103,6 +110,7 @@ export class Runtime {
 
   /** @param {Document | ShadowRoot} root */
   #addRoot(root) {
+    root.addEventListener("load", () => this.restyling.notice(), true);
     this.#loading.holdEvents(root);
     this.#animations.addRoot(root);
     this.#media.addRoot(root);

@@ -114,6 +114,26 @@ fn a_canvas_that_is_resized_moved_or_replaced_is_followed() {
 }
 
 #[test]
+fn every_way_of_restyling_a_page_shows_in_its_next_frame() {
+    for change in [
+        "document.body.style.background = 'blue'",
+        "document.styleSheets[0].cssRules[0].style.background = 'blue'",
+        "document.head.insertAdjacentHTML('beforeend', '<link rel=stylesheet href=\"data:text/css,body{background:blue}\">')",
+        "document.body.animate({ background: ['blue', 'blue'] }, 9000)",
+        "location.hash = 'c'",
+        "c.focus()",
+    ] {
+        let mut game = canvas_page(&format!(
+            "<style>:target, :focus {{ background: blue; outline: none }}</style><canvas id=c tabindex=0 width=100 height=80></canvas>
+            <script>fill(c, 'red', 0, 0, 9, 9); setTimeout(() => {{ {change} }}, 100)</script>"
+        ))
+        .start();
+        let colors = [(); 2].map(|()| pixel(&game.env.step_and_observe(STEP, &[]).unwrap().1, 50, 50));
+        assert_eq!(colors, [[255; 3], [0, 0, 255]], "{change}");
+    }
+}
+
+#[test]
 fn a_canvas_scaled_by_css_is_close_to_its_screenshot() {
     let draw = "<script>fill(c, 'navy', 0, 0, 999, 999); for (let i = 0; i < 9; i++) fill(c, 'gold', i * 13, i * 9, 7, 11);</script>";
     assert_like_screenshots(

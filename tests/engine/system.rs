@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 pub fn has_docker() -> bool {
     let Err(error) = muniverse::docker::engine_version() else { return true };
     assert!(std::env::var_os("CI").is_none(), "{error}");
-    writeln!(std::io::stderr(), "SKIPPED on Docker: {}: {error}", std::thread::current().name().unwrap()).unwrap();
+    let notice = format!("SKIPPED on Docker: {}: {error}\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     false
 }
 
