@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
@@ -12,6 +13,14 @@ use crate::{muniverse, succeeds};
 /// A run that never ends by itself, once it is under way. Its scratch folder is inside `temporary`.
 fn endless_run(backend: &str, temporary: &TempDir) -> Child {
     let mut command = muniverse(&format!("run ProbeCanvas-v0 --steps 200 --episodes 99999 --backend {backend}"));
+    // A shell's background job ignores Ctrl-C, and so would our child if the tests are one.
+    let obey_ctrl_c = || {
+        // SAFETY: it installs no handler.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { command.pre_exec(obey_ctrl_c) };
     let mut owner = command.env("TMPDIR", temporary.path()).stdout(Stdio::piped()).spawn().unwrap();
     assert!(BufReader::new(owner.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap().contains("reward"));
     owner
