@@ -25,6 +25,7 @@ for need in "$@"; do
     full-browser) has_any chromium google-chrome-stable || want_browser chromium ;;
     pip) python3 -m pip --version &>/dev/null || packages+=(python3-pip) ;;
     venv) python3 -c 'import ensurepip' &>/dev/null || packages+=(python3-venv) ;;
+    ffmpeg) has ffmpeg || packages+=(ffmpeg) ;;
     npm) has npm || packages+=(npm) ;;
     docker-engine)
       PATH=$PATH:/usr/sbin has dockerd || packages+=(docker.io)

@@ -1,20 +1,26 @@
 //! The keyboard and mouse of one episode: checks events, and adds what follows from those before.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
 
 use serde::Serialize;
 
-use crate::limits::{MAX_EVENTS, MAX_KEY_TEXT};
+use crate::limits::{MAX_EVENTS, MAX_KEY_TEXT, MAX_STEP};
 use crate::{EnvSpec, Error, Event, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result};
 
 const SHIFT: u8 = 8;
 const BUTTON_BITS: [(Button, u8); 3] = [(Button::Left, 1), (Button::Right, 2), (Button::Middle, 4)];
 const MAX_WHEEL_PIXELS: f64 = 1e6;
 
-/// Refuses a whole step's events if any is out of range, so that none is half delivered.
-pub(crate) fn check_events(events: &[Event], spec: &EnvSpec) -> Result<()> {
+/// Refuses a whole step if any part is out of range, so that none is half delivered.
+pub(crate) fn check_step(duration: Duration, events: &[Event], spec: &EnvSpec) -> Result<()> {
+    if duration > MAX_STEP {
+        return Err(Error::Invalid(format!(
+            "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
+        )));
+    }
     if events.len() > MAX_EVENTS {
         let count = events.len();
         return Err(Error::Invalid(format!(
@@ -123,15 +129,13 @@ impl Controls {
     }
 
     fn modifiers(&self, extra: Modifiers) -> u8 {
-        [
-            (1, extra.alt, [Key::AltLeft, Key::AltRight]),
-            (2, extra.control, [Key::ControlLeft, Key::ControlRight]),
-            (4, extra.meta, [Key::MetaLeft, Key::MetaRight]),
-            (SHIFT, extra.shift, [Key::ShiftLeft, Key::ShiftRight]),
-        ]
-        .into_iter()
-        .filter(|(_, asked, keys)| *asked || keys.iter().any(|key| self.held_keys.contains(key)))
-        .map(|(bit, ..)| bit)
-        .sum()
+        let either = |left, right| self.held_keys.contains(&left) || self.held_keys.contains(&right);
+        let held = Modifiers {
+            alt: either(Key::AltLeft, Key::AltRight),
+            control: either(Key::ControlLeft, Key::ControlRight),
+            meta: either(Key::MetaLeft, Key::MetaRight),
+            shift: either(Key::ShiftLeft, Key::ShiftRight),
+        };
+        held.bits() | extra.bits()
     }
 }

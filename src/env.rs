@@ -7,15 +7,20 @@ use std::time::{Duration, Instant};
 use muniverse_chrome::ImageFormat;
 use serde_json::Value;
 
-use crate::controls::check_events;
+use crate::controls::check_step;
 use crate::episode::Episode;
 use crate::error::Fault;
 use crate::host::Host;
-use crate::limits::MAX_STEP;
 use crate::log::Log;
 use crate::site::Site;
 use crate::visit::{Game, Visit};
-use crate::{BrowserInfo, EnvSpec, Error, Event, Files, Key, Obs, Options, Result, spec_for_name_in};
+use crate::{
+    BrowserInfo, EnvSpec, Error, Event, Files, GameId, Key, Obs, Options, Result, Settings, Setup, Snapshot,
+    spec_for_name_in,
+};
+
+/// How many of a snapshot's steps are unpacked and sent at a time.
+const RESTORE_BATCH: usize = 256;
 
 /// The outcome of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +93,7 @@ impl Env {
 
     /// The browser that runs the game.
     pub fn browser(&self) -> Result<BrowserInfo> {
-        Ok(self.host.as_ref().ok_or(if self.closed { Error::Closed } else { Error::NotReset })?.info())
+        Ok(self.host.as_ref().ok_or_else(|| self.no_episode())?.info())
     }
 
     /// Starts an episode in a fresh page with empty storage, at the game's first playable moment.
@@ -142,14 +147,14 @@ impl Env {
     /// Keys outside the spec's whitelist are dropped, and the log says so once for each.
     pub fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Step> {
         let events = self.admit(duration, events)?;
-        self.run("a step", |episode, deadline| episode.step(duration, &events, false, deadline))
+        self.run("a step", |episode, deadline| episode.step(duration, events, false, deadline))
     }
 
     /// [`step`](Self::step), then [`observe`](Self::observe), in one round trip.
     pub fn step_and_observe(&mut self, duration: Duration, events: &[Event]) -> Result<(Step, Obs)> {
         let events = self.admit(duration, events)?;
         self.run("a step", |episode, deadline| {
-            Ok((episode.step(duration, &events, true, deadline)?, episode.observe(deadline)?))
+            Ok((episode.step(duration, events, true, deadline)?, episode.observe(deadline)?))
         })
     }
 
@@ -178,6 +183,74 @@ impl Env {
         self.log.lines()
     }
 
+    /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
+    pub fn save(&self) -> Result<Snapshot> {
+        match (&self.episode, self.seed) {
+            (Some(episode), Some(seed)) => episode.history.snapshot(self.game_id(), seed),
+            _ => Err(self.no_episode()),
+        }
+    }
+
+    /// Returns to a saved moment of the same game with the same options, held keys included.
+    ///
+    /// It plays the snapshot's steps again without observations, so it takes longer the later the moment
+    /// is. If the current episode is on the way there, only the rest is played.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.check_restorable(snapshot)?;
+        self.disown_if_inherited();
+        let on_the_way =
+            self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.is_browser_alive());
+        let mut played = match on_the_way.and_then(|episode| episode.history.steps_shared_with(snapshot)) {
+            Some(count) => count,
+            None => self.reset(Some(snapshot.seed())).map(|()| 0)?,
+        };
+        let (mut rest, timeout) = (snapshot.steps().skip(played).peekable(), self.game.options.timeout);
+        while rest.peek().is_some() {
+            let batch: Vec<_> = rest.by_ref().take(RESTORE_BATCH).collect();
+            let outcomes = self.run("a restore", |episode, _| episode.play(&batch, timeout))?;
+            for (step, outcome) in batch.iter().zip(outcomes) {
+                played += 1;
+                step.expect(played, outcome).inspect_err(|_| self.episode = None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_restorable(&self, snapshot: &Snapshot) -> Result<()> {
+        let differences = self.game_id().differences(snapshot.game());
+        if !differences.is_empty() {
+            return Err(Error::Invalid(format!("cannot restore this snapshot here: {}", differences.join("; "))));
+        }
+        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
+    }
+
+    /// Which game this is, exactly. The first call reads all the game's own files.
+    pub fn game_id(&self) -> GameId {
+        let Game { spec, site, .. } = &self.game;
+        GameId {
+            name: spec.name.clone(),
+            variant_of: spec.variant_of.clone(),
+            content: site.content_hash(spec).to_owned(),
+            options: self.game.merged_options(),
+            settings: Settings::of(spec),
+        }
+    }
+
+    /// What it takes to play the current episode again.
+    pub fn setup(&self) -> Result<Setup> {
+        let (Game { spec, options, .. }, browser) = (&self.game, self.browser()?);
+        Ok(Setup {
+            game: self.game_id(),
+            seed: self.seed.ok_or(Error::NotReset)?,
+            size: options.size.unwrap_or((spec.width, spec.height)),
+            grayscale: options.grayscale,
+            jpeg_quality: options.jpeg_quality(),
+            cursors: Vec::new(),
+            browser: browser.version,
+            image: browser.image_id,
+        })
+    }
+
     /// For benchmarks: the page runs these steps and reads its pixels after each, but codes and
     /// sends nothing. Returns how many ran before the game ended. The episode is over afterwards.
     pub fn rehearse(&mut self, duration: Duration, steps: &[Vec<Event>]) -> Result<u32> {
@@ -195,16 +268,11 @@ impl Env {
     }
 
     /// Checks a step's arguments, and returns the events that the game may have.
-    fn admit<'a>(&mut self, duration: Duration, events: &'a [Event]) -> Result<Vec<&'a Event>> {
+    fn admit(&mut self, duration: Duration, events: &[Event]) -> Result<Vec<Event>> {
         if self.episode()?.done {
             return Err(Error::EpisodeOver);
         }
-        if duration > MAX_STEP {
-            return Err(Error::Invalid(format!(
-                "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
-            )));
-        }
-        check_events(events, &self.game.spec)?;
+        check_step(duration, events, &self.game.spec)?;
         let allowed = |event: &&Event| match event {
             Event::Key(event) if !self.game.spec.key_whitelist.contains(&event.key) => {
                 if self.dropped_keys.insert(event.key) {
@@ -214,12 +282,21 @@ impl Env {
             }
             _ => true,
         };
-        Ok(events.iter().filter(allowed).collect())
+        Ok(events.iter().filter(allowed).cloned().collect())
     }
 
     fn episode(&mut self) -> Result<&mut Episode> {
         self.disown_if_inherited();
-        self.episode.as_mut().ok_or(if self.closed { Error::Closed } else { Error::NotReset })
+        let absent = self.no_episode();
+        self.episode.as_mut().ok_or(absent)
+    }
+
+    pub(crate) fn no_episode(&self) -> Error {
+        if self.closed { Error::Closed } else { Error::NotReset }
+    }
+
+    fn is_browser_alive(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| host.is_alive())
     }
 
     fn run<T>(&mut self, doing: &str, work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>) -> Result<T> {

@@ -11,8 +11,9 @@ use crate::error::Fault;
 use crate::frames::Frames;
 use crate::limits::MAX_STATE_BYTES;
 use crate::protocol::{Command, FrameKind, Reply, StepCommand, ticks};
+use crate::snapshot::History;
 use crate::visit::Visit;
-use crate::{EnvSpec, Event, Input, Obs, Options, Step};
+use crate::{EnvSpec, Event, Input, Obs, Options, RecordedStep, Step};
 
 pub(crate) struct Episode {
     visit: Visit,
@@ -25,6 +26,7 @@ pub(crate) struct Episode {
     /// The frame after the last step, once it has been asked for.
     frame: Option<Obs>,
     pub(crate) done: bool,
+    pub(crate) history: History,
 }
 
 impl Episode {
@@ -41,6 +43,7 @@ impl Episode {
             frames: Frames::new(spec, options),
             frame: None,
             done: false,
+            history: History::new(),
         })
     }
 
@@ -48,33 +51,87 @@ impl Episode {
     pub(crate) fn step(
         &mut self,
         duration: Duration,
-        events: &[&Event],
+        events: Vec<Event>,
         observe: bool,
         deadline: Instant,
     ) -> Result<Step, Fault> {
+        let observe = observe && self.all_canvas;
+        let command = StepCommand { observe, ..self.prepare(duration, &events, deadline)? };
+        let reply = self.visit.call(&Command::Step(command), deadline)?;
+        if observe {
+            self.frame = Some(self.decode(&reply, deadline)?);
+        }
+        self.conclude(duration, events, reply.score()?, Some(&reply))
+    }
+
+    /// Plays steps with no observations, many to a message, and stops early if the game ends.
+    pub(crate) fn play(&mut self, steps: &[RecordedStep], timeout: Duration) -> Result<Vec<Step>, Fault> {
+        let (mut outcomes, input) = (Vec::new(), self.input);
+        // The browser's own events must arrive between steps, so a batch can only start with them.
+        for batch in steps.chunk_by(|_, next| input == Input::Page || next.events.is_empty()) {
+            let deadline = Instant::now() + timeout;
+            let prepared = batch.iter().map(|step| self.prepare(step.duration, &step.events, deadline));
+            let commands = prepared.collect::<Result<Vec<_>, _>>()?;
+            let mut played = 0;
+            while played < batch.len() {
+                if self.done {
+                    return Ok(outcomes);
+                }
+                // The page answers well within the timeout, which so still applies to one step.
+                let command = Command::Steps { steps: &commands[played..], budget_ms: timeout.as_secs_f64() * 100.0 };
+                let reply = self.visit.call(&command, Instant::now() + timeout + timeout / 10)?;
+                let count = reply.scores.len();
+                if !(1..=batch.len() - played).contains(&count) {
+                    return Err(Fault::protocol(format!("the page sent {count} scores")));
+                }
+                for (index, (step, &score)) in batch[played..].iter().zip(&reply.scores).enumerate() {
+                    let ending = (index + 1 == count).then_some(&reply);
+                    outcomes.push(self.conclude(step.duration, step.events.clone(), score, ending)?);
+                }
+                played += count;
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Has the browser deliver the events if that is its job, and otherwise leaves them to the page.
+    fn prepare(&mut self, duration: Duration, events: &[Event], deadline: Instant) -> Result<StepCommand, Fault> {
         self.frame = None;
         let mut events = self.translate(events);
         let after_browser_input = self.input == Input::Browser && !events.is_empty();
         if after_browser_input {
+            let mut native = Vec::new();
             for event in events.drain(..) {
                 match event {
-                    Detailed::Native(event) => self.visit.tab.dispatch(&event, deadline)?,
-                    event => drop(self.visit.call(&Command::Dispatch { event }, deadline)?),
+                    Detailed::Native(event) => native.push(event),
+                    event => {
+                        self.visit.tab.dispatch(&std::mem::take(&mut native), deadline)?;
+                        self.visit.call(&Command::Dispatch { event }, deadline)?;
+                    }
                 }
             }
+            self.visit.tab.dispatch(&native, deadline)?;
         }
-        let observe = observe && self.all_canvas;
-        let command = Command::Step(StepCommand { ticks: ticks(duration), events, after_browser_input, observe });
-        let reply = self.visit.call(&command, deadline)?;
-        if observe {
-            self.frame = Some(self.decode(&reply, deadline)?);
+        Ok(StepCommand { ticks: ticks(duration), events, after_browser_input, observe: false })
+    }
+
+    /// Takes note of a step that has been played. `ending` is the reply that says whether it was the last.
+    fn conclude(
+        &mut self,
+        duration: Duration,
+        events: Vec<Event>,
+        score: f64,
+        ending: Option<&Reply>,
+    ) -> Result<Step, Fault> {
+        let (before, reward) = (self.score, score - self.score);
+        if !reward.is_finite() {
+            return Err(Fault::Game(format!("the score went from {before:e} to {score:e}, which is no finite reward")));
         }
-        let (before, after) = (self.score, reply.score()?);
-        if !(after - before).is_finite() {
-            return Err(Fault::Game(format!("the score went from {before:e} to {after:e}, which is no finite reward")));
-        }
-        (self.score, self.done) = (after, reply.done);
-        Ok(Step { reward: after - before, done: reply.done, truncated: reply.truncated })
+        let (done, truncated) = ending.map_or((false, false), |reply| (reply.done, reply.truncated));
+        (self.score, self.done) = (score, done);
+        let step = Step { reward, done, truncated };
+        self.history.push(&RecordedStep::of(duration, events, step));
+        Ok(step)
     }
 
     pub(crate) fn observe(&mut self, deadline: Instant) -> Result<Obs, Fault> {
@@ -106,12 +163,12 @@ impl Episode {
     pub(crate) fn rehearse(
         &mut self,
         duration: Duration,
-        steps: &[Vec<&Event>],
+        steps: &[Vec<Event>],
         deadline: Instant,
     ) -> Result<u32, Fault> {
         let step = |events| StepCommand { ticks: ticks(duration), events, after_browser_input: false, observe: false };
         let steps = steps.iter().map(|events| step(self.translate(events))).collect();
-        (self.frame, self.done) = (None, true);
+        (self.frame, self.done, self.history) = (None, true, History::lost());
         Ok(self.visit.call(&Command::Rehearse { steps }, deadline)?.count)
     }
 
@@ -120,7 +177,7 @@ impl Episode {
         Ok(self.visit.tab.evaluate("0", deadline)?)
     }
 
-    fn translate(&mut self, events: &[&Event]) -> Vec<Detailed> {
+    fn translate(&mut self, events: &[Event]) -> Vec<Detailed> {
         events.iter().map(|event| self.controls.apply(event)).collect()
     }
 

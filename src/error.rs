@@ -1,3 +1,4 @@
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::ManifestError;
@@ -7,8 +8,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
 ///
-/// A fault (see [`Error::is_fault`]) ends the episode, and the next `reset` starts afresh. After any
-/// other error the environment is as it was.
+/// A fault (see [`Error::is_fault`]) ends the episode, and the next `reset` starts afresh. So does a
+/// restore that diverges. After any other error the environment is as it was.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -70,9 +71,22 @@ pub enum Error {
     /// The browser or the page said something that we cannot use.
     #[error("{game}: {problem}; call `reset` to recover")]
     Protocol { game: String, problem: String },
+    /// A recording's file cannot be read.
+    #[error("{} is damaged: {problem}", file.display())]
+    Damaged { file: PathBuf, problem: String },
+    /// A recording cannot be written, as on a full disk. What was written before stays whole.
+    #[error("cannot write {}: {problem}", path.display())]
+    Write { path: PathBuf, problem: String },
+    /// A replay or a restore did not repeat the episode. Steps count from 1, and 0 is the reset.
+    #[error("step {step} differs: {problem}")]
+    Diverged { step: usize, problem: String },
 }
 
 impl Error {
+    pub(crate) fn cannot_write(path: &Path, problem: impl ToString) -> Self {
+        Self::Write { path: path.to_owned(), problem: problem.to_string() }
+    }
+
     /// Whether the game or the browser failed, and not the caller.
     pub fn is_fault(&self) -> bool {
         matches!(

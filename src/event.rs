@@ -24,6 +24,17 @@ pub struct Modifiers {
     pub shift: bool,
 }
 
+impl Modifiers {
+    /// Alt 1, Ctrl 2, Meta 4, Shift 8, as DevTools and the original have them.
+    pub(crate) fn bits(self) -> u8 {
+        u8::from(self.alt) | u8::from(self.control) << 1 | u8::from(self.meta) << 2 | u8::from(self.shift) << 3
+    }
+
+    pub(crate) fn from_bits(bits: u8) -> Self {
+        Self { alt: bits & 1 != 0, control: bits & 2 != 0, meta: bits & 4 != 0, shift: bits & 8 != 0 }
+    }
+}
+
 /// A key going down or up. A key stays down, across steps, until its release or the next reset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

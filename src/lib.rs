@@ -18,9 +18,11 @@
 
 mod backend;
 mod controls;
+mod cursor;
 mod delta;
 pub mod docker;
 mod env;
+mod environment;
 mod episode;
 mod error;
 mod event;
@@ -30,18 +32,26 @@ mod host;
 pub mod limits;
 mod link;
 mod log;
+mod notation;
 mod obs;
 mod options;
+pub mod original;
 mod protocol;
+mod recorded_step;
+mod recording;
 mod registry;
 mod responses;
 mod script;
 mod server;
+mod setup;
 mod site;
+mod snapshot;
 mod visit;
 
 pub use backend::find_browser;
+pub use cursor::CursorEnv;
 pub use env::{Env, Step};
+pub use environment::Environment;
 pub use error::{Error, Result};
 pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
@@ -51,8 +61,16 @@ pub use muniverse_codegen::{
 };
 pub use obs::Obs;
 pub use options::{Backend, Options};
+pub use recorded_step::RecordedStep;
+pub use recording::{RecordEnv, Recording, Replay};
 pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in};
+pub use setup::{GameId, Settings, Setup};
+pub use snapshot::Snapshot;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recordings.md")]
+struct RecordingsPage;

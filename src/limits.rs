@@ -23,3 +23,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 pub const MAX_UNPACKED_BYTES: u64 = 4 << 30;
 /// The most entries in a package.
 pub const MAX_PACKAGE_ENTRIES: usize = 200_000;
+/// The most that an episode's steps may take, as text, for `save` to work: over a million steps.
+pub const MAX_HISTORY_BYTES: usize = 64 << 20;
+/// The largest file in a recording.
+pub const MAX_RECORDING_BYTES: u64 = 4 << 30;

@@ -1,8 +1,12 @@
 use std::fmt;
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder, RgbImage};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits, RgbImage};
+
+use crate::limits::MAX_SIDE;
+use crate::{Error, Result};
 
 /// One frame. It never changes, and cloning it is cheap.
 #[derive(Clone)]
@@ -18,6 +22,33 @@ impl Obs {
     pub(crate) fn new(width: u32, height: u32, pixels: Arc<Vec<u8>>) -> Self {
         let channels = pixels.len() / (width as usize * height as usize);
         Self { width, height, channels, pixels, gray_as_rgb: OnceLock::new() }
+    }
+
+    /// A frame from height × width bytes of gray, or three times as many of RGB, top row first.
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<u8>) -> Result<Self> {
+        let area = width as usize * height as usize;
+        if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side))
+            || ![area, 3 * area].contains(&pixels.len())
+        {
+            return Err(Error::Invalid(format!(
+                "{} bytes are not a {width}×{height} frame of 1 or 3 channels, with sides from 1 to {MAX_SIDE}",
+                pixels.len()
+            )));
+        }
+        Ok(Self::new(width, height, pixels.into()))
+    }
+
+    /// A frame from a PNG file. Any alpha is dropped.
+    pub fn from_png(png: &[u8]) -> Result<Self> {
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+        reader.limits(limits);
+        let image = reader.decode().map_err(|error| Error::Invalid(format!("it is not a usable PNG ({error})")))?;
+        let (width, height) = (image.width(), image.height());
+        let pixels =
+            if image.color().has_color() { image.into_rgb8().into_raw() } else { image.into_luma8().into_raw() };
+        Self::from_pixels(width, height, pixels)
     }
 
     /// In pixels.

@@ -9,8 +9,8 @@ use crate::controls::Detailed;
 use crate::error::Fault;
 
 #[derive(Serialize)]
-#[serde(tag = "op", rename_all = "camelCase")]
-pub(crate) enum Command {
+#[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Command<'a> {
     Start,
     Step(StepCommand),
     /// One event made in the page, among others that the browser makes.
@@ -19,6 +19,11 @@ pub(crate) enum Command {
     },
     Observe,
     State,
+    /// Unobserved steps, as many of them as fit in `budget_ms` of real time.
+    Steps {
+        steps: &'a [StepCommand],
+        budget_ms: f64,
+    },
     Rehearse {
         steps: Vec<StepCommand>,
     },
@@ -76,6 +81,8 @@ pub(crate) struct Reply {
     pub(crate) done: bool,
     pub(crate) truncated: bool,
     pub(crate) count: u32,
+    /// The score after each of several steps.
+    pub(crate) scores: Vec<f64>,
     pub(crate) frame: Option<FrameKind>,
     pub(crate) log: PageLog,
     #[serde(skip)]

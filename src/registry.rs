@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use muniverse_codegen::load_games;
+use muniverse_codegen::{is_inner_path, load_games};
 
-use crate::{EnvSpec, Error, Result};
+use crate::{EnvSpec, Error, Files, Result};
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
@@ -40,6 +40,40 @@ pub fn spec_for_name_in(name: &str, games_dir: impl AsRef<Path>) -> Result<EnvSp
     find(name, &env_specs_in(games_dir)?)
 }
 
+/// A spec for a name that a caller may have made up: that game's, or else its base game's, or else one in the
+/// original's layout, if there is such a folder or the caller has a web server. That last has no size yet.
+pub(crate) fn spec_like(
+    name: &str,
+    variant_of: Option<&str>,
+    games_dir: Option<&Path>,
+    on_own_server: bool,
+) -> Result<EnvSpec> {
+    let base = variant_of.unwrap_or(name);
+    let mut bare = EnvSpec::new(base, 0, 0);
+    let folder = games_dir.filter(|folder| is_inner_path(base) && folder.join(&bare.entry).is_file());
+    let specs = match games_dir.map(env_specs_in) {
+        // A folder of pages needs no description, since the caller has given one.
+        Some(Err(Error::Manifest(error))) if folder.is_some() && Some(error.file()) == games_dir => {
+            env_specs().to_vec()
+        }
+        Some(specs) => specs?,
+        None => env_specs().to_vec(),
+    };
+    let mut spec = match (find(name, &specs).or_else(|_| find(base, &specs)), folder) {
+        (Err(_), Some(folder)) => {
+            bare.files = Files::Folders(vec![folder.to_owned()]);
+            bare
+        }
+        (Err(_), None) if on_own_server => bare,
+        (found, _) => found?,
+    };
+    if spec.name != name {
+        spec.variant_of = Some(spec.variant_of.unwrap_or(spec.name));
+        spec.name = name.to_owned();
+    }
+    Ok(spec)
+}
+
 fn find(name: &str, specs: &[EnvSpec]) -> Result<EnvSpec> {
     let found = specs.iter().find(|spec| spec.name == name).cloned();
     found.ok_or_else(|| Error::UnknownGame { name: name.to_owned(), suggestions: suggest(name, specs) })
@@ -55,6 +89,11 @@ fn suggest(name: &str, specs: &[EnvSpec]) -> Vec<String> {
     scored.retain(|(score, _)| *score >= MIN_SIMILARITY);
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name.clone()).collect()
+}
+
+/// The paths of the embedded files below one of the folders in `games/`.
+pub(crate) fn built_in_paths(folder: &str) -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter_map(move |(name, _)| name.strip_prefix(folder)?.strip_prefix('/'))
 }
 
 /// An embedded file, by its path below `games/`.

@@ -16,9 +16,8 @@ pub(crate) const WORKER_SCRIPT: &str =
 const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 const DELTA_CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/delta.wasm"));
 
-pub(crate) fn page_script(Game { spec, options, site }: &Game, seed: u64, has_socket: bool) -> String {
-    let mut game_options = spec.options.clone();
-    game_options.extend(options.options.clone());
+pub(crate) fn page_script(game: &Game, seed: u64, has_socket: bool) -> String {
+    let Game { spec, options, site } = game;
     let keys: BTreeMap<_, _> = Key::ALL.iter().map(|key| (key.code(), key_definition(key.code(), false))).collect();
     let config = json!({
         "binding": (!has_socket).then_some(BINDING),
@@ -36,7 +35,7 @@ pub(crate) fn page_script(Game { spec, options, site }: &Game, seed: u64, has_so
         "jpegQuality": options.jpeg_quality(),
         "deltaCode": BASE64_STANDARD.encode(DELTA_CODE),
         "adapters": site.adapters,
-        "options": game_options,
+        "options": game.merged_options(),
         "keys": keys,
     });
     // As a string for `JSON.parse`, nothing in it can be read as code, not even a key named `__proto__`.

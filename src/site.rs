@@ -4,18 +4,23 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use hyper::body::Bytes;
 use muniverse_codegen::is_inner_path;
 use serde::Serialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use crate::fetch::fetch_package;
 use crate::limits::MAX_FILE_BYTES;
-use crate::registry::built_in_file;
+use crate::registry::{built_in_file, built_in_paths};
 use crate::{EnvSpec, Error, Files, Layout, Options, Patch, Result};
 
 const ADAPTER: &str = "adapter.js";
 
+#[derive(Clone)]
 enum Folder {
     BuiltIn(String),
     /// A canonical path.
@@ -36,6 +41,9 @@ pub(crate) struct Adapter {
 }
 
 pub(crate) struct Site {
+    /// The game's folders, without its packages.
+    own: Vec<Folder>,
+    content_hash: OnceLock<String>,
     mounts: Vec<Mount>,
     patched: HashMap<String, Bytes>,
     /// The family's, then the game's.
@@ -58,17 +66,16 @@ impl Site {
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
         let adapters = adapters_in(&own, spec.layout);
+        let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
+        let mut site = Self { own, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
         if options.game_host.is_some() {
             // The user's server has the rest.
-            return Ok(Self { mounts: Vec::new(), patched: HashMap::new(), adapters });
+            return Ok(site);
         }
-        let mut mounts: Vec<_> = own.into_iter().map(|folder| Mount { prefix: String::new(), folder }).collect();
         let libraries = spec.libraries.iter().map(|library| (format!("packages/{}/", library.package), library));
         for (prefix, package) in libraries.chain(spec.source.iter().map(|source| (String::new(), source))) {
-            mounts.push(Mount { prefix, folder: on_disk(&fetch_package(package)?)? });
+            site.mounts.push(Mount { prefix, folder: on_disk(&fetch_package(package)?)? });
         }
-
-        let mut site = Self { mounts, patched: HashMap::new(), adapters };
         spec.patches.iter().try_for_each(|patch| site.apply(patch)).map_err(broken)?;
         match site.read(spec.entry_file()) {
             Some(_) => Ok(site),
@@ -80,6 +87,23 @@ impl Site {
     pub(crate) fn read(&self, path: &str) -> Option<Bytes> {
         let unpatched = || self.mounts.iter().find_map(|mount| mount.folder.read(path.strip_prefix(&mount.prefix)?));
         self.patched.get(path).cloned().or_else(unpatched)
+    }
+
+    /// Recordings and snapshots store this, so what goes into it must never change.
+    pub(crate) fn content_hash(&self, spec: &EnvSpec) -> &str {
+        self.content_hash.get_or_init(|| {
+            let packages: Vec<_> = spec.packages().map(|package| package.hash.to_string()).collect();
+            let patches: Vec<_> = spec.patches.iter().map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
+            let mut hash = Sha256::new_with_prefix(json!([spec.entry, spec.style, packages, patches]).to_string());
+            for folder in &self.own {
+                for path in folder.content_paths(spec) {
+                    let bytes = folder.read(&path).unwrap_or_default();
+                    hash.update(format!("{path}\0{}\0", bytes.len()));
+                    hash.update(bytes);
+                }
+            }
+            hex::encode(hash.finalize())
+        })
     }
 
     fn apply(&mut self, Patch { file, find, replace, .. }: &Patch) -> Result<(), String> {
@@ -105,7 +129,34 @@ fn adapters_in(folders: &[Folder], layout: Layout) -> Vec<Adapter> {
         .collect()
 }
 
+/// Not manifests, whose part in play is recorded apart, and not what tools leave in a game's folder.
+fn is_content(name: &str) -> bool {
+    let is_description = matches!(name, "game.toml" | "family.toml" | "info.json") || name.ends_with(".d.ts");
+    !is_description && !name.starts_with('.') && !name.starts_with("recording_")
+}
+
 impl Folder {
+    /// Sorted. In the original's layout, only the game's own folder and the scripts beside it count.
+    fn content_paths(&self, spec: &EnvSpec) -> Vec<String> {
+        let counts = |path: &str| {
+            let top = path.split('/').next();
+            let is_shared_script = top == Some(path) && path.ends_with(".js");
+            let is_own = spec.layout == Layout::Manifest || top == spec.entry.split('/').next() || is_shared_script;
+            is_own && path.split('/').all(is_content)
+        };
+        let mut paths: Vec<String> = match self {
+            Self::BuiltIn(name) => built_in_paths(name).filter(|path| counts(path)).map(str::to_owned).collect(),
+            Self::Disk(root) => {
+                let inner = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+                let entries =
+                    WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| counts(&inner(entry.path())));
+                entries.flatten().filter(|entry| entry.path().is_file()).map(|entry| inner(entry.path())).collect()
+            }
+        };
+        paths.sort();
+        paths
+    }
+
     fn read(&self, path: &str) -> Option<Bytes> {
         match self {
             _ if !is_inner_path(path) => None,

@@ -5,6 +5,7 @@ use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
 use muniverse_chrome::{ImageFormat, Route, Tab, TabConfig};
+use serde_json::{Map, Value};
 
 use crate::error::Fault;
 use crate::host::Host;
@@ -26,6 +27,13 @@ pub(crate) struct Game {
     pub(crate) spec: EnvSpec,
     pub(crate) options: Options,
     pub(crate) site: Arc<Site>,
+}
+
+impl Game {
+    /// What the adapter's `init` receives.
+    pub(crate) fn merged_options(&self) -> Map<String, Value> {
+        self.spec.options.clone().into_iter().chain(self.options.options.clone()).collect()
+    }
 }
 
 pub(crate) struct Visit {

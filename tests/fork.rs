@@ -1,6 +1,6 @@
 //! Step, fork, and open an environment in the child: both work, and the child leaves the parent's alone.
 
-use muniverse::{Env, Error, Obs, spec_for_name};
+use muniverse::{Env, Environment, Error, Obs, RecordEnv, spec_for_name};
 
 fn open() -> Env {
     let mut env = Env::new(spec_for_name("ProbeCanvas-v0").unwrap()).unwrap();
@@ -13,7 +13,9 @@ fn step(env: &mut Env) -> muniverse::Result<Obs> {
 }
 
 fn main() {
-    let (mut env, spare) = (open(), open());
+    let folder = tempfile::TempDir::new().unwrap();
+    let (mut env, mut spare) = (open(), RecordEnv::new(open(), folder.path()));
+    spare.reset(Some(1)).and_then(|()| spare.observe()).unwrap();
     let first = step(&mut env).unwrap();
     let parent_s_browser = env.browser().unwrap().process_group;
 
@@ -27,12 +29,16 @@ fn main() {
         assert!(matches!(step(&mut env), Err(Error::NotReset)));
         env.reset(Some(1)).unwrap();
         assert_eq!(step(&mut env).unwrap(), first);
-        return drop(spare);
+        assert!(matches!(spare.observe(), Err(Error::NotReset)));
+        return drop((spare, folder.keep()));
     }
     let mut status = -1;
     // SAFETY: `status` outlives the call.
     assert_eq!((unsafe { libc::waitpid(child, &mut status, 0) }, status), (child, 0));
     assert_ne!(step(&mut env).unwrap(), first);
     assert_eq!(env.browser().unwrap().process_group, parent_s_browser);
+    assert!(!muniverse::Recording::open(spare.recording().unwrap().path()).unwrap().is_finished());
+    spare.observe().unwrap();
+    assert_eq!(spare.finish().unwrap().unwrap().num_obs(), 2);
     println!("test fork ... ok");
 }

@@ -13,12 +13,13 @@ use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, Captur
 use chromiumoxide::cdp::js_protocol::runtime;
 use chromiumoxide::{Binary, Command};
 use parking_lot::{Mutex, MutexGuard};
+use serde::de::DeserializeOwned;
 
 use crate::connection::Pending;
 use crate::input::empty_key_event;
 use crate::tab_events::TabEvents;
 use crate::tab_setup::Context;
-use crate::{Error, InputEvent, MousePhase};
+use crate::{Error, InputEvent, MouseInput, MousePhase};
 
 /// How long to wait for held input before releasing it again.
 const INPUT_PATIENCE: Duration = Duration::from_micros(300);
@@ -46,12 +47,24 @@ impl Tab {
         self.call(page::ResetNavigationHistoryParams::default(), deadline).map(drop)
     }
 
-    /// Delivers an event as a person's would be, and waits until the page has handled it.
-    pub fn dispatch(&self, event: &InputEvent, deadline: Instant) -> Result<(), Error> {
-        let mouse = match event {
-            InputEvent::Key(key) => return self.call(DispatchKeyEventParams::from(key), deadline).map(drop),
-            InputEvent::Mouse(mouse) => mouse,
-        };
+    /// Delivers events in order, as a person's would be, and waits until the page has handled them.
+    pub fn dispatch(&self, events: &[InputEvent], deadline: Instant) -> Result<(), Error> {
+        let is_key = |event: &InputEvent| matches!(event, InputEvent::Key(_));
+        // Keys keep their order, so they can be in flight together. They would overtake the mouse.
+        for run in events.chunk_by(|a, b| is_key(a) && is_key(b)) {
+            let mut in_flight = Vec::new();
+            for event in run {
+                match event {
+                    InputEvent::Key(key) => in_flight.push(self.send(DispatchKeyEventParams::from(key))),
+                    InputEvent::Mouse(mouse) => self.dispatch_mouse(mouse, deadline)?,
+                }
+            }
+            in_flight.iter().try_for_each(|handled| self.wait(handled, deadline).map(drop))?;
+        }
+        Ok(())
+    }
+
+    fn dispatch_mouse(&self, mouse: &MouseInput, deadline: Instant) -> Result<(), Error> {
         let handled = self.send(DispatchMouseEventParams::from(mouse));
         // Chrome holds a move until the next frame or key event.
         while mouse.phase == MousePhase::Move && Instant::now() < deadline {
@@ -61,7 +74,7 @@ impl Tab {
                 outcome => return outcome.map(drop),
             }
         }
-        handled.wait(deadline).map(drop)
+        self.wait(&handled, deadline).map(drop)
     }
 
     /// Runs one real frame, for its layout and observers.
@@ -130,7 +143,10 @@ impl Tab {
     }
 
     pub(crate) fn call<C: Command>(&self, command: C, deadline: Instant) -> Result<C::Response, Error> {
-        let pending = self.send(command);
+        self.wait(&self.send(command), deadline)
+    }
+
+    fn wait<R: DeserializeOwned>(&self, pending: &Pending<R>, deadline: Instant) -> Result<R, Error> {
         // A crashed renderer answers nothing.
         self.fault(Instant::now()).map_or_else(|| pending.wait(deadline), Err)
     }

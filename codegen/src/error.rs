@@ -10,6 +10,11 @@ pub struct ManifestError {
 }
 
 impl ManifestError {
+    /// The file or folder at fault.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     pub(crate) fn in_file(file: &Path, problem: impl Display) -> Self {
         Self { file: file.to_owned(), problem: problem.to_string() }
     }

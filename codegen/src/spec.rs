@@ -157,6 +157,14 @@ impl EnvSpec {
         Duration::from_secs(1) / self.step_rate
     }
 
+    /// Changes the whitelist. If that is a change, the actions become holding no key, then each key alone.
+    pub fn set_keys(&mut self, keys: Vec<Key>) {
+        if keys != self.key_whitelist {
+            self.actions = single_key_actions(&keys);
+            self.key_whitelist = keys;
+        }
+    }
+
     /// The game's package, then its libraries.
     pub fn packages(&self) -> impl Iterator<Item = &Package> {
         self.source.iter().chain(&self.libraries)

@@ -21,6 +21,7 @@ const ADAPTER_PATIENCE_MS = 30_000;
 const ADAPTER_POLL_MS = 50;
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
 const toJson = JSON.stringify;
+const realMillis = performance.now.bind(performance);
 
 /** The game, or its adapter, broke the page contract. */
 export class ContractError extends Error {}
@@ -95,6 +96,21 @@ export class Episode {
     const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
     return { score: await this.#score(), done, truncated };
+  }
+
+  /**
+   * Stops early at the end of the game, and once the host has waited for long enough.
+   * @param {StepCommand[]} steps
+   * @param {number} budgetMs
+   */
+  async steps(steps, budgetMs) {
+    const until = realMillis() + budgetMs;
+    const scores = [];
+    for (;;) {
+      const { score, ...ending } = await this.step(steps[scores.length]);
+      scores.push(score);
+      if (ending.done || scores.length === steps.length || realMillis() > until) return { scores, ...ending };
+    }
   }
 
   /** @param {Input} event */

@@ -35,6 +35,8 @@ export function main(config) {
         return episode.start();
       case "step":
         return { ...(await episode.step(command)), ...(command.observe ? await episode.observe() : {}) };
+      case "steps":
+        return episode.steps(command.steps, command.budgetMs);
       case "dispatch":
         await episode.dispatch(command.event);
         return {};

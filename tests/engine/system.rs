@@ -1,16 +1,31 @@
 //! Other programs on this machine. The command's tests use this file too.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// In CI an engine must answer. Elsewhere, its absence is announced past the test harness's capture.
+/// In CI an engine must answer. Elsewhere, its absence is announced.
 pub fn has_docker() -> bool {
     let Err(error) = muniverse::docker::engine_version() else { return true };
     assert!(std::env::var_os("CI").is_none(), "{error}");
-    let notice = format!("SKIPPED on Docker: {}: {error}\n", std::thread::current().name().unwrap());
-    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    announce_skip(&format!("on Docker ({error})"));
     false
+}
+
+/// A recording that the Go μniverse wrote. It is not ours to keep, so it comes from `MUNIVERSE_TEST_DATA`.
+pub fn original_recording() -> Option<PathBuf> {
+    let Some(folder) = std::env::var_os("MUNIVERSE_TEST_DATA") else {
+        announce_skip("without MUNIVERSE_TEST_DATA");
+        return None;
+    };
+    Some(Path::new(&folder).join("original/recording_1798213900387063480_8177276552125526351"))
+}
+
+/// Past the test harness's capture.
+pub fn announce_skip(when: &str) {
+    let notice = format!("SKIPPED {when}: {}\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 #[track_caller]

@@ -8,7 +8,7 @@ use muniverse_agents::{Agent, Random, View};
 use serde::Serialize;
 
 use crate::flags::{EnvFlags, parse_seconds};
-use crate::processes;
+use crate::{bench_recording, processes};
 
 const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
 const WARM_UP_STEPS: usize = 100;
@@ -23,12 +23,18 @@ pub(crate) struct Args {
     games: Vec<String>,
     /// How long to step each game
     #[arg(long, default_value = "3", value_parser = parse_seconds)]
-    seconds: Duration,
+    pub(crate) seconds: Duration,
+    /// Measure the cost of recording and of restoring instead
+    #[arg(long)]
+    recording: bool,
+    /// With --recording, the longer of the two recordings that are written; the other is a tenth as long
+    #[arg(long, value_name = "STEPS", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(10..))]
+    pub(crate) write_steps: u32,
     /// Print one JSON line a game
     #[arg(long)]
-    json: bool,
+    pub(crate) json: bool,
     #[command(flatten)]
-    env: EnvFlags,
+    pub(crate) env: EnvFlags,
 }
 
 #[derive(Serialize)]
@@ -50,6 +56,9 @@ struct Figures {
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     // Wrong names and downloads come first, outside the timings.
     args.games.iter().try_for_each(|game| args.env.open(game).map(drop))?;
+    if args.recording {
+        return args.games.iter().try_for_each(|game| bench_recording::run(game, args, out));
+    }
     if !args.json {
         writeln!(
             out,
@@ -99,13 +108,13 @@ fn measure(game: &str, args: &Args) -> Result<Figures> {
     })
 }
 
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
+pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
     let started = Instant::now();
     Ok((work()?, started.elapsed()))
 }
 
 /// One key event a step, pressing and releasing each key in turn; random play for a mouse game.
-fn inputs(spec: &EnvSpec) -> Box<dyn Iterator<Item = Vec<Event>>> {
+pub(crate) fn inputs(spec: &EnvSpec) -> Box<dyn Iterator<Item = Vec<Event>>> {
     if spec.mouse_required || spec.key_whitelist.is_empty() {
         let mut agent = Random::new(spec, 0);
         return Box::new(std::iter::repeat_with(move || agent.act(&View::default())));

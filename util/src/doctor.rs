@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, anyhow, ensure};
 use muniverse::{Env, Registry, docker};
 
+use crate::film::NO_FFMPEG;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Only print the path of the browser that would be used
@@ -57,6 +59,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     for registry in [Registry::Npm, Registry::Pypi, Registry::Debian] {
         report(&registry.to_string(), Need::Optional, client(registry))?;
     }
+    report("ffmpeg", Need::Optional, ffmpeg())?;
     report("docker", Need::Optional, docker())?;
     report("cache", Need::Optional, cache())?;
     ensure!(problems == 0, "games cannot run until what is marked FAIL is put right");
@@ -87,15 +90,21 @@ fn fonts() -> anyhow::Result<String> {
 
 fn client(registry: Registry) -> anyhow::Result<String> {
     let (command, how_to_get) = muniverse::registry_client(registry);
-    let status = Command::new(command[0])
-        .args(&command[1..])
-        .arg("--version")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status();
     let name = command.join(" ");
-    ensure!(status.is_ok_and(|status| status.success()), "games from this registry need `{name}`; {how_to_get}");
+    ensure!(
+        works(Command::new(command[0]).args(&command[1..]).arg("--version")),
+        "games from this registry need `{name}`; {how_to_get}"
+    );
     Ok(format!("`{name}` works"))
+}
+
+fn ffmpeg() -> anyhow::Result<String> {
+    ensure!(works(Command::new("ffmpeg").arg("-version")), NO_FFMPEG);
+    Ok("MP4 files can be exported".into())
+}
+
+fn works(command: &mut Command) -> bool {
+    command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
 }
 
 fn docker() -> anyhow::Result<String> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use muniverse::{Backend, Env, EnvSpec, Options, Result};
+use muniverse::{Backend, Env, EnvSpec, Options, Recording, Result};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -61,8 +61,14 @@ pub(crate) struct EnvFlags {
 
 impl EnvFlags {
     pub(crate) fn open(&self, name: &str) -> Result<Env> {
+        // The spec names its own folders, and the option would be in the way of `devtools_host`.
+        Env::with_options(self.catalogue.find(name)?, Options { games_dir: None, ..self.options() })
+    }
+
+    pub(crate) fn options(&self) -> Options {
         let defaults = Options::default();
-        let options = Options {
+        Options {
+            games_dir: self.catalogue.games_dir.clone(),
             backend: self.backend,
             custom_image: self.image.clone(),
             devtools_host: self.devtools_host.clone(),
@@ -74,8 +80,22 @@ impl EnvFlags {
             compression_quality: self.jpeg.unwrap_or(defaults.compression_quality),
             timeout: self.timeout,
             ..defaults
-        };
-        Env::with_options(self.catalogue.find(name)?, options)
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RecordingFlags {
+    /// A recording's folder, ours or the original's
+    recording: PathBuf,
+    /// Use what can still be read of a damaged recording
+    #[arg(long)]
+    salvage: bool,
+}
+
+impl RecordingFlags {
+    pub(crate) fn open(&self) -> Result<Recording> {
+        if self.salvage { Recording::salvage(&self.recording) } else { Recording::open(&self.recording) }
     }
 }
 

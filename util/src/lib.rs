@@ -1,13 +1,17 @@
 //! The `muniverse` command, as a library so that other programs can offer it too.
 
 mod bench;
+mod bench_recording;
 mod doctor;
+mod export;
 mod fetch;
+mod film;
 mod flags;
-mod gif;
 mod image;
+mod info;
 mod list;
 mod processes;
+mod replay;
 mod run;
 mod soak;
 
@@ -24,6 +28,12 @@ enum Command {
     List(list::Args),
     /// Let an agent play a game
     Run(run::Args),
+    /// Describe a recording, and check its files
+    Info(info::Args),
+    /// Play a recording's inputs again, and check that rewards and frames repeat
+    Replay(replay::Args),
+    /// Save a recording as a GIF or an MP4
+    Export(export::Args),
     /// Measure steps a second, beside the page's own limit
     Bench(bench::Args),
     /// Play for a long time with random kills, and report recovery and memory
@@ -50,6 +60,9 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match command {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::Info(args) => info::run(&args, out),
+        Command::Replay(args) => replay::run(&args, out),
+        Command::Export(args) => export::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
         Command::Soak(args) => soak::run(&args, out),
         Command::Fetch(args) => fetch::run(&args, out),

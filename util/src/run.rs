@@ -4,13 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use muniverse::{Env, Obs};
+use muniverse::{CursorEnv, Environment, Obs, RecordEnv};
 use muniverse_agents::{Agent, Noop, Random, View};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::film::{Film, Format};
 use crate::flags::{EnvFlags, parse_seconds};
-use crate::gif::Gif;
+
+/// A GIF's frames wait in memory, so that coding them does not count against the game's speed.
+const MAX_GIF_LENGTH: Duration = Duration::from_secs(20);
+const MAX_GIF_BYTES: usize = 1 << 30;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,6 +38,15 @@ pub(crate) struct Args {
     /// Save the first episode, or its first 20 seconds, as an animated GIF
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
+    /// Save each episode as a recording in this folder
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Record no frames; `replay` and `export` draw them again
+    #[arg(long, requires = "record")]
+    inputs_only: bool,
+    /// Draw the mouse pointer on each frame, starting at the centre
+    #[arg(long)]
+    cursor: bool,
     /// Print each episode's log to standard error
     #[arg(long)]
     log: bool,
@@ -67,13 +80,18 @@ struct Outcome {
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
-    let mut env = args.env.open(&args.game)?;
+    let mut env = open(args)?;
     let step_duration = env.spec().step_duration();
-    let mut gif = args.gif.as_deref().map(|path| Gif::create(path, step_duration)).transpose()?;
+    let mut gif = args.gif.as_deref().map(|path| Film::create(path, Format::Gif)).transpose()?;
     // Short enough to type again, and to survive a JSON reader that has only doubles.
     let mut seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
     for _ in 0..args.episodes {
-        let outcome = play(&mut env, args, seed, |obs| gif.iter_mut().for_each(|gif| gif.add(obs)));
+        let mut frames = Vec::new();
+        let outcome = play(&mut *env, args, seed, |obs| {
+            let has_room = step_duration * (frames.len() as u32) < MAX_GIF_LENGTH
+                && frames.len() * obs.pixels().len() < MAX_GIF_BYTES;
+            frames.extend((gif.is_some() && has_room).then(|| obs.clone()));
+        });
         if args.log || outcome.is_err() {
             env.log().iter().for_each(|line| eprintln!("log: {}", printable(line)));
         }
@@ -83,13 +101,28 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         } else {
             writeln!(out, "{}", summary(&outcome, step_duration))?;
         }
-        gif.take().map(Gif::save).transpose()?;
+        if let Some(gif) = gif.take() {
+            gif.save(&vec![step_duration; frames.len()], frames.into_iter().map(Ok))?;
+        }
         seed = seed.wrapping_add(1);
     }
-    Ok(())
+    Ok(env.close()?)
 }
 
-fn play(env: &mut Env, args: &Args, seed: u64, mut show: impl FnMut(&Obs)) -> muniverse::Result<Outcome> {
+fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
+    let mut env: Box<dyn Environment> = Box::new(args.env.open(&args.game)?);
+    if args.cursor {
+        let (x, y) = (env.spec().width / 2, env.spec().height / 2);
+        env = Box::new(CursorEnv::new(env, x, y));
+    }
+    Ok(match &args.record {
+        Some(folder) if args.inputs_only => Box::new(RecordEnv::inputs_only(env, folder)),
+        Some(folder) => Box::new(RecordEnv::new(env, folder)),
+        None => env,
+    })
+}
+
+fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(&Obs)) -> muniverse::Result<Outcome> {
     let spec = env.spec().clone();
     let limit = args.steps.into_iter().chain(spec.max_steps).min();
     let mut agent: Box<dyn Agent> = match args.agent {

@@ -4,6 +4,7 @@ mod commands;
 mod docker;
 mod fetching;
 mod ownership;
+mod recordings;
 #[path = "../../../tests/engine/system.rs"]
 mod system;
 

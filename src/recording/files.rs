@@ -1,0 +1,73 @@
+//! Reading and replacing the files in a recording's folder.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use super::{FRAMES, info, journal};
+use crate::limits::MAX_RECORDING_BYTES;
+use crate::{Error, Result};
+
+pub(super) fn frame_path(folder: &Path, index: usize) -> PathBuf {
+    folder.join(FRAMES).join(format!("{index}.png"))
+}
+
+/// `None` if it does not exist.
+pub(super) fn read_file(file: &Path) -> Result<Option<Vec<u8>>> {
+    let damaged = |problem: String| Error::Damaged { file: file.to_owned(), problem };
+    let opened = match fs::File::open(file) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        opened => opened.map_err(|error| damaged(error.to_string()))?,
+    };
+    if opened.metadata().is_ok_and(|metadata| metadata.len() > MAX_RECORDING_BYTES) {
+        return Err(damaged(format!("it is over the limit of {} GiB", MAX_RECORDING_BYTES >> 30)));
+    }
+    let mut bytes = Vec::new();
+    opened.take(MAX_RECORDING_BYTES).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
+    Ok(Some(bytes))
+}
+
+/// An editor may have added one.
+pub(super) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+pub(super) fn frames_still_there(folder: &Path) -> String {
+    match (0..).take_while(|index| frame_path(folder, *index).is_file()).count() {
+        0 => String::new(),
+        count => format!("; the {count} PNG files in {FRAMES}/ can still be read"),
+    }
+}
+
+pub(super) fn not_a_recording(folder: &Path) -> Error {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries.flatten().map(|entry| entry.path()),
+        Err(error) => return Error::Invalid(format!("{} is not a recording's folder: {error}", folder.display())),
+    };
+    let is_recording =
+        |path: &PathBuf| [info::FILE_NAME, journal::FILE_NAME].iter().any(|name| path.join(name).is_file());
+    match entries.filter(is_recording).min() {
+        Some(first) => {
+            Error::Invalid(format!("{} holds recordings; name one, such as {}", folder.display(), first.display()))
+        }
+        None => Error::Damaged {
+            file: folder.join(info::FILE_NAME),
+            problem: format!("it is missing, and so is {}{}", journal::FILE_NAME, frames_still_there(folder)),
+        },
+    }
+}
+
+/// Writes a file whole or not at all, and leaves it open at its end.
+pub(super) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<fs::File> {
+    let partial = path.with_file_name(".partial");
+    let written = fs::File::create(&partial).and_then(|file| {
+        let mut buffered = io::BufWriter::new(file);
+        write(&mut buffered)?;
+        let file = buffered.into_inner()?;
+        fs::rename(&partial, path).map(|()| file)
+    });
+    written.map_err(|error| {
+        let _ = fs::remove_file(&partial);
+        Error::cannot_write(path, error)
+    })
+}

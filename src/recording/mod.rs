@@ -1,0 +1,346 @@
+//! One episode on disk. `docs/recordings.md` describes the files.
+//!
+//! While it is written, steps are appended to a journal. Finishing one that has frames turns the journal
+//! into the original's `info.json`, so only one file ever says what happened.
+
+mod files;
+mod frame_writer;
+mod info;
+mod journal;
+mod record_env;
+mod replay;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use self::files::{frame_path, frames_still_there, not_a_recording, read_file};
+use self::frame_writer::{FrameWriter, MAX_UNWRITTEN};
+use self::journal::Journal;
+pub use self::record_env::RecordEnv;
+pub use self::replay::Replay;
+use crate::limits::MAX_STEP;
+use crate::{Error, Obs, RecordedStep, Result, Setup};
+
+const FORMAT: u32 = 1;
+const FRAMES: &str = "frames";
+
+/// All but the frames' pixels.
+#[derive(Debug, Default)]
+struct Contents {
+    setup: Option<Setup>,
+    inputs_only: bool,
+    steps: Vec<RecordedStep>,
+    /// How many frames the original wrote. They come first, and have no mark.
+    unmarked_frames: usize,
+    marks: Vec<Mark>,
+    finished: bool,
+}
+
+/// What we know of a frame besides its pixels.
+#[derive(Debug, Serialize, Deserialize)]
+struct Mark {
+    /// How many steps came before it.
+    after: usize,
+    hash: String,
+}
+
+/// A file that cannot be read to its end.
+struct Damage {
+    problem: String,
+    /// What came before the damage.
+    readable: Option<Box<Contents>>,
+}
+
+enum Writing {
+    NotNow,
+    Open(Journal, Option<FrameWriter>),
+    /// Nothing more is written after a failure, so that a recording never has a gap.
+    Failed(PathBuf, String),
+}
+
+/// The steps and frames of one episode, written by us or by the Go μniverse. Dropping it finishes it.
+pub struct Recording {
+    folder: PathBuf,
+    contents: Contents,
+    writing: Writing,
+    owner: u32,
+}
+
+impl Recording {
+    /// Starts a recording in a new folder. It has no seed; those of a [`RecordEnv`] can be replayed.
+    pub fn create(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::start(folder.as_ref(), Contents::default())
+    }
+
+    /// Starts one in `parent`, under a new name of the original's form.
+    fn create_in(parent: &Path, setup: Setup, inputs_only: bool) -> Result<Self> {
+        fs::create_dir_all(parent).map_err(|error| Error::cannot_write(parent, error))?;
+        let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let name = format!("recording_{nanos}_{}", getrandom::u64().expect("the system has randomness") >> 1);
+        Self::start(&parent.join(name), Contents { setup: Some(setup), inputs_only, ..Contents::default() })
+    }
+
+    fn start(folder: &Path, contents: Contents) -> Result<Self> {
+        fs::create_dir(folder).map_err(|error| Error::cannot_write(folder, error))?;
+        let mut recording = Self::of(folder, contents);
+        recording.write(|_, _| Ok(())).inspect_err(|_| drop(fs::remove_dir_all(folder)))?;
+        Ok(recording)
+    }
+
+    fn of(folder: &Path, contents: Contents) -> Self {
+        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        Self { folder, contents, writing: Writing::NotNow, owner: std::process::id() }
+    }
+
+    /// Opens a recording. One whose writer was killed is whole up to its last complete step.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::load(folder.as_ref(), false)
+    }
+
+    /// Opens as much of a damaged recording as can be read.
+    pub fn salvage(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::load(folder.as_ref(), true)
+    }
+
+    fn load(folder: &Path, salvage: bool) -> Result<Self> {
+        let journal = folder.join(journal::FILE_NAME);
+        let (file, parsed) = match read_file(&journal)? {
+            Some(bytes) => (journal, journal::parse(&bytes)),
+            None => {
+                let file = folder.join(info::FILE_NAME);
+                let bytes = read_file(&file)?.ok_or_else(|| not_a_recording(folder))?;
+                (file, info::parse(&bytes))
+            }
+        };
+        let contents = match parsed {
+            Ok(contents) => contents,
+            Err(Damage { readable: Some(contents), .. }) if salvage => *contents,
+            Err(Damage { problem, readable }) => {
+                let readable = match readable {
+                    Some(contents) => format!(
+                        "; its first {} steps and {} frames can still be read, with `--salvage` or `Recording::salvage`",
+                        contents.steps.len(),
+                        contents.num_obs()
+                    ),
+                    None => frames_still_there(folder),
+                };
+                return Err(Error::Damaged { file, problem: problem + &readable });
+            }
+        };
+        let mut recording = Self::of(folder, contents);
+        recording.drop_unwritten_tail();
+        Ok(recording)
+    }
+
+    /// A killed writer's journal may be a few frames ahead of its files.
+    fn drop_unwritten_tail(&mut self) {
+        for _ in (0..MAX_UNWRITTEN).filter(|_| !self.contents.finished) {
+            let Some(&Mark { after, .. }) = self.contents.marks.last() else { return };
+            if self.frame_path(self.num_obs() - 1).exists() {
+                return;
+            }
+            self.contents.marks.pop();
+            // The step that the frame shows is not complete either, unless an earlier frame shows it too.
+            let last_shown = self.contents.marks.last().map_or(0, |mark| mark.after);
+            self.contents.steps.truncate(after.saturating_sub(1).max(last_shown));
+        }
+    }
+
+    /// Its folder.
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    /// What a replay needs. The original's recordings have none.
+    pub fn setup(&self) -> Option<&Setup> {
+        self.contents.setup.as_ref()
+    }
+
+    /// Whether it keeps no frames.
+    pub fn is_inputs_only(&self) -> bool {
+        self.contents.inputs_only
+    }
+
+    /// False while it is being written, and if its writer was killed or it was salvaged.
+    pub fn is_finished(&self) -> bool {
+        self.contents.finished
+    }
+
+    /// The number of frames.
+    pub fn num_obs(&self) -> usize {
+        self.contents.num_obs()
+    }
+
+    /// The number of steps.
+    pub fn num_steps(&self) -> usize {
+        self.contents.steps.len()
+    }
+
+    /// Every step.
+    pub fn steps(&self) -> &[RecordedStep] {
+        &self.contents.steps
+    }
+
+    /// How many steps came before a frame. The original did not record that.
+    pub fn steps_before_obs(&self, index: usize) -> Option<usize> {
+        self.mark(index).map(|mark| mark.after)
+    }
+
+    /// A step, counted from 0.
+    pub fn read_step(&self, index: usize) -> Result<RecordedStep> {
+        self.steps().get(index).cloned().ok_or_else(|| self.out_of_range("step", index, self.num_steps()))
+    }
+
+    /// A frame, counted from 0, and checked against its hash.
+    pub fn read_obs(&self, index: usize) -> Result<Obs> {
+        let obs = self.read_unchecked(index)?;
+        if !self.has_hash_of(index, &obs) {
+            return Err(self.damaged_frame(index, "its pixels are not those that were recorded"));
+        }
+        Ok(obs)
+    }
+
+    fn read_unchecked(&self, index: usize) -> Result<Obs> {
+        if index >= self.num_obs() {
+            return Err(self.out_of_range("frame", index, self.num_obs()));
+        }
+        if let Writing::Open(_, Some(frames)) = &self.writing {
+            frames.flush()?;
+        }
+        let png = read_file(&self.frame_path(index))?.ok_or_else(|| self.damaged_frame(index, "it is missing"))?;
+        Obs::from_png(&png).map_err(|error| self.damaged_frame(index, &error.to_string()))
+    }
+
+    /// Appends a step. It is in the file when this returns.
+    pub fn write_step(&mut self, step: RecordedStep) -> Result<()> {
+        if !step.reward.is_finite() || step.duration > MAX_STEP {
+            let RecordedStep { duration, reward, .. } = step;
+            return Err(Error::Invalid(format!(
+                "cannot record a reward of {reward} in {duration:?}; it must be finite, in at most {MAX_STEP:?}"
+            )));
+        }
+        self.write(|journal, _| journal.add_step(&step))?;
+        self.contents.steps.push(step);
+        Ok(())
+    }
+
+    /// Appends a frame, which another thread encodes; if that fails, a later call says so.
+    pub fn write_obs(&mut self, obs: &Obs) -> Result<()> {
+        if self.is_inputs_only() {
+            return Err(Error::Invalid(format!("{} holds inputs only, and takes no frames", self.folder.display())));
+        }
+        let (mark, path) = (Mark { after: self.num_steps(), hash: hash(obs) }, self.frame_path(self.num_obs()));
+        self.write(|journal, frames| {
+            journal.add_frame(&mark)?;
+            frames.expect("it keeps frames").add(path, obs.clone())
+        })?;
+        self.contents.marks.push(mark);
+        Ok(())
+    }
+
+    /// Waits for the frames, and makes the recording readable by the original. Writing again reopens it.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.contents.finished {
+            return Ok(());
+        }
+        self.write(|journal, frames| frames.map_or_else(|| journal.add_end(), FrameWriter::flush))?;
+        if !self.is_inputs_only() {
+            let journal = self.folder.join(journal::FILE_NAME);
+            info::write(&self.folder, &self.contents)
+                .and_then(|()| fs::remove_file(&journal).map_err(|error| Error::cannot_write(&journal, error)))
+                .map_err(|error| self.fail(error))?;
+        }
+        (self.writing, self.contents.finished) = (Writing::NotNow, true);
+        Ok(())
+    }
+
+    fn write(&mut self, work: impl FnOnce(&mut Journal, Option<&FrameWriter>) -> Result<()>) -> Result<()> {
+        if self.is_inherited() {
+            return Err(Error::Invalid(format!("{} is being written by this process's parent", self.folder.display())));
+        }
+        let outcome = match &mut self.writing {
+            Writing::Open(journal, frames) => {
+                frames.iter().try_for_each(FrameWriter::check).and_then(|()| work(journal, frames.as_ref()))
+            }
+            Writing::Failed(path, problem) => Err(Error::cannot_write(path, problem)),
+            Writing::NotNow => return self.reopen().and_then(|()| self.write(work)),
+        };
+        outcome.map_err(|error| self.fail(error))
+    }
+
+    fn reopen(&mut self) -> Result<()> {
+        let frames = (!self.is_inputs_only()).then(|| FrameWriter::start(&self.folder.join(FRAMES))).transpose()?;
+        self.writing = Writing::Open(Journal::create(&self.folder, &self.contents)?, frames);
+        (self.contents.finished, self.owner) = (false, std::process::id());
+        Ok(())
+    }
+
+    fn fail(&mut self, error: Error) -> Error {
+        if let Error::Write { path, problem } = &error {
+            self.writing = Writing::Failed(path.clone(), problem.clone());
+        }
+        error
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(self.writing, Writing::Failed(..))
+    }
+
+    /// Whether we are a forked child of its writer, and so have its files but not its thread.
+    fn is_inherited(&self) -> bool {
+        matches!(self.writing, Writing::Open(..)) && self.owner != std::process::id()
+    }
+
+    fn mark(&self, index: usize) -> Option<&Mark> {
+        self.contents.marks.get(index.checked_sub(self.contents.unmarked_frames)?)
+    }
+
+    fn has_hash_of(&self, index: usize, obs: &Obs) -> bool {
+        self.mark(index).is_none_or(|mark| mark.hash == hash(obs))
+    }
+
+    fn frame_path(&self, index: usize) -> PathBuf {
+        frame_path(&self.folder, index)
+    }
+
+    fn damaged_frame(&self, index: usize, problem: &str) -> Error {
+        let problem = format!("{problem}; the steps, and any other frames, can still be read");
+        Error::Damaged { file: self.frame_path(index), problem }
+    }
+
+    fn out_of_range(&self, kind: &str, index: usize, count: usize) -> Error {
+        Error::Invalid(format!("{} has {count} {kind}s, counted from 0, so no {kind} {index}", self.folder.display()))
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            std::mem::forget(std::mem::replace(&mut self.writing, Writing::NotNow));
+        } else if let Writing::Open(..) = self.writing
+            && let Err(error) = self.finish()
+        {
+            eprintln!("muniverse: a recording was left unfinished: {error}");
+        }
+    }
+}
+
+impl std::fmt::Debug for Recording {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Recording({}, {} steps, {} frames)", self.folder.display(), self.num_steps(), self.num_obs())
+    }
+}
+
+impl Contents {
+    fn num_obs(&self) -> usize {
+        self.unmarked_frames + self.marks.len()
+    }
+}
+
+fn hash(obs: &Obs) -> String {
+    format!("{:032x}", xxh3_128(obs.pixels()))
+}

@@ -1,0 +1,138 @@
+//! Playing a recording's inputs again.
+
+use std::path::PathBuf;
+
+use super::{RecordEnv, Recording};
+use crate::registry::spec_like;
+use crate::{CursorEnv, Env, Environment, Error, Obs, Options, Result, Setup};
+
+/// Plays a recording's inputs in a new environment, and fails with [`Error::Diverged`] at the first
+/// step whose reward, ending or frame differs.
+pub struct Replay<'a> {
+    recording: &'a Recording,
+    setup: &'a Setup,
+    env: Box<dyn Environment>,
+    differences: Vec<String>,
+    compares_frames: bool,
+    /// How many steps have been played; `None` before the reset.
+    played: Option<usize>,
+    next_obs: usize,
+}
+
+impl<'a> Replay<'a> {
+    /// Opens the game as it was recorded. `options` says where to find it and where to run it; a size,
+    /// grayscale, compression or game options there take the place of the recorded ones.
+    pub fn open(recording: &'a Recording, mut options: Options) -> Result<Self> {
+        let setup = recording.setup().ok_or_else(|| {
+            Error::Invalid(format!(
+                "{} has no seed, so it cannot be replayed: the original μniverse did not record one. \
+                 Its steps and frames can still be read and exported",
+                recording.path().display()
+            ))
+        })?;
+        let game = &setup.game;
+        // The spec then has its own folders, and the option would be in the way of `devtools_host`.
+        let games_dir = options.games_dir.take();
+        let mut spec =
+            spec_like(&game.name, game.variant_of.as_deref(), games_dir.as_deref(), options.game_host.is_some())?;
+        game.settings.apply(&mut spec);
+        spec.options = game.options.clone();
+        options.size.get_or_insert(setup.size);
+        options.grayscale |= setup.grayscale;
+        if let (false, Some(quality)) = (options.compression, setup.jpeg_quality) {
+            (options.compression, options.compression_quality) = (true, quality);
+        }
+        let compares_frames = !recording.is_inputs_only()
+            && (options.size, options.grayscale, options.jpeg_quality())
+                == (Some(setup.size), setup.grayscale, setup.jpeg_quality);
+
+        let env = Env::with_options(spec, options)?;
+        let browser = env.browser()?;
+        let mut differences = env.game_id().differences(game);
+        let place =
+            |image: &Option<String>| image.as_ref().map_or("outside Docker".into(), |id| format!("in the image {id}"));
+        if browser.version != setup.browser {
+            differences.push(format!("the browser is {}, not {} as before", browser.version, setup.browser));
+        }
+        if browser.image_id != setup.image {
+            let (now, then) = (place(&browser.image_id), place(&setup.image));
+            differences.push(format!("the browser runs {now}, not {then} as before, so its fonts may differ"));
+        }
+        let env = setup
+            .cursors
+            .iter()
+            .fold(Box::new(env) as Box<dyn Environment>, |env, &(x, y)| Box::new(CursorEnv::new(env, x, y)));
+        Ok(Self { recording, setup, env, differences, compares_frames, played: None, next_obs: 0 })
+    }
+
+    /// Also makes a new recording in `folder`, of the frames that [`next_frame`](Self::next_frame) draws.
+    pub fn recorded_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { env: Box::new(RecordEnv::new(self.env, folder)), ..self }
+    }
+
+    /// How the game or the browser is not what it was. Any of these may explain a divergence.
+    pub fn differences(&self) -> &[String] {
+        &self.differences
+    }
+
+    /// False if the recording has no frames, or they are being drawn another way.
+    pub fn compares_frames(&self) -> bool {
+        self.compares_frames
+    }
+
+    /// The environment, which after a divergence is still at that moment.
+    pub fn env(&mut self) -> &mut dyn Environment {
+        &mut *self.env
+    }
+
+    /// After a divergence, the frame that was recorded at that moment, if any was.
+    pub fn recorded_frame(&self) -> Option<Obs> {
+        self.is_frame_due().then(|| self.recording.read_unchecked(self.next_obs).ok())?
+    }
+
+    /// Plays to the end.
+    pub fn verify(&mut self) -> Result<()> {
+        while self.advance(false)?.is_some() {}
+        Ok(())
+    }
+
+    /// The frame after the reset, then the one after each step, then `None`.
+    pub fn next_frame(&mut self) -> Result<Option<Obs>> {
+        Ok(self.advance(true)?.flatten())
+    }
+
+    /// `None` at the end. Otherwise the frame, if it is `wanted` or has to be compared.
+    fn advance(&mut self, wanted: bool) -> Result<Option<Option<Obs>>> {
+        let step = match self.played.map(|count| self.recording.steps().get(count)) {
+            Some(None) => return Ok(None),
+            step => step.flatten(),
+        };
+        let number = *self.played.insert(self.played.map_or(0, |count| count + 1));
+        match step {
+            Some(step) => step.expect(number, self.env.step(step.duration, &step.events)?)?,
+            None => self.env.reset(Some(self.setup.seed))?,
+        }
+        let obs = (wanted || self.is_frame_due()).then(|| self.env.observe()).transpose()?;
+        while let Some(obs) = obs.as_ref().filter(|_| self.is_frame_due()) {
+            self.compare(number, obs)?;
+            self.next_obs += 1;
+        }
+        Ok(Some(obs))
+    }
+
+    fn is_frame_due(&self) -> bool {
+        self.compares_frames && self.played.is_some() && self.recording.steps_before_obs(self.next_obs) == self.played
+    }
+
+    fn compare(&self, step: usize, obs: &Obs) -> Result<()> {
+        let (recording, index) = (self.recording, self.next_obs);
+        let file = recording.frame_path(index);
+        let problem = match (recording.read_unchecked(index)? == *obs, recording.has_hash_of(index, obs)) {
+            (true, true) => return Ok(()),
+            (false, false) => format!("the frame differs from {}", file.display()),
+            (false, true) => format!("the frame has the recorded hash, but {} has been altered", file.display()),
+            (true, false) => format!("the frame equals {}, but the recorded hash has been altered", file.display()),
+        };
+        Err(Error::Diverged { step, problem })
+    }
+}

@@ -1,0 +1,66 @@
+//! `muniverse info`.
+
+use std::io::Write;
+
+use muniverse::Recording;
+use serde_json::{Value, json};
+
+use crate::flags::RecordingFlags;
+use crate::run::printable;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    recording: RecordingFlags,
+    /// Do not read the frames to check them
+    #[arg(long)]
+    quick: bool,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let recording = args.recording.open()?;
+    let facts = facts(&recording);
+    if args.json {
+        writeln!(out, "{}", facts.into_iter().collect::<Value>())?;
+    } else {
+        for (name, value) in facts.iter().filter(|(_, value)| !value.is_null()) {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            writeln!(out, "{name:14}{}", printable(&text))?;
+        }
+        if recording.setup().is_none() {
+            writeln!(out, "It has no seed, as none of the original μniverse's has, so it cannot be replayed.")?;
+        }
+    }
+    let checked = if args.quick { 0 } else { recording.num_obs() };
+    Ok((0..checked).try_for_each(|index| recording.read_obs(index).map(drop))?)
+}
+
+/// Null for what it does not record.
+fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
+    let (steps, setup) = (recording.steps(), recording.setup());
+    let seconds: f64 = steps.iter().map(|step| step.duration.as_secs_f64()).sum();
+    let first_frame_s_size = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
+    vec![
+        ("game", json!(setup.map(|setup| &setup.game.name))),
+        ("seed", json!(setup.map(|setup| setup.seed))),
+        ("steps", json!(steps.len())),
+        ("frames", json!(recording.num_obs())),
+        ("reward", json!(steps.iter().fold(0.0, |total, step| total + step.reward))),
+        ("seconds", json!((seconds * 1e3).round() / 1e3 + 0.0)),
+        ("done", json!(steps.last().is_some_and(|step| step.done))),
+        ("truncated", json!(steps.last().is_some_and(|step| step.truncated))),
+        ("finished", json!(recording.is_finished())),
+        ("inputs_only", json!(recording.is_inputs_only())),
+        ("size", json!(setup.map(|setup| setup.size).or_else(first_frame_s_size))),
+        ("grayscale", json!(setup.map(|setup| setup.grayscale))),
+        ("jpeg_quality", json!(setup.map(|setup| setup.jpeg_quality))),
+        ("cursors", json!(setup.map(|setup| &setup.cursors))),
+        ("options", json!(setup.map(|setup| &setup.game.options))),
+        ("content", json!(setup.map(|setup| &setup.game.content))),
+        ("browser", json!(setup.map(|setup| &setup.browser))),
+        ("image", json!(setup.map(|setup| &setup.image))),
+    ]
+}
