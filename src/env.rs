@@ -36,7 +36,7 @@ pub struct Step {
 
 /// One game in a browser. Its time moves only in [`step`](Self::step).
 ///
-/// Every call blocks, for at most `Options::timeout`. An `Env` is `Send`, and may be used inside an
+/// Every call blocks, and no wait lasts over `Options::timeout`. An `Env` is `Send`, and may be used inside an
 /// async runtime. Dropping it closes it.
 pub struct Env {
     game: Game,
@@ -118,11 +118,20 @@ impl Env {
             Some(host) => host,
             None => self.host.insert(Host::get(&self.game.options)?).clone(),
         };
+        self.reload_changed_files()?;
         self.log = Arc::default();
         let deadline = Instant::now() + self.game.options.timeout;
         let episode = Visit::open(&host, &self.game, seed, &self.log, deadline)
             .and_then(|visit| Episode::start(visit, &self.game.spec, &self.game.options, deadline));
         self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
+        Ok(())
+    }
+
+    fn reload_changed_files(&mut self) -> Result<()> {
+        let Game { spec, options, site } = &mut self.game;
+        if site.has_changed(spec) {
+            *site = Arc::new(Site::open(spec, options)?);
+        }
         Ok(())
     }
 
@@ -204,6 +213,8 @@ impl Env {
             Some(count) => count,
             None => self.reset(Some(snapshot.seed())).map(|()| 0)?,
         };
+        // The reset may have found changed files.
+        self.check_same_game(snapshot).inspect_err(|_| self.episode = None)?;
         let (mut rest, timeout) = (snapshot.steps().skip(played).peekable(), self.game.options.timeout);
         while rest.peek().is_some() {
             let batch: Vec<_> = rest.by_ref().take(RESTORE_BATCH).collect();
@@ -217,11 +228,16 @@ impl Env {
     }
 
     pub(crate) fn check_restorable(&self, snapshot: &Snapshot) -> Result<()> {
+        self.check_same_game(snapshot)?;
+        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
+    }
+
+    fn check_same_game(&self, snapshot: &Snapshot) -> Result<()> {
         let differences = self.game_id().differences(snapshot.game());
         if !differences.is_empty() {
             return Err(Error::Invalid(format!("cannot restore this snapshot here: {}", differences.join("; "))));
         }
-        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
+        Ok(())
     }
 
     /// Which game this is, exactly. The first call reads all the game's own files.

@@ -64,7 +64,7 @@ pub struct Options {
     pub compression_quality: u8,
     /// Game options, which override those in the spec key by key.
     pub options: Map<String, Value>,
-    /// The longest that any one call waits for the browser.
+    /// The longest that any one wait for the browser lasts.
     pub timeout: Duration,
     /// The browser to launch, in place of the one that [`find_browser`](crate::find_browser) finds.
     pub browser: Option<PathBuf>,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::limits::MAX_STEP;
 use crate::{Error, Event, Result, Step};
 
 /// One step's inputs and outcome.
@@ -66,5 +67,10 @@ fn write_nanos<S: Serializer>(duration: &Duration, to: S) -> Result<S::Ok, S::Er
 }
 
 fn read_nanos<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
-    u64::deserialize(from).map(Duration::from_nanos)
+    step_length(u64::deserialize(from)?).map_err(serde::de::Error::custom)
+}
+
+pub(crate) fn step_length(nanos: u64) -> Result<Duration> {
+    let too_long = || Error::Invalid(format!("a step of {nanos} ns is over the limit of {MAX_STEP:?}"));
+    Some(Duration::from_nanos(nanos)).filter(|length| *length <= MAX_STEP).ok_or_else(too_long)
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use hyper::body::Bytes;
 use muniverse_codegen::is_inner_path;
@@ -40,9 +41,14 @@ pub(crate) struct Adapter {
     source: String,
 }
 
+/// A file's path, size and time of change.
+type Stamp = (String, u64, Option<SystemTime>);
+
 pub(crate) struct Site {
     /// The game's folders, without its packages.
     own: Vec<Folder>,
+    /// How its files on disk stood when it was opened.
+    stamps: Vec<Stamp>,
     content_hash: OnceLock<String>,
     mounts: Vec<Mount>,
     patched: HashMap<String, Bytes>,
@@ -67,7 +73,8 @@ impl Site {
         };
         let adapters = adapters_in(&own, spec.layout);
         let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
-        let mut site = Self { own, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
+        let stamps = stamps(&own, spec);
+        let mut site = Self { own, stamps, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
         if options.game_host.is_some() {
             // The user's server has the rest.
             return Ok(site);
@@ -87,6 +94,11 @@ impl Site {
     pub(crate) fn read(&self, path: &str) -> Option<Bytes> {
         let unpatched = || self.mounts.iter().find_map(|mount| mount.folder.read(path.strip_prefix(&mount.prefix)?));
         self.patched.get(path).cloned().or_else(unpatched)
+    }
+
+    /// Whether its adapters, patches and content hash may be out of date.
+    pub(crate) fn has_changed(&self, spec: &EnvSpec) -> bool {
+        self.stamps != stamps(&self.own, spec)
     }
 
     /// Recordings and snapshots store this, so what goes into it must never change.
@@ -129,10 +141,28 @@ fn adapters_in(folders: &[Folder], layout: Layout) -> Vec<Adapter> {
         .collect()
 }
 
+fn stamps(folders: &[Folder], spec: &EnvSpec) -> Vec<Stamp> {
+    let mut stamps = Vec::new();
+    for folder in folders {
+        let Folder::Disk(root) = folder else { continue };
+        stamps.extend(folder.content_paths(spec).into_iter().filter_map(|path| {
+            let metadata = root.join(&path).metadata().ok()?;
+            Some((path, metadata.len(), metadata.modified().ok()))
+        }));
+    }
+    stamps
+}
+
 /// Not manifests, whose part in play is recorded apart, and not what tools leave in a game's folder.
-fn is_content(name: &str) -> bool {
-    let is_description = matches!(name, "game.toml" | "family.toml" | "info.json") || name.ends_with(".d.ts");
-    !is_description && !name.starts_with('.') && !name.starts_with("recording_")
+fn is_content(path: &str, layout: Layout) -> bool {
+    let is_manifest = match layout {
+        Layout::Manifest => matches!(path, "game.toml" | "family.toml"),
+        _ => path.split_once('/').is_some_and(|(_, inner)| inner == "info.json"),
+    };
+    let is_recording = |name: &str| {
+        name.strip_prefix("recording_").is_some_and(|rest| rest.bytes().all(|each| matches!(each, b'0'..=b'9' | b'_')))
+    };
+    !is_manifest && !path.ends_with(".d.ts") && !path.split('/').any(|name| name.starts_with('.') || is_recording(name))
 }
 
 impl Folder {
@@ -142,7 +172,7 @@ impl Folder {
             let top = path.split('/').next();
             let is_shared_script = top == Some(path) && path.ends_with(".js");
             let is_own = spec.layout == Layout::Manifest || top == spec.entry.split('/').next() || is_shared_script;
-            is_own && path.split('/').all(is_content)
+            is_own && is_content(path, spec.layout)
         };
         let mut paths: Vec<String> = match self {
             Self::BuiltIn(name) => built_in_paths(name).filter(|path| counts(path)).map(str::to_owned).collect(),

@@ -11,6 +11,7 @@ use crate::limits::MAX_HISTORY_BYTES;
 use crate::{Error, GameId, RecordedStep, Result};
 
 const FORMAT: u32 = 1;
+pub(crate) const LATER_FORMAT: &str = "upgrade μniverse";
 
 /// An episode's steps so far, a line of JSON each; `None` once they are over the limit.
 pub(crate) struct History(Option<Vec<u8>>);
@@ -117,7 +118,7 @@ impl<const LATEST: u32> TryFrom<u32> for Format<LATEST> {
         if (1..=LATEST).contains(&format) {
             return Ok(Self(format));
         }
-        Err(format!("this release reads format {LATEST}, not {format}; upgrade μniverse"))
+        Err(format!("this release reads format {LATEST}, not {format}; {LATER_FORMAT}"))
     }
 }
 

@@ -16,6 +16,8 @@ use crate::tab_events::{Logger, TabEvents};
 use crate::workers::pause_new_workers;
 use crate::{Browser, Error, Route, Tab};
 
+const MIN_WINDOW_SIDE: u32 = 200;
+
 /// How to set up a tab.
 pub struct TabConfig {
     /// The viewport's width in pixels.
@@ -62,12 +64,14 @@ impl Tab {
             ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
         };
         let no_downloads = connection.send(None, no_downloads);
+        // The viewport is set apart from its window, and a tiny window may never draw.
+        let side = |side: u32| if browser.controls_frames() { side } else { side.max(MIN_WINDOW_SIDE) };
         let window = target::CreateTargetParams {
             // Chrome imagines the pointer at the screen's corner, and would send the page a move there.
             left: Some(50),
             top: Some(50),
-            width: Some(config.width.into()),
-            height: Some(config.height.into()),
+            width: Some(side(config.width).into()),
+            height: Some(side(config.height).into()),
             new_window: Some(true),
             browser_context_id: Some(context.id.clone()),
             enable_begin_frame_control: Some(browser.controls_frames()),

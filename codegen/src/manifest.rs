@@ -78,7 +78,7 @@ fn parse(file: &Path) -> Result<Manifest, ManifestError> {
     let text = read_text(file)?.replace("\r\n", "\n");
     let table: toml::Table = text.parse().map_err(|error| ManifestError::in_file(file, error))?;
     // Before the schema: a later format's new keys would otherwise be blamed.
-    if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
+    if let Some(format) = table.get("format").and_then(toml::Value::as_integer).filter(|format| *format != FORMAT) {
         let problem = format!("this release reads format {FORMAT}, not {format}; upgrade μniverse");
         return Err(BadKey::new("format", problem).in_file(file));
     }

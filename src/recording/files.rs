@@ -32,8 +32,12 @@ pub(super) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
+pub(super) fn frames_on_disk(folder: &Path) -> usize {
+    (0..).take_while(|index| frame_path(folder, *index).is_file()).count()
+}
+
 pub(super) fn frames_still_there(folder: &Path) -> String {
-    match (0..).take_while(|index| frame_path(folder, *index).is_file()).count() {
+    match frames_on_disk(folder) {
         0 => String::new(),
         count => format!("; the {count} PNG files in {FRAMES}/ can still be read"),
     }

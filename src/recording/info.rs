@@ -1,28 +1,27 @@
 //! `info.json`: the original's description of a recording, with our additions in keys that it ignores.
 
+use std::fmt;
 use std::path::Path;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::files::{replace_file, without_byte_order_mark};
 use super::{Contents, Damage, FORMAT, Mark};
 use crate::original::Action;
-use crate::recorded_step::is_default;
+use crate::recorded_step::{is_default, step_length};
 use crate::snapshot::Format;
 use crate::{Error, RecordedStep, Result, Setup};
 
 pub(super) const FILE_NAME: &str = "info.json";
-/// What both we and the original write between two steps.
-const BETWEEN_STEPS: &[u8] = br#",{"Time""#;
 
 /// Steps come last, so that a file that is cut short loses only some of them.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Info<Marks, Steps> {
-    muniverse: Option<Additions<Marks>>,
-    num_obs: u32,
-    steps: Option<Steps>,
+struct Info<'a> {
+    muniverse: Additions<&'a [Mark]>,
+    num_obs: usize,
+    steps: WrittenSteps<'a>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +53,7 @@ impl TryFrom<InfoStep> for ReadStep {
     fn try_from(InfoStep { time, reward, done, events, truncated }: InfoStep) -> Result<Self> {
         let events =
             events.iter().flatten().filter_map(|action| action.to_event().transpose()).collect::<Result<_>>()?;
-        Ok(Self(RecordedStep { duration: Duration::from_nanos(time), events, reward, done, truncated }))
+        Ok(Self(RecordedStep { duration: step_length(time)?, events, reward, done, truncated }))
     }
 }
 
@@ -75,9 +74,9 @@ impl Serialize for WrittenSteps<'_> {
 
 pub(super) fn write(folder: &Path, contents: &Contents) -> Result<()> {
     let info = Info {
-        muniverse: Some(Additions { format: Format::CURRENT, setup: contents.setup.clone(), frames: &contents.marks }),
-        num_obs: contents.num_obs() as u32,
-        steps: Some(WrittenSteps(&contents.steps)),
+        muniverse: Additions { format: Format::CURRENT, setup: contents.setup.clone(), frames: &contents.marks },
+        num_obs: contents.num_obs(),
+        steps: WrittenSteps(&contents.steps),
     };
     let path = folder.join(FILE_NAME);
     // The journal is removed next, so this must outlast a power cut.
@@ -85,40 +84,89 @@ pub(super) fn write(folder: &Path, contents: &Contents) -> Result<()> {
     file.sync_data().map_err(|error| Error::cannot_write(&path, error))
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
-    let bytes = without_byte_order_mark(bytes);
-    let info = serde_json::from_slice(bytes).map_err(|error| Damage {
-        readable: steps_before(&error, bytes).map(|info| contents_of(info).0.into()),
-        problem: error.to_string(),
-    })?;
-    match contents_of(info) {
-        (contents, true) => Ok(Contents { finished: true, ..contents }),
-        (contents, false) => {
-            Err(Damage { problem: "its list of frames does not fit its steps".into(), readable: Some(contents.into()) })
-        }
+/// `frames_on_disk` stands in for a count that cannot be read.
+pub(super) fn parse(bytes: &[u8], frames_on_disk: impl FnOnce() -> usize) -> Result<Contents, Damage> {
+    let (mut read, mut json) = (Read::default(), serde_json::Deserializer::from_slice(without_byte_order_mark(bytes)));
+    let problem = match json.deserialize_map(&mut read).and_then(|()| json.end()) {
+        Err(error) => Some(error.to_string()),
+        Ok(()) => read.num_obs.is_none().then(|| "it has no `NumObs`".into()),
+    };
+    let num_obs = read.num_obs.map_or_else(frames_on_disk, |count| count as usize);
+    let (contents, all_fit) = contents_of(read, num_obs);
+    match problem.or_else(|| (!all_fit).then(|| "its list of frames does not fit its steps".into())) {
+        None => Ok(Contents { finished: true, ..contents }),
+        Some(problem) => Err(Damage { problem, readable: Some(contents.into()) }),
     }
 }
 
-type ReadInfo = Info<Vec<Mark>, Vec<ReadStep>>;
+/// Filled as the file is read, so that it keeps what came before any damage.
+#[derive(Default)]
+struct Read {
+    muniverse: Option<Additions<Vec<Mark>>>,
+    num_obs: Option<u32>,
+    steps: Vec<RecordedStep>,
+}
 
-/// Cuts the file off at the last whole step before the error.
-fn steps_before(error: &serde_json::Error, bytes: &[u8]) -> Option<ReadInfo> {
-    let earlier_lines = bytes.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
-    let before = bytes.get(..earlier_lines.map(<[u8]>::len).sum::<usize>() + error.column())?;
-    let end = before.windows(BETWEEN_STEPS.len()).rposition(|window| window == BETWEEN_STEPS)?;
-    serde_json::from_slice(&[&before[..end], b"]}"].concat()).ok()
+impl<'de> Visitor<'de> for &mut Read {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object with `NumObs` and `Steps`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                "Muniverse" => self.muniverse = map.next_value()?,
+                "NumObs" => self.num_obs = map.next_value()?,
+                "Steps" => map.next_value_seed(ReadSteps(&mut self.steps))?,
+                _ => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+struct ReadSteps<'a>(&'a mut Vec<RecordedStep>);
+
+impl<'de> DeserializeSeed<'de> for ReadSteps<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        from.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for ReadSteps<'_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list of steps, or null")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(ReadStep(step)) = list.next_element()? {
+            self.0.push(step);
+        }
+        Ok(())
+    }
 }
 
 /// Keeps only the frames that fit the steps, and says whether all did.
-fn contents_of(Info { muniverse, num_obs, steps }: ReadInfo) -> (Contents, bool) {
-    let steps: Vec<_> = steps.into_iter().flatten().map(|ReadStep(step)| step).collect();
+fn contents_of(Read { muniverse, steps, .. }: Read, num_obs: usize) -> (Contents, bool) {
+    let by_the_original = muniverse.is_none();
     let (setup, mut marks) = muniverse.map(|ours| (ours.setup, ours.frames)).unwrap_or_default();
-    let (listed, unmarked_frames) = (marks.len(), (num_obs as usize).saturating_sub(marks.len()));
+    let (listed, unmarked_frames) = (marks.len(), num_obs.saturating_sub(marks.len()));
     let mut earliest = 0;
     let fits = |mark: &&Mark| (std::mem::replace(&mut earliest, mark.after)..=steps.len()).contains(&mark.after);
-    marks.truncate(marks.iter().take(num_obs as usize).take_while(fits).count());
+    marks.truncate(marks.iter().take(num_obs).take_while(fits).count());
     // Only the original writes frames without marks, and it writes no setup.
     let surplus = if setup.is_some() { unmarked_frames } else { 0 };
     let all_fit = marks.len() == listed && surplus == 0;
-    (Contents { setup, steps, unmarked_frames: unmarked_frames - surplus, marks, ..Contents::default() }, all_fit)
+    let unmarked_frames = unmarked_frames - surplus;
+    (Contents { setup, steps, unmarked_frames, marks, by_the_original, ..Contents::default() }, all_fit)
 }

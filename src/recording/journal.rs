@@ -23,14 +23,14 @@ struct Header {
     setup: Option<Setup>,
 }
 
+/// A line that is not a step.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Entry<Text, Step> {
+enum Entry<Text> {
     /// Its hash.
     Frame(Text),
-    End(bool),
-    #[serde(untagged)]
-    Step(Step),
+    /// How many steps there were, so that a lost line is noticed.
+    End(usize),
 }
 
 pub(super) struct Journal {
@@ -49,18 +49,18 @@ impl Journal {
     }
 
     pub(super) fn add_step(&mut self, step: &RecordedStep) -> Result<()> {
-        self.add(&Entry::Step(step))
+        self.add(step)
     }
 
     pub(super) fn add_frame(&mut self, mark: &Mark) -> Result<()> {
         self.add(&Entry::Frame(&mark.hash))
     }
 
-    pub(super) fn add_end(&mut self) -> Result<()> {
-        self.add(&Entry::End(true))
+    pub(super) fn add_end(&mut self, steps: usize) -> Result<()> {
+        self.add(&Entry::<()>::End(steps))
     }
 
-    fn add(&mut self, entry: &Entry<&str, &RecordedStep>) -> Result<()> {
+    fn add(&mut self, entry: &impl Serialize) -> Result<()> {
         write_line(&mut self.file, entry).map_err(|error| Error::cannot_write(&self.path, error))
     }
 }
@@ -78,7 +78,7 @@ fn write_contents(file: &mut dyn Write, contents: &Contents) -> io::Result<()> {
     let mut marks = contents.marks.iter().peekable();
     for count in 0..=contents.steps.len() {
         while let Some(mark) = marks.next_if(|mark| mark.after == count) {
-            write_line(file, &Entry::<_, ()>::Frame(&mark.hash))?;
+            write_line(file, &Entry::Frame(&mark.hash))?;
         }
         contents.steps.get(count).into_iter().try_for_each(|step| write_line(file, step))?;
     }
@@ -94,19 +94,24 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
     let mut contents =
         Contents { setup, inputs_only, unmarked_frames: unmarked_frames as usize, ..Contents::default() };
     for (number, line) in lines {
-        let problem = match serde_json::from_slice(line) {
-            _ if contents.finished => "follows the end",
-            Ok(entry) => {
-                match entry {
-                    Entry::Step(step) => contents.steps.push(step),
-                    Entry::Frame(hash) => contents.marks.push(Mark { after: contents.steps.len(), hash }),
-                    Entry::End(finished) => contents.finished = finished,
-                }
+        let problem = match (serde_json::from_slice(line), serde_json::from_slice(line)) {
+            _ if contents.finished => "follows the end".into(),
+            (Ok(step), _) => {
+                contents.steps.push(step);
                 continue;
             }
+            (_, Ok(Entry::Frame(hash))) => {
+                contents.marks.push(Mark { after: contents.steps.len(), hash });
+                continue;
+            }
+            (_, Ok(Entry::End(steps))) if steps == contents.steps.len() => {
+                contents.finished = true;
+                continue;
+            }
+            (_, Ok(Entry::End(steps))) => format!("counts {steps} steps, but {} precede it", contents.steps.len()),
             // The writer was stopped in the middle of it.
-            Err(_) if !line.ends_with(b"\n") => break,
-            Err(_) => "is neither a step nor a frame",
+            _ if !line.ends_with(b"\n") => break,
+            (Err(error), _) => format!("is neither a step nor a frame ({error})"),
         };
         let readable = Some(Box::new(Contents { finished: false, ..contents }));
         return Err(Damage { problem: format!("line {number} {problem}"), readable });

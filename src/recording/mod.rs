@@ -7,6 +7,7 @@ mod files;
 mod frame_writer;
 mod info;
 mod journal;
+mod open;
 mod record_env;
 mod replay;
 
@@ -17,8 +18,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use self::files::{frame_path, frames_still_there, not_a_recording, read_file};
-use self::frame_writer::{FrameWriter, MAX_UNWRITTEN};
+use self::files::{frame_path, read_file};
+use self::frame_writer::FrameWriter;
 use self::journal::Journal;
 pub use self::record_env::RecordEnv;
 pub use self::replay::Replay;
@@ -37,6 +38,7 @@ struct Contents {
     /// How many frames the original wrote. They come first, and have no mark.
     unmarked_frames: usize,
     marks: Vec<Mark>,
+    by_the_original: bool,
     finished: bool,
 }
 
@@ -57,6 +59,7 @@ struct Damage {
 
 enum Writing {
     NotNow,
+    Salvaged,
     Open(Journal, Option<FrameWriter>),
     /// Nothing more is written after a failure, so that a recording never has a gap.
     Failed(PathBuf, String),
@@ -96,60 +99,6 @@ impl Recording {
         Self { folder, contents, writing: Writing::NotNow, owner: std::process::id() }
     }
 
-    /// Opens a recording. One whose writer was killed is whole up to its last complete step.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::load(folder.as_ref(), false)
-    }
-
-    /// Opens as much of a damaged recording as can be read.
-    pub fn salvage(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::load(folder.as_ref(), true)
-    }
-
-    fn load(folder: &Path, salvage: bool) -> Result<Self> {
-        let journal = folder.join(journal::FILE_NAME);
-        let (file, parsed) = match read_file(&journal)? {
-            Some(bytes) => (journal, journal::parse(&bytes)),
-            None => {
-                let file = folder.join(info::FILE_NAME);
-                let bytes = read_file(&file)?.ok_or_else(|| not_a_recording(folder))?;
-                (file, info::parse(&bytes))
-            }
-        };
-        let contents = match parsed {
-            Ok(contents) => contents,
-            Err(Damage { readable: Some(contents), .. }) if salvage => *contents,
-            Err(Damage { problem, readable }) => {
-                let readable = match readable {
-                    Some(contents) => format!(
-                        "; its first {} steps and {} frames can still be read, with `--salvage` or `Recording::salvage`",
-                        contents.steps.len(),
-                        contents.num_obs()
-                    ),
-                    None => frames_still_there(folder),
-                };
-                return Err(Error::Damaged { file, problem: problem + &readable });
-            }
-        };
-        let mut recording = Self::of(folder, contents);
-        recording.drop_unwritten_tail();
-        Ok(recording)
-    }
-
-    /// A killed writer's journal may be a few frames ahead of its files.
-    fn drop_unwritten_tail(&mut self) {
-        for _ in (0..MAX_UNWRITTEN).filter(|_| !self.contents.finished) {
-            let Some(&Mark { after, .. }) = self.contents.marks.last() else { return };
-            if self.frame_path(self.num_obs() - 1).exists() {
-                return;
-            }
-            self.contents.marks.pop();
-            // The step that the frame shows is not complete either, unless an earlier frame shows it too.
-            let last_shown = self.contents.marks.last().map_or(0, |mark| mark.after);
-            self.contents.steps.truncate(after.saturating_sub(1).max(last_shown));
-        }
-    }
-
     /// Its folder.
     pub fn path(&self) -> &Path {
         &self.folder
@@ -165,7 +114,7 @@ impl Recording {
         self.contents.inputs_only
     }
 
-    /// False while it is being written, and if its writer was killed or it was salvaged.
+    /// False while it is being written, and if its writer was killed or its end is lost.
     pub fn is_finished(&self) -> bool {
         self.contents.finished
     }
@@ -247,7 +196,8 @@ impl Recording {
         if self.contents.finished {
             return Ok(());
         }
-        self.write(|journal, frames| frames.map_or_else(|| journal.add_end(), FrameWriter::flush))?;
+        let steps = self.num_steps();
+        self.write(|journal, frames| frames.map_or_else(|| journal.add_end(steps), FrameWriter::flush))?;
         if !self.is_inputs_only() {
             let journal = self.folder.join(journal::FILE_NAME);
             info::write(&self.folder, &self.contents)
@@ -267,12 +217,20 @@ impl Recording {
                 frames.iter().try_for_each(FrameWriter::check).and_then(|()| work(journal, frames.as_ref()))
             }
             Writing::Failed(path, problem) => Err(Error::cannot_write(path, problem)),
+            Writing::Salvaged => {
+                return Err(Error::cannot_write(&self.folder, "it was salvaged; copy its steps to a new recording"));
+            }
             Writing::NotNow => return self.reopen().and_then(|()| self.write(work)),
         };
         outcome.map_err(|error| self.fail(error))
     }
 
     fn reopen(&mut self) -> Result<()> {
+        // We would write it back without the keys that we do not know.
+        let (info, kept) = (self.folder.join(info::FILE_NAME), self.folder.join("info.original.json"));
+        if self.contents.by_the_original && !kept.exists() {
+            fs::copy(info, &kept).map_err(|error| Error::cannot_write(&kept, error))?;
+        }
         let frames = (!self.is_inputs_only()).then(|| FrameWriter::start(&self.folder.join(FRAMES))).transpose()?;
         self.writing = Writing::Open(Journal::create(&self.folder, &self.contents)?, frames);
         (self.contents.finished, self.owner) = (false, std::process::id());
@@ -284,6 +242,10 @@ impl Recording {
             self.writing = Writing::Failed(path.clone(), problem.clone());
         }
         error
+    }
+
+    fn is_salvaged(&self) -> bool {
+        matches!(self.writing, Writing::Salvaged)
     }
 
     fn has_failed(&self) -> bool {
@@ -308,7 +270,7 @@ impl Recording {
     }
 
     fn damaged_frame(&self, index: usize, problem: &str) -> Error {
-        let problem = format!("{problem}; the steps, and any other frames, can still be read");
+        let problem = format!("{problem}; the steps, and any other frames, can still be read, with `--salvage`");
         Error::Damaged { file: self.frame_path(index), problem }
     }
 

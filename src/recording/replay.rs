@@ -90,6 +90,11 @@ impl<'a> Replay<'a> {
         self.is_frame_due().then(|| self.recording.read_unchecked(self.next_obs).ok())?
     }
 
+    /// The number of the latest step that was begun. 0 is the reset.
+    pub fn step_number(&self) -> usize {
+        self.played.unwrap_or(0)
+    }
+
     /// Plays to the end.
     pub fn verify(&mut self) -> Result<()> {
         while self.advance(false)?.is_some() {}
@@ -127,7 +132,12 @@ impl<'a> Replay<'a> {
     fn compare(&self, step: usize, obs: &Obs) -> Result<()> {
         let (recording, index) = (self.recording, self.next_obs);
         let file = recording.frame_path(index);
-        let problem = match (recording.read_unchecked(index)? == *obs, recording.has_hash_of(index, obs)) {
+        let has_hash = recording.has_hash_of(index, obs);
+        let is_equal = match recording.read_unchecked(index) {
+            Err(Error::Damaged { .. }) if recording.is_salvaged() => has_hash,
+            stored => stored? == *obs,
+        };
+        let problem = match (is_equal, has_hash) {
             (true, true) => return Ok(()),
             (false, false) => format!("the frame differs from {}", file.display()),
             (false, true) => format!("the frame has the recorded hash, but {} has been altered", file.display()),

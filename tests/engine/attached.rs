@@ -107,11 +107,13 @@ fn games_play_in_the_user_s_chrome_which_is_left_running() {
     own.reset(None).and_then(|()| own.step(STEP, &[])).unwrap();
     assert_eq!(own.state().unwrap(), json!(["refused", "level"]));
     assert!(other_port.accept().is_err());
+    let mut tiny = Env::with_options(muniverse::EnvSpec::new("Own-v0", 20, 10), options.clone()).unwrap();
+    assert_eq!(tiny.reset(None).and_then(|()| tiny.observe()).unwrap().rgb(), [255; 600]);
     let mut absent = Env::with_options(muniverse::EnvSpec::new("Absent-v0", 50, 50), options).unwrap();
     assert_says(&absent.reset(None).unwrap_err(), &["Absent-v0"]);
     assert!(absent.log().iter().any(|line| line.contains("404")), "{:?}", absent.log());
 
-    drop((variant, own, absent));
+    drop((variant, own, tiny, absent));
     eventually("only the user's page is left", || open_pages(&chrome) == 1);
 }
 

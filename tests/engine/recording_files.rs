@@ -74,6 +74,7 @@ fn the_original_s_recording_opens_and_is_written_back_as_it_was() {
         step["Reward"] = step["Reward"].as_f64().into();
     }
     assert_eq!((&ours["NumObs"], &ours["Steps"]), (&json!(8), &theirs["Steps"]));
+    assert_eq!(fs::read(longer.join("info.original.json")).unwrap(), fs::read(path.join("info.json")).unwrap());
     let longer = Recording::open(longer).unwrap();
     assert_eq!([6, 7].map(|index| longer.steps_before_obs(index)), [None, Some(6)]);
 }
@@ -108,12 +109,19 @@ fn a_journal_cut_at_any_byte_is_whole_up_to_there_and_can_be_continued() {
 #[test]
 fn damage_is_an_error_naming_the_file_and_what_can_still_be_read() {
     type Harm = fn(String) -> String;
-    let cases: [(&str, Harm, &[&str], _); 7] = [
+    let cases: [(&str, Harm, &[&str], _); 9] = [
         ("info.json", |text| text[..text.len() - 40].into(), &["EOF", "first 4 steps and 5 frames"], Some((4, 5))),
         ("info.json", |text| text.replace("0.4", "\"x\""), &["first 3 steps and 4 frames"], Some((3, 4))),
         ("info.json", |text| text.replace(r#""after":2"#, r#""after":9"#), &["does not fit"], None),
-        ("info.json", |_| String::new(), &["the 6 PNG files"], None),
-        ("info.json", |text| text.replace(r#""format":1"#, r#""format":7"#), &["not 7; upgrade"], None),
+        ("info.json", |_| String::new(), &["first 0 steps and 6 frames"], Some((0, 6))),
+        ("info.json", |text| text.replace(",", ",\n  ").replace("0.4", ""), &["first 3 steps"], Some((3, 4))),
+        (
+            "journal.jsonl",
+            |text| text.replace("66666667", "4000000000000"),
+            &["line 3", "over the limit"],
+            Some((0, 1)),
+        ),
+        ("journal.jsonl", |text| text + "{\"end\":6}\n", &["counts 6 steps, but 5"], Some((5, 6))),
         ("journal.jsonl", |text| text.replace("0.4}", "0.4"), &["line 9", "first 3 steps and 4 frames"], Some((3, 4))),
         ("journal.jsonl", |text| text[1..].into(), &["its header"], None),
     ];
@@ -126,8 +134,22 @@ fn damage_is_an_error_naming_the_file_and_what_can_still_be_read() {
         assert!(matches!(&error, Error::Damaged { file: named, .. } if *named == path.join(file)), "{error}");
         assert_says(&error, said);
         if let Some(salvaged) = salvaged {
-            assert_eq!(counts(&Recording::salvage(&path).unwrap()), salvaged);
+            let mut recording = Recording::salvage(&path).unwrap();
+            assert_eq!(counts(&recording), salvaged);
+            assert_says(&recording.write_step(step(1)).unwrap_err(), &["it was salvaged"]);
         }
+    }
+}
+
+#[test]
+fn a_later_format_is_not_called_damaged() {
+    let folder = TempDir::new().unwrap();
+    let (finished, unfinished) = finished_and_not(&folder);
+    for (path, file) in [(finished, "info.json"), (unfinished, "journal.jsonl")] {
+        edit(path.join(file), |text| text.replace(r#""format":1"#, r#""format":7"#));
+        let error = Recording::salvage(path).unwrap_err();
+        assert!(matches!(error, Error::Invalid(_)), "{error}");
+        assert_says(&error, &[file, "not 7; upgrade"]);
     }
 }
 

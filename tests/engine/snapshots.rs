@@ -174,3 +174,22 @@ fn damaged_bytes_and_later_formats_are_refused() {
         assert_says(&Snapshot::from_bytes(bytes.as_bytes()).unwrap_err(), &[said]);
     }
 }
+
+#[test]
+fn the_content_hash_follows_the_game_s_files_from_one_reset_to_the_next() {
+    let fixture = Fixture::script("");
+    let mut env = fixture.try_open().unwrap();
+    let mut changed_by = |file: &str| {
+        let before = env.game_id().content;
+        std::fs::write(fixture.path(file), "muniverse = { init() {}, score: () => 0, done: () => true }").unwrap();
+        env.reset(Some(1)).unwrap();
+        env.game_id().content != before
+    };
+    for file in ["info.json", "levels/game.toml", "recording_1.ogg", "adapter.js"] {
+        assert!(changed_by(file), "{file}");
+    }
+    for file in ["game.toml", ".git/index", "runs/recording_1_2/info.json", "types.d.ts"] {
+        assert!(!changed_by(file), "{file}");
+    }
+    assert!(env.step(STEP, &[]).unwrap().done, "the new adapter runs");
+}

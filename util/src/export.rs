@@ -5,44 +5,54 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use muniverse::{Recording, Replay};
+use muniverse::Recording;
 
 use crate::film::{Film, Format};
-use crate::flags::{EnvFlags, RecordingFlags};
-use crate::replay::report_differences;
+use crate::flags::{EnvFlags, ReadFlags};
+use crate::replay;
 
 /// How long the last frame is shown if there are no steps to go by.
 const USUAL_STEP: Duration = Duration::from_nanos(66_666_667);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    #[command(flatten)]
-    recording: RecordingFlags,
+    /// A recording's folder, ours or the original's
+    recording: PathBuf,
     /// The file to write: a .gif, or an .mp4, which needs ffmpeg
     output: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
     #[command(flatten)]
     env: EnvFlags,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
-    let (format, recording) = (Format::of(&args.output)?, args.recording.open()?);
+    let (format, recording) = (Format::of(&args.output)?, args.read.open(&args.recording)?);
     let (film, options) = (Film::create(&args.output, format)?, args.env.options());
-    let redraw = recording.is_inputs_only() || options.size.is_some() || options.grayscale || options.compression;
-    let lengths = if redraw {
+    let is_changed = options.size.is_some() || options.grayscale || options.compression || !options.options.is_empty();
+    ensure!(
+        !is_changed || recording.setup().is_some(),
+        "{} has no seed, so its frames cannot be drawn again; leave out `--size`, `--grayscale`, `--jpeg` and `--options`",
+        recording.path().display()
+    );
+    replay::note_if_unfinished(&recording, out)?;
+    let lengths = if is_changed || recording.is_inputs_only() {
         let lengths = lengths(&recording, 0..=recording.num_steps());
-        let mut replay = Replay::open(&recording, options)?;
-        report_differences(&replay, out)?;
+        let mut replay = replay::open(&recording, options, out)?;
         film.save(&lengths, std::iter::from_fn(|| replay.next_frame().map_err(Into::into).transpose()))?;
         lengths
     } else {
         let (frames, moments) = (recording.num_obs(), recording.num_steps() + 1);
-        ensure!(frames > 0, "{} has no frames; if it has a seed, `--size` draws them", recording.path().display());
-        // A count that is far too high must not be believed.
-        recording.read_obs(frames - 1)?;
+        let shown = args.read.whole_frames(&recording)?;
+        ensure!(
+            !shown.is_empty(),
+            "{} has no frames; if it has a seed, `--size` draws them",
+            recording.path().display()
+        );
         // The original did not record when a frame was observed, so its frames are spread over its steps.
         let steps_before = |index| recording.steps_before_obs(index).unwrap_or(index * moments / frames);
-        let lengths = lengths(&recording, (0..frames).map(steps_before));
-        film.save(&lengths, (0..frames).map(|index| Ok(recording.read_obs(index)?)))?;
+        let lengths = lengths(&recording, shown.iter().copied().map(steps_before));
+        film.save(&lengths, shown.into_iter().map(|index| Ok(recording.read_obs(index)?)))?;
         lengths
     };
     let seconds: f64 = lengths.iter().map(Duration::as_secs_f64).sum();

@@ -50,7 +50,10 @@ impl Film {
     pub(crate) fn create(path: &Path, format: Format) -> Result<Self> {
         let path = std::path::absolute(path)?;
         let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let file = tempfile::Builder::new().permissions(readable).tempfile_in(path.parent().unwrap_or(&path));
+        // Ctrl-C leaves it behind, so its name says what it is.
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("unfinished-film-").permissions(readable);
+        let file = builder.tempfile_in(path.parent().unwrap_or(&path));
         Ok(Self { file: file.with_context(|| format!("cannot write {}", path.display()))?, path, format })
     }
 
@@ -68,7 +71,7 @@ impl Film {
             Format::Mp4 => write_mp4(self.file.path(), lengths, frames),
         };
         let saved = written.and_then(|()| Ok(self.file.persist(&self.path)?));
-        saved.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+        saved.map(drop).with_context(|| format!("{} was not saved", self.path.display()))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use muniverse::{Backend, Env, EnvSpec, Options, Recording, Result};
+use muniverse::{Backend, Env, EnvSpec, Error, Options, Recording, Result};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -85,17 +85,21 @@ impl EnvFlags {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct RecordingFlags {
-    /// A recording's folder, ours or the original's
-    recording: PathBuf,
+pub(crate) struct ReadFlags {
     /// Use what can still be read of a damaged recording
     #[arg(long)]
-    salvage: bool,
+    pub(crate) salvage: bool,
 }
 
-impl RecordingFlags {
-    pub(crate) fn open(&self) -> Result<Recording> {
-        if self.salvage { Recording::salvage(&self.recording) } else { Recording::open(&self.recording) }
+impl ReadFlags {
+    pub(crate) fn open(&self, folder: &Path) -> Result<Recording> {
+        if self.salvage { Recording::salvage(folder) } else { Recording::open(folder) }
+    }
+
+    /// Checks each frame, and returns the numbers of the whole ones. Only `--salvage` goes on past a damaged one.
+    pub(crate) fn whole_frames(&self, recording: &Recording) -> Result<Vec<usize>> {
+        let checked = (0..recording.num_obs()).map(|index| recording.read_obs(index).map(|_| index));
+        checked.filter(|checked| !(self.salvage && matches!(checked, Err(Error::Damaged { .. })))).collect()
     }
 }
 

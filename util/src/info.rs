@@ -1,28 +1,35 @@
 //! `muniverse info`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use muniverse::Recording;
 use serde_json::{Value, json};
 
-use crate::flags::RecordingFlags;
+use crate::flags::ReadFlags;
 use crate::run::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Recordings' folders, ours or the original's
+    #[arg(value_name = "RECORDING", required = true)]
+    recordings: Vec<PathBuf>,
     #[command(flatten)]
-    recording: RecordingFlags,
+    read: ReadFlags,
     /// Do not read the frames to check them
     #[arg(long)]
     quick: bool,
-    /// Print a JSON object
+    /// Print one JSON line a recording
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
-    let recording = args.recording.open()?;
-    let facts = facts(&recording);
+    args.recordings.iter().try_for_each(|folder| describe(&args.read.open(folder)?, args, out))
+}
+
+fn describe(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let facts = facts(recording);
     if args.json {
         writeln!(out, "{}", facts.into_iter().collect::<Value>())?;
     } else {
@@ -34,8 +41,11 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
             writeln!(out, "It has no seed, as none of the original μniverse's has, so it cannot be replayed.")?;
         }
     }
-    let checked = if args.quick { 0 } else { recording.num_obs() };
-    Ok((0..checked).try_for_each(|index| recording.read_obs(index).map(drop))?)
+    let damaged = if args.quick { 0 } else { recording.num_obs() - args.read.whole_frames(recording)?.len() };
+    if damaged > 0 {
+        eprintln!("note: {damaged} of the frames are damaged");
+    }
+    Ok(())
 }
 
 /// Null for what it does not record.
@@ -44,6 +54,7 @@ fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
     let seconds: f64 = steps.iter().map(|step| step.duration.as_secs_f64()).sum();
     let first_frame_s_size = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
     vec![
+        ("path", json!(recording.path().to_string_lossy())),
         ("game", json!(setup.map(|setup| &setup.game.name))),
         ("seed", json!(setup.map(|setup| setup.seed))),
         ("steps", json!(steps.len())),

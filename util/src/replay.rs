@@ -4,16 +4,19 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use muniverse::{Error, Obs, Recording, Replay};
+use anyhow::{Context, bail};
+use muniverse::{Error, Obs, Options, Recording, Replay};
 
-use crate::flags::{EnvFlags, RecordingFlags};
+use crate::flags::{EnvFlags, ReadFlags};
 use crate::run::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Recordings' folders, ours or the original's
+    #[arg(value_name = "RECORDING", required = true)]
+    recordings: Vec<PathBuf>,
     #[command(flatten)]
-    recording: RecordingFlags,
+    read: ReadFlags,
     /// Also make a recording in this folder with every frame, at the `--size` given
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
@@ -25,9 +28,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
-    let recording = args.recording.open()?;
-    let mut replay = Replay::open(&recording, args.env.options())?;
-    report_differences(&replay, out)?;
+    args.recordings.iter().try_for_each(|folder| {
+        if args.recordings.len() > 1 {
+            writeln!(out, "{}:", folder.display())?;
+        }
+        check(&args.read.open(folder)?, args, out)
+    })
+}
+
+fn check(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    note_if_unfinished(recording, out)?;
+    let mut replay = open(recording, args.env.options(), out)?;
     let outcome = match &args.record {
         Some(folder) => {
             replay = replay.recorded_in(folder);
@@ -40,13 +51,31 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     {
         eprintln!("{error:#}");
     }
-    outcome?;
+    match outcome {
+        Err(fault) if fault.is_fault() => bail!("step {} failed: {fault}", replay.step_number()),
+        outcome => outcome?,
+    }
     replay.env().close()?;
-    Ok(writeln!(out, "{}", summary(&recording, &replay))?)
+    Ok(writeln!(out, "{}", summary(recording, &replay))?)
 }
 
-pub(crate) fn report_differences(replay: &Replay, out: &mut impl Write) -> std::io::Result<()> {
-    replay.differences().iter().try_for_each(|difference| writeln!(out, "note: {}", printable(difference)))
+/// Says first how the game or the browser has changed.
+pub(crate) fn open<'a>(recording: &'a Recording, options: Options, out: &mut impl Write) -> anyhow::Result<Replay<'a>> {
+    let replay = match Replay::open(recording, options) {
+        Err(Error::UnknownGame { name, .. }) => {
+            bail!("there is no game named {name:?}; if it is your own, give its `--games-dir`")
+        }
+        opened => opened?,
+    };
+    replay.differences().iter().try_for_each(|difference| writeln!(out, "note: {}", printable(difference)))?;
+    Ok(replay)
+}
+
+pub(crate) fn note_if_unfinished(recording: &Recording, out: &mut impl Write) -> std::io::Result<()> {
+    if recording.is_finished() {
+        return Ok(());
+    }
+    writeln!(out, "note: the recording is unfinished, so the episode may have gone on")
 }
 
 fn summary(recording: &Recording, replay: &Replay) -> String {

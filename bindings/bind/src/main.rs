@@ -4,6 +4,7 @@ mod calls;
 mod session;
 mod wire;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Parser;
@@ -17,14 +18,17 @@ use crate::session::Session;
 struct Args {
     /// A folder of games, whose names win over the built-in ones
     #[arg(long, value_name = "DIR", env = "MUNIVERSE_GAMES_DIR")]
-    games_dir: Option<PathBuf>,
+    games_dir: Option<OsString>,
     /// Where the browser of a `NewEnv` runs: auto, local or docker
     #[arg(long, default_value = "auto", env = "MUNIVERSE_BACKEND")]
-    backend: Backend,
+    backend: String,
 }
 
 fn main() -> anyhow::Result<()> {
     let Args { games_dir, backend } = Args::parse();
+    // An empty variable counts as unset.
+    let games_dir = games_dir.filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let backend = if backend.is_empty() { Backend::Auto } else { backend.parse()? };
     let session = Session::new(games_dir, Options { backend, ..Options::default() });
     let served = serve(&session);
     session.finish();

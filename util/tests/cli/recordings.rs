@@ -86,7 +86,9 @@ fn info_describes_a_recording_and_finds_a_damaged_frame() {
         fails_saying(&mut place.run(command), &["frames/4.png is damaged", "can still be read"]);
     }
     assert!(!place.path("out.gif").exists());
-    assert!(succeeds(&mut place.run("info rec --quick")).contains("Chrome/"));
+    assert_eq!(succeeds(&mut place.run("info rec rec --quick")).matches("Chrome/").count(), 2);
+    assert!(succeeds(&mut place.run("replay rec --salvage")).contains("15 steps and 16 frames match"));
+    assert!(succeeds(&mut place.run("export rec out.gif --salvage")).contains("15 frames, 1.07 s"));
     place.edit("rec/info.json", r#""Done":true"#, "");
     fails_saying(&mut place.run("info rec"), &["info.json is damaged", "first 14 steps", "--salvage"]);
     assert!(succeeds(&mut place.run("info rec --quick --salvage --json")).contains(r#""steps":14"#));
@@ -103,7 +105,7 @@ fn replay_reports_a_changed_game_and_browser_then_the_first_step_that_differs() 
         muniverse = { init() {}, score: () => Math.floor(performance.now() / 150), done: () => false }</script>";
     fs::write(place.path("games/own/index.html"), page).unwrap();
     place.record("Own-v0 --games-dir games --steps 9");
-    fails_saying(&mut place.run("replay rec"), &["no game named \"Own-v0\""]);
+    fails_saying(&mut place.run("replay rec"), &["no game named \"Own-v0\"", "--games-dir"]);
     let replay = || place.run("replay rec --games-dir games --diff-dir diff");
     assert_eq!(succeeds(&mut replay()).trim(), "all 9 steps and 10 frames match");
 
@@ -122,6 +124,8 @@ fn replay_reports_a_changed_game_and_browser_then_the_first_step_that_differs() 
     fails_saying(&mut replay(), &["step 3 differs: the reward is 1, but 5 was recorded", "step-3-difference.png"]);
     fs::copy(place.path("rec/frames/9.png"), place.path("rec/frames/1.png")).unwrap();
     fails_saying(&mut replay(), &["step 1 differs", "frames/1.png has been altered"]);
+    place.edit("games/own/index.html", "done: () => false", "done: () => performance.now() > 30 && absent");
+    fails_saying(&mut replay(), &["step 1 failed", "absent is not defined"]);
 }
 
 #[test]
@@ -179,7 +183,7 @@ fn after_kill_9_a_recording_is_whole_up_to_its_last_step() {
         let recording = opened().unwrap();
         assert!(!recording.is_finished() && recording.num_steps() >= 39);
         assert!(recording.is_inputs_only() || recording.num_obs() >= recording.num_steps());
-        succeeds(place.run("replay").arg(recording.path()));
+        assert!(succeeds(place.run("replay").arg(recording.path())).contains("note: the recording is unfinished"));
     }
 }
 
