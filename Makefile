@@ -6,21 +6,49 @@ MUNIVERSE := target/release/muniverse
 WITH_DOCKER := scripts/with-docker.sh
 IN_DOCKER := $(filter docker,$(BACKEND))
 
-.PHONY: demo test run-tests lint bench soak release
+# The Python package in place, with the native module that was last built.
+PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
+OURS := $(CURDIR)/bindings/python
+
+.PHONY: demo test run-tests test-learning test-install lint bench soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
 	$(if $(IN_DOCKER),$(WITH_DOCKER)) $(MUNIVERSE) run $(GAME) --backend $(BACKEND) --seed 1 --gif demo.gif
 	@echo "The episode is in demo.gif"
 
-test: lint .venv/original/.installed
+test: lint .venv/original/.installed .venv/old-gymnasium/.installed
 	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
-	cargo run --locked --quiet --bin muniverse -- fetch --all
+	cargo build --locked --workspace --all-targets
+	$(call PLACE_NATIVE,debug)
+	target/debug/muniverse fetch --all
 	$(WITH_DOCKER) $(MAKE) --no-print-directory run-tests
 
 run-tests:
 	cargo test --locked --workspace
-	PYTHONPATH=.venv/original PATH="$(CURDIR)/target/debug:$$PATH" .venv/bin/pytest -rs bindings/bind
+	PYTHONPATH=.venv/original PATH="$(CURDIR)/target/debug:$$PATH" .venv/bin/pytest bindings/bind
+	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
+	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests
+	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
+
+# Ray gets a network of its own, with nothing but loopback.
+test-learning: python-release .venv/learn/.installed .venv/.installed
+	@scripts/setup.sh browser npm ip
+	$(MUNIVERSE) fetch TRexRunner-v0
+	PYTHONPATH=$(OURS) RAY_USAGE_STATS_ENABLED=0 unshare --map-root-user --net sh -c \
+		'PATH=$$PATH:/usr/sbin ip link set lo up && .venv/learn/bin/pytest bindings/python/tests_learning'
+
+test-install: wheel
+	@scripts/setup.sh browser
+	scripts/test-install.sh
+
+ppo: python-release .venv/learn/.installed
+	@scripts/setup.sh browser npm
+	PYTHONPATH=$(OURS) .venv/learn/bin/python examples/train_ppo.py
+
+wheel: .venv/.installed
+	@scripts/setup.sh compiler
+	.venv/bin/maturin build --release --out dist
 
 lint: node_modules/.installed .venv/.installed
 	@scripts/setup.sh compiler
@@ -33,9 +61,10 @@ lint: node_modules/.installed .venv/.installed
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 
-bench: release .venv/.installed
+bench: python-release .venv/.installed
 	@scripts/setup.sh browser
 	$(WITH_DOCKER) .venv/bin/python bench/compare.py
+	PYTHONPATH=$(OURS) .venv/bin/python bench/python_rows.py
 
 soak: release
 	@scripts/setup.sh browser
@@ -45,6 +74,11 @@ release:
 	@scripts/setup.sh compiler
 	cargo build --locked --release --bin muniverse
 
+python-release:
+	@scripts/setup.sh compiler
+	cargo build --locked --release --workspace
+	$(call PLACE_NATIVE,release)
+
 node_modules/.installed: package-lock.json
 	@scripts/setup.sh npm
 	@echo "Installing Biome and TypeScript in node_modules/"
@@ -53,7 +87,7 @@ node_modules/.installed: package-lock.json
 
 .venv/.installed: requirements-dev.txt
 	@scripts/setup.sh venv
-	@echo "Installing Ruff, mypy, pytest and Playwright in .venv/"
+	@echo "Installing the Python tools and libraries of $< in .venv/"
 	python3 -m venv .venv
 	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
@@ -62,4 +96,16 @@ node_modules/.installed: package-lock.json
 .venv/original/.installed: bindings/bind/tests/requirements.txt .venv/.installed
 	@echo "Installing the original μniverse's Python client in .venv/original/"
 	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --target .venv/original --requirement $<
+	@touch $@
+
+# The release that RLlib pins.
+.venv/old-gymnasium/.installed: .venv/.installed
+	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target $(@D) gymnasium==1.2.2
+	@touch $@
+
+.venv/learn/.installed: examples/requirements.txt
+	@scripts/setup.sh venv
+	@echo "Installing PyTorch, Stable-Baselines3 and Ray, several gigabytes, in .venv/learn/"
+	python3 -m venv .venv/learn
+	.venv/learn/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@

@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import statistics
-import subprocess
 from collections import defaultdict
 from dataclasses import dataclass
 
 import playwright_baseline as baseline
+from figures import Samples, add, medians, print_table, ratio, run_muniverse
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,6 @@ ROWS = [
     Row("WebGL, 320×480", "ProbeGl-v0", "probe-gl", 7),
     Row("DOM, 320×480", "ProbeDom-v0", "probe-dom", 5, has_canvas=False),
 ]
-Samples = dict[str, list[float]]
-
-
-def run_muniverse(program: str, *arguments: str) -> str:
-    return subprocess.run([program, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def measure(row: Row, program: str, browser: str, seconds: float) -> dict[str, float]:
@@ -57,26 +51,6 @@ def measure_docker(program: str, seconds: float) -> dict[str, float]:
         "startup_ms": docker["startup_ms"],
         "reset_ms": docker["reset_ms"],
     }
-
-
-def add(samples: Samples, figures: dict[str, float]) -> None:
-    for name, value in figures.items():
-        samples[name].append(value)
-
-
-def print_table(headings: list[str], rows: list[list[str]]) -> None:
-    for cells in [headings, ["---"] + ["--:"] * (len(headings) - 1), *rows]:
-        print(f"| {' | '.join(cells)} |")
-    print()
-
-
-def medians(samples: Samples, *names: str) -> list[str]:
-    return [f"{statistics.median(samples[name]):,.0f}" if samples[name] else "–" for name in names]
-
-
-def ratio(samples: Samples, unit: str = "×") -> str:
-    ratios = samples["ratio"]
-    return f"**{statistics.median(ratios):.1f}{unit}** ({min(ratios):.1f}–{max(ratios):.1f})"
 
 
 def main() -> None:

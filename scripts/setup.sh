@@ -26,6 +26,7 @@ for need in "$@"; do
     pip) python3 -m pip --version &>/dev/null || packages+=(python3-pip) ;;
     venv) python3 -c 'import ensurepip' &>/dev/null || packages+=(python3-venv) ;;
     ffmpeg) has ffmpeg || packages+=(ffmpeg) ;;
+    ip) PATH=$PATH:/usr/sbin has ip || packages+=(iproute2) ;;
     npm) has npm || packages+=(npm) ;;
     docker-engine)
       PATH=$PATH:/usr/sbin has dockerd || packages+=(docker.io)

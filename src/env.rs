@@ -10,14 +10,12 @@ use serde_json::Value;
 use crate::controls::check_step;
 use crate::episode::Episode;
 use crate::error::Fault;
+use crate::game::Game;
 use crate::host::Host;
+use crate::interrupt::aside;
 use crate::log::Log;
-use crate::site::Site;
-use crate::visit::{Game, Visit};
-use crate::{
-    BrowserInfo, EnvSpec, Error, Event, Files, GameId, Key, Obs, Options, Result, Settings, Setup, Snapshot,
-    spec_for_name_in,
-};
+use crate::visit::Visit;
+use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Result, Setup, Snapshot};
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
 const RESTORE_BATCH: usize = 256;
@@ -42,6 +40,8 @@ pub struct Env {
     game: Game,
     episode: Option<Episode>,
     host: Option<Arc<Host>>,
+    /// Which of the process's shared browsers it uses.
+    browser_number: usize,
     closed: bool,
     /// Set by a fault that a stalled browser could have caused.
     suspects_browser: bool,
@@ -57,24 +57,23 @@ impl Env {
     }
 
     /// Fetches the game if it is not cached, and starts a browser if none is running.
-    pub fn with_options(mut spec: EnvSpec, options: Options) -> Result<Self> {
-        options.check()?;
-        if let (Files::BuiltIn(_), Some(games_dir)) = (&spec.files, &options.games_dir) {
-            match spec_for_name_in(&spec.name, games_dir) {
-                Ok(found) if !matches!(found.files, Files::BuiltIn(_)) => spec = found,
-                Ok(_) | Err(Error::UnknownGame { .. }) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
-        let site = Arc::new(Site::open(&spec, &options)?);
-        let host = Some(Host::get(&options)?);
+    pub fn with_options(spec: EnvSpec, options: Options) -> Result<Self> {
+        aside(move || Self::of(Game::open(spec, options)?, 0))
+    }
+
+    /// Another environment of the same game, in the shared browser with this number.
+    pub(crate) fn sibling(&self, browser_number: usize) -> Result<Self> {
+        Self::of(self.game.clone(), browser_number)
+    }
+
+    fn of(game: Game, browser_number: usize) -> Result<Self> {
         Ok(Self {
-            game: Game { spec, options, site },
+            host: Some(Host::get(&game.options, browser_number)?),
+            game,
+            browser_number,
             closed: false,
             suspects_browser: false,
             episode: None,
-            host,
             seed: None,
             log: Arc::default(),
             dropped_keys: BTreeSet::new(),
@@ -116,22 +115,14 @@ impl Env {
         let host = match self.check_browser().then(|| self.host.clone()).flatten() {
             _ if self.closed => return Err(Error::Closed),
             Some(host) => host,
-            None => self.host.insert(Host::get(&self.game.options)?).clone(),
+            None => self.host.insert(Host::get(&self.game.options, self.browser_number)?).clone(),
         };
-        self.reload_changed_files()?;
+        self.game.reload_changed_files()?;
         self.log = Arc::default();
         let deadline = Instant::now() + self.game.options.timeout;
         let episode = Visit::open(&host, &self.game, seed, &self.log, deadline)
             .and_then(|visit| Episode::start(visit, &self.game.spec, &self.game.options, deadline));
         self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
-        Ok(())
-    }
-
-    fn reload_changed_files(&mut self) -> Result<()> {
-        let Game { spec, options, site } = &mut self.game;
-        if site.has_changed(spec) {
-            *site = Arc::new(Site::open(spec, options)?);
-        }
         Ok(())
     }
 
@@ -242,14 +233,7 @@ impl Env {
 
     /// Which game this is, exactly. The first call reads all the game's own files.
     pub fn game_id(&self) -> GameId {
-        let Game { spec, site, .. } = &self.game;
-        GameId {
-            name: spec.name.clone(),
-            variant_of: spec.variant_of.clone(),
-            content: site.content_hash(spec).to_owned(),
-            options: self.game.merged_options(),
-            settings: Settings::of(spec),
-        }
+        self.game.id()
     }
 
     /// What it takes to play the current episode again.

@@ -80,6 +80,12 @@ pub enum Error {
     /// A replay or a restore did not repeat the episode. Steps count from 1, and 0 is the reset.
     #[error("step {step} differs: {problem}")]
     Diverged { step: usize, problem: String },
+    /// One of a `VecEnv`'s environments failed.
+    #[error("slot {slot}: {error}")]
+    Slot { slot: usize, error: Box<Error> },
+    /// The check given to [`interruptible`](crate::interruptible) stopped the call.
+    #[error("the call was interrupted")]
+    Interrupted,
 }
 
 impl Error {
@@ -87,8 +93,15 @@ impl Error {
         Self::Write { path: path.to_owned(), problem: problem.to_string() }
     }
 
+    pub(crate) fn in_slot(self, slot: usize) -> Self {
+        Self::Slot { slot, error: Box::new(self) }
+    }
+
     /// Whether the game or the browser failed, and not the caller.
     pub fn is_fault(&self) -> bool {
+        if let Self::Slot { error, .. } = self {
+            return error.is_fault();
+        }
         matches!(
             self,
             Self::Game { .. }

@@ -1,9 +1,10 @@
 //! A browser that many environments share, and its health.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
+use muniverse_chrome::waiting::is_interrupted;
 use muniverse_chrome::{ImageFormat, Route, Tab, TabConfig};
 
 use crate::backend::{Launched, Place};
@@ -16,7 +17,25 @@ const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
 const USE_THE_GPU: &str =
     "document.createElement('canvas').getContext('webgl')?.readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4))";
 
-static SHARED: Mutex<Vec<(u32, Place, Weak<Host>)>> = Mutex::new(Vec::new());
+/// One process's shared browsers, each by its place and its number in a pool.
+#[derive(Default)]
+struct Shared {
+    hosts: Mutex<Vec<(Place, usize, Weak<Host>)>>,
+    owner: OnceLock<u32>,
+    /// A forked child starts its own, since a thread that it lacks may hold the lock.
+    child: OnceLock<Box<Shared>>,
+}
+
+impl Shared {
+    fn of(process: u32) -> &'static Self {
+        static FIRST: LazyLock<Shared> = LazyLock::new(Shared::default);
+        let mut shared = &*FIRST;
+        while *shared.owner.get_or_init(|| process) != process {
+            shared = shared.child.get_or_init(Box::default);
+        }
+        shared
+    }
+}
 
 /// The browser that runs an environment.
 #[derive(Clone, Debug)]
@@ -43,20 +62,20 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// A live host for these options: the shared one if there is one, or else a new one.
-    pub(crate) fn get(options: &Options) -> Result<Arc<Self>> {
+    /// A live host for these options: the shared one with this number if there is one, or else a new one.
+    pub(crate) fn get(options: &Options, number: usize) -> Result<Arc<Self>> {
         let (place, owner) = (Place::choose(options)?, std::process::id());
         let launch = || Ok(Arc::new(Self { launched: place.launch(options.timeout)?, owner, stalled: false.into() }));
         if !options.share_browser {
             return launch();
         }
-        let mut shared = SHARED.lock().unwrap();
-        shared.retain(|(process, _, host)| *process == owner && host.strong_count() > 0);
-        let mut hosts = shared.iter().filter(|(_, each, _)| *each == place).filter_map(|(.., host)| host.upgrade());
-        if let Some(host) = hosts.find(|host| host.is_alive()) {
+        let mut shared = Shared::of(owner).hosts.lock().unwrap();
+        shared.retain(|(.., host)| host.strong_count() > 0);
+        let fitting = shared.iter().filter(|(its_place, its_number, _)| (its_place, *its_number) == (&place, number));
+        if let Some(host) = fitting.filter_map(|(.., host)| host.upgrade()).find(|host| host.is_alive()) {
             return Ok(host);
         }
-        launch().inspect(|host| shared.push((owner, place.clone(), Arc::downgrade(host))))
+        launch().inspect(|host| shared.push((place.clone(), number, Arc::downgrade(host))))
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -92,7 +111,7 @@ impl Host {
             tab.evaluate(USE_THE_GPU, deadline)?;
             tab.screenshot(ImageFormat::Png, deadline)
         });
-        if checked.is_err() {
+        if checked.is_err() && !is_interrupted() {
             self.stalled.store(true, Ordering::Relaxed);
             browser.abandon();
             docker.iter().for_each(|docker| docker.container.remove());

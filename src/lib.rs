@@ -28,7 +28,9 @@ mod error;
 mod event;
 mod fetch;
 mod frames;
+mod game;
 mod host;
+mod interrupt;
 pub mod limits;
 mod link;
 mod log;
@@ -46,7 +48,9 @@ mod server;
 mod setup;
 mod site;
 mod snapshot;
+mod vector;
 mod visit;
+mod wrappers;
 
 pub use backend::find_browser;
 pub use cursor::CursorEnv;
@@ -56,6 +60,7 @@ pub use error::{Error, Result};
 pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
 pub use host::BrowserInfo;
+pub use interrupt::interruptible;
 pub use muniverse_codegen::{
     Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
 };
@@ -66,6 +71,8 @@ pub use recording::{RecordEnv, Recording, Replay};
 pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in};
 pub use setup::{GameId, Settings, Setup};
 pub use snapshot::Snapshot;
+pub use vector::{Autoreset, Batch, Moment, Outcome, VecEnv, VecOptions};
+pub use wrappers::Wrappers;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -5,6 +5,8 @@ use std::time::Duration;
 pub use muniverse_codegen::MAX_SIDE;
 pub use muniverse_container::{MAX_MEMORY_BYTES as MAX_CONTAINER_BYTES, MAX_PROCESSES as MAX_CONTAINER_PROCESSES};
 
+/// The most environments in one `VecEnv`.
+pub const MAX_SLOTS: usize = 1024;
 /// The longest step.
 pub const MAX_STEP: Duration = Duration::from_secs(3600);
 /// The most events in one step.

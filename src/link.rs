@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper::body::Bytes;
 use muniverse_chrome::Tab;
+use muniverse_chrome::waiting::{receive_by, wait_until};
 use serde_json::Value;
 use socket2::Socket;
 use tungstenite::protocol::WebSocketConfig;
@@ -61,17 +62,10 @@ impl Link {
 
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<Bytes, LinkError> {
         match self {
-            Self::Socket(socket) => loop {
-                socket.get_ref().set_read_timeout(Some(time_left(deadline)?))?;
-                match socket.read() {
-                    Ok(Message::Binary(bytes)) => return Ok(bytes),
-                    Ok(Message::Close(_)) => return Err(LinkError::Broken("the page closed it".into())),
-                    // A signal that the owner handles must not end the episode.
-                    Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
-                    other => drop(other?),
-                }
-            },
-            Self::DevTools(calls) => match calls.recv_timeout(time_left(deadline)?) {
+            Self::Socket(socket) => {
+                wait_until(deadline, |patience| read(socket, patience).transpose()).unwrap_or(Err(LinkError::Timeout))
+            }
+            Self::DevTools(calls) => match receive_by(calls, deadline) {
                 Ok(text) => {
                     BASE64_STANDARD.decode(text).map(Bytes::from).map_err(|error| LinkError::Broken(error.to_string()))
                 }
@@ -79,6 +73,21 @@ impl Link {
                 Err(RecvTimeoutError::Disconnected) => Err(LinkError::Broken("the tab failed".into())),
             },
         }
+    }
+}
+
+/// `None` if no whole message has come yet.
+fn read(socket: &mut WebSocket<Socket>, patience: Duration) -> Result<Option<Bytes>, LinkError> {
+    socket.get_ref().set_read_timeout(Some(patience.max(Duration::from_micros(1))))?;
+    match socket.read() {
+        Ok(Message::Binary(bytes)) => Ok(Some(bytes)),
+        Ok(Message::Close(_)) => Err(LinkError::Broken("the page closed it".into())),
+        // A signal that the owner handles must not end the episode.
+        Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => Ok(None),
+        other => match other.map_err(LinkError::from) {
+            Ok(_) | Err(LinkError::Timeout) => Ok(None),
+            Err(broken) => Err(broken),
+        },
     }
 }
 

@@ -1,5 +1,8 @@
 //! Events as short text, the form in which recordings and snapshots store them. `docs/recordings.md` has the grammar.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serializer};
 
@@ -84,6 +87,21 @@ fn parse(notation: &str) -> Option<Event> {
         _ => {}
     }
     Some(event)
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&write(self))
+    }
+}
+
+/// Reads text such as `+Space`, `-Space`, `move 20 30` or `+left 20 30`.
+impl FromStr for Event {
+    type Err = crate::Error;
+
+    fn from_str(notation: &str) -> crate::Result<Self> {
+        read(notation).map_err(crate::Error::Invalid)
+    }
 }
 
 pub(crate) fn serialize<S: Serializer>(events: &[Event], to: S) -> Result<S::Ok, S::Error> {

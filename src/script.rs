@@ -7,8 +7,8 @@ use muniverse_chrome::key_definition;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::game::Game;
 use crate::link::BINDING;
-use crate::visit::Game;
 use crate::{Input, Key, Layout};
 
 pub(crate) const WORKER_SCRIPT: &str =

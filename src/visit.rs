@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
+use muniverse_chrome::waiting::is_interrupted;
 use muniverse_chrome::{ImageFormat, Route, Tab, TabConfig};
-use serde_json::{Map, Value};
 
 use crate::error::Fault;
+use crate::game::Game;
 use crate::host::Host;
 use crate::link::{BINDING, Link, LinkError};
 use crate::log::Log;
@@ -15,26 +16,10 @@ use crate::protocol::{Command, Need, Reply};
 use crate::responses::{ORIGIN, empty, policy_headers, respond};
 use crate::script::{WORKER_SCRIPT, page_script};
 use crate::server::{COOKIE, Pass};
-use crate::site::Site;
-use crate::{EnvSpec, Options};
 
 /// The link breaks a moment before the browser, or Docker, says why.
 const DIAGNOSIS_PATIENCE: Duration = Duration::from_secs(5);
 const CRASH_CHECK_INTERVAL: Duration = Duration::from_millis(50);
-
-/// What to open.
-pub(crate) struct Game {
-    pub(crate) spec: EnvSpec,
-    pub(crate) options: Options,
-    pub(crate) site: Arc<Site>,
-}
-
-impl Game {
-    /// What the adapter's `init` receives.
-    pub(crate) fn merged_options(&self) -> Map<String, Value> {
-        self.spec.options.clone().into_iter().chain(self.options.options.clone()).collect()
-    }
-}
 
 pub(crate) struct Visit {
     pub(crate) tab: Tab,
@@ -121,7 +106,7 @@ impl Visit {
 
 /// Repeats a short wait, looking out for a crash in between.
 fn wait_for<T>(tab: &Tab, deadline: Instant, short_wait: impl Fn() -> Option<T>) -> Result<T, Fault> {
-    while Instant::now() < deadline {
+    while Instant::now() < deadline && !is_interrupted() {
         if let Some(arrived) = short_wait() {
             return Ok(arrived);
         }

@@ -23,8 +23,9 @@ impl Random {
 
     fn use_keys(&mut self) -> Vec<Event> {
         let wanted = self.spec.actions.choose(&mut self.rng).cloned().unwrap_or_default();
-        let releases = self.held.iter().filter(|key| !wanted.contains(key)).copied().map(Event::key_up);
-        let presses = wanted.iter().filter(|key| !self.held.contains(key)).copied().map(Event::key_down);
+        let changes = |key: &&Key| self.spec.tap_keys || wanted.contains(key) != self.held.contains(key);
+        let releases = self.held.iter().filter(changes).copied().map(Event::key_up);
+        let presses = wanted.iter().filter(changes).copied().map(Event::key_down);
         let events = releases.chain(presses).collect();
         self.held = wanted;
         events

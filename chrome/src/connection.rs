@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::Error;
+use crate::waiting::receive_by;
 
 /// A browser that reads nothing for this long is stalled.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -172,7 +173,7 @@ pub(crate) struct Pending<R> {
 
 impl<R: DeserializeOwned> Pending<R> {
     pub(crate) fn wait(&self, deadline: Instant) -> Result<R, Error> {
-        match self.receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        match receive_by(&self.receiver, deadline) {
             Ok(answer) => serde_json::from_str(answer?.get()).map_err(|error| Error::protocol(&self.method, error)),
             Err(RecvTimeoutError::Timeout) => Err(Error::Timeout(self.method.clone())),
             Err(RecvTimeoutError::Disconnected) => Err(Error::Disconnected),

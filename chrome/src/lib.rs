@@ -16,6 +16,7 @@ mod scratch;
 mod tab;
 mod tab_events;
 mod tab_setup;
+pub mod waiting;
 mod workers;
 
 pub use browser::Browser;

@@ -19,6 +19,7 @@ use crate::connection::Pending;
 use crate::input::empty_key_event;
 use crate::tab_events::TabEvents;
 use crate::tab_setup::Context;
+use crate::waiting::wait_until;
 use crate::{Error, InputEvent, MouseInput, MousePhase};
 
 /// How long to wait for held input before releasing it again.
@@ -92,7 +93,8 @@ impl Tab {
         frame: BeginFrameParams,
         deadline: Instant,
     ) -> Result<Option<Binary>, Error> {
-        let turn = turn.try_lock_until(deadline).ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
+        let turn = wait_until(deadline, |patience| turn.try_lock_for(patience))
+            .ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
         let drawn = self.call(frame, deadline);
         MutexGuard::unlock_fair(turn);
         Ok(drawn?.screenshot_data)

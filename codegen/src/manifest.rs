@@ -29,6 +29,7 @@ struct Manifest {
     input: Option<Input>,
     keys: Option<Vec<Key>>,
     actions: Option<Vec<Vec<Key>>>,
+    tap_keys: Option<bool>,
     mouse: Option<MouseType>,
     mouse_required: Option<bool>,
     frame_rate: Option<u32>,
@@ -141,6 +142,7 @@ impl Manifest {
         set(&mut spec.key_whitelist, &self.keys);
         set(&mut spec.actions, &self.keys.as_deref().map(single_key_actions));
         set(&mut spec.actions, &self.actions);
+        set(&mut spec.tap_keys, &self.tap_keys);
         set(&mut spec.mouse_type, &self.mouse);
         set(&mut spec.mouse_required, &self.mouse_required);
         set(&mut spec.frame_rate, &self.frame_rate);

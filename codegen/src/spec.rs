@@ -92,6 +92,8 @@ pub struct EnvSpec {
     pub key_whitelist: Vec<Key>,
     /// The combinations of held keys that an agent chooses among.
     pub actions: Vec<Vec<Key>>,
+    /// Whether a press counts and holding does not, so that an agent presses anew at every step.
+    pub tap_keys: bool,
     /// How the game uses the mouse.
     pub mouse_type: MouseType,
     /// Whether the game cannot be played by keys alone.
@@ -100,7 +102,7 @@ pub struct EnvSpec {
     pub frame_rate: u32,
     /// Steps in a second of game time, for callers that give no duration.
     pub step_rate: u32,
-    /// The step limit for `muniverse run`. A bare `Env` has none.
+    /// The step limit for `muniverse run`, `VecEnv` and Gymnasium. A bare `Env` has none.
     pub max_steps: Option<u64>,
     /// What the adapter's `init` receives.
     pub options: Map<String, Value>,
@@ -136,6 +138,7 @@ impl EnvSpec {
             input: Input::Browser,
             key_whitelist: Vec::new(),
             actions: vec![Vec::new()],
+            tap_keys: false,
             mouse_type: MouseType::None,
             mouse_required: false,
             frame_rate: 30,

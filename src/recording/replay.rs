@@ -1,16 +1,17 @@
 //! Playing a recording's inputs again.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 
 use super::{RecordEnv, Recording};
 use crate::registry::spec_like;
-use crate::{CursorEnv, Env, Environment, Error, Obs, Options, Result, Setup};
+use crate::{CursorEnv, Env, Environment, Error, Obs, Options, Result};
 
 /// Plays a recording's inputs in a new environment, and fails with [`Error::Diverged`] at the first
 /// step whose reward, ending or frame differs.
 pub struct Replay<'a> {
-    recording: &'a Recording,
-    setup: &'a Setup,
+    recording: Box<dyn Borrow<Recording> + Send + 'a>,
+    seed: u64,
     env: Box<dyn Environment>,
     differences: Vec<String>,
     compares_frames: bool,
@@ -22,7 +23,8 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// Opens the game as it was recorded. `options` says where to find it and where to run it; a size,
     /// grayscale, compression or game options there take the place of the recorded ones.
-    pub fn open(recording: &'a Recording, mut options: Options) -> Result<Self> {
+    pub fn open(given: impl Borrow<Recording> + Send + 'a, mut options: Options) -> Result<Self> {
+        let recording = given.borrow();
         let setup = recording.setup().ok_or_else(|| {
             Error::Invalid(format!(
                 "{} has no seed, so it cannot be replayed: the original μniverse did not record one. \
@@ -62,7 +64,8 @@ impl<'a> Replay<'a> {
             .cursors
             .iter()
             .fold(Box::new(env) as Box<dyn Environment>, |env, &(x, y)| Box::new(CursorEnv::new(env, x, y)));
-        Ok(Self { recording, setup, env, differences, compares_frames, played: None, next_obs: 0 })
+        let seed = setup.seed;
+        Ok(Self { recording: Box::new(given), seed, env, differences, compares_frames, played: None, next_obs: 0 })
     }
 
     /// Also makes a new recording in `folder`, of the frames that [`next_frame`](Self::next_frame) draws.
@@ -87,7 +90,7 @@ impl<'a> Replay<'a> {
 
     /// After a divergence, the frame that was recorded at that moment, if any was.
     pub fn recorded_frame(&self) -> Option<Obs> {
-        self.is_frame_due().then(|| self.recording.read_unchecked(self.next_obs).ok())?
+        self.is_frame_due().then(|| self.recording().read_unchecked(self.next_obs).ok())?
     }
 
     /// The number of the latest step that was begun. 0 is the reset.
@@ -108,14 +111,14 @@ impl<'a> Replay<'a> {
 
     /// `None` at the end. Otherwise the frame, if it is `wanted` or has to be compared.
     fn advance(&mut self, wanted: bool) -> Result<Option<Option<Obs>>> {
-        let step = match self.played.map(|count| self.recording.steps().get(count)) {
+        let step = match self.played.map(|count| self.recording().steps().get(count).cloned()) {
             Some(None) => return Ok(None),
             step => step.flatten(),
         };
         let number = *self.played.insert(self.played.map_or(0, |count| count + 1));
         match step {
             Some(step) => step.expect(number, self.env.step(step.duration, &step.events)?)?,
-            None => self.env.reset(Some(self.setup.seed))?,
+            None => self.env.reset(Some(self.seed))?,
         }
         let obs = (wanted || self.is_frame_due()).then(|| self.env.observe()).transpose()?;
         while let Some(obs) = obs.as_ref().filter(|_| self.is_frame_due()) {
@@ -125,12 +128,16 @@ impl<'a> Replay<'a> {
         Ok(Some(obs))
     }
 
+    fn recording(&self) -> &Recording {
+        (*self.recording).borrow()
+    }
+
     fn is_frame_due(&self) -> bool {
-        self.compares_frames && self.played.is_some() && self.recording.steps_before_obs(self.next_obs) == self.played
+        self.compares_frames && self.played.is_some() && self.recording().steps_before_obs(self.next_obs) == self.played
     }
 
     fn compare(&self, step: usize, obs: &Obs) -> Result<()> {
-        let (recording, index) = (self.recording, self.next_obs);
+        let (recording, index) = (self.recording(), self.next_obs);
         let file = recording.frame_path(index);
         let has_hash = recording.has_hash_of(index, obs);
         let is_equal = match recording.read_unchecked(index) {

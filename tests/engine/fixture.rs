@@ -85,9 +85,13 @@ impl Fixture {
         self
     }
 
-    pub fn try_open(&self) -> Result<Env> {
+    pub fn spec(&self) -> Result<muniverse::EnvSpec> {
         fs::write(self.path("game.toml"), self.manifest.to_string()).unwrap();
-        Env::with_options(muniverse::spec_for_name_in("Fixture-v0", &self.games_dir)?, self.options.clone())
+        muniverse::spec_for_name_in("Fixture-v0", &self.games_dir)
+    }
+
+    pub fn try_open(&self) -> Result<Env> {
+        Env::with_options(self.spec()?, self.options.clone())
     }
 
     /// Opened and reset.

@@ -24,4 +24,5 @@ mod recording_files;
 mod snapshots;
 mod stored_formats;
 mod system;
+mod vector;
 mod workers;

@@ -8,10 +8,10 @@ use muniverse_agents::{Agent, Random, View};
 use serde::Serialize;
 
 use crate::flags::{EnvFlags, parse_seconds};
-use crate::{bench_recording, processes};
+use crate::{bench_recording, bench_vector, processes};
 
 const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
-const WARM_UP_STEPS: usize = 100;
+pub(crate) const WARM_UP_STEPS: usize = 100;
 const RESETS: usize = 9;
 const EXTRA_ENVS: u32 = 4;
 const MAX_REHEARSAL: Duration = Duration::from_secs(2);
@@ -27,6 +27,12 @@ pub(crate) struct Args {
     /// Measure the cost of recording and of restoring instead
     #[arg(long)]
     recording: bool,
+    /// Measure this many environments in one `VecEnv` instead
+    #[arg(long, value_name = "COUNT", conflicts_with = "recording")]
+    envs: Option<usize>,
+    /// With --envs, how many browsers they share
+    #[arg(long, value_name = "COUNT", requires = "envs")]
+    pub(crate) browsers: Option<usize>,
     /// With --recording, the longer of the two recordings that are written; the other is a tenth as long
     #[arg(long, value_name = "STEPS", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(10..))]
     pub(crate) write_steps: u32,
@@ -58,6 +64,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     args.games.iter().try_for_each(|game| args.env.open(game).map(drop))?;
     if args.recording {
         return args.games.iter().try_for_each(|game| bench_recording::run(game, args, out));
+    }
+    if let Some(count) = args.envs {
+        return args.games.iter().try_for_each(|game| bench_vector::run(game, count, args, out));
     }
     if !args.json {
         writeln!(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use muniverse::{Backend, Env, EnvSpec, Error, Options, Recording, Result};
+use muniverse::{Backend, Env, EnvSpec, Error, Options, Recording, Result, VecEnv, VecOptions};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -63,6 +63,11 @@ impl EnvFlags {
     pub(crate) fn open(&self, name: &str) -> Result<Env> {
         // The spec names its own folders, and the option would be in the way of `devtools_host`.
         Env::with_options(self.catalogue.find(name)?, Options { games_dir: None, ..self.options() })
+    }
+
+    pub(crate) fn open_many(&self, name: &str, count: usize, browsers: Option<usize>) -> Result<VecEnv> {
+        let env = Options { games_dir: None, ..self.options() };
+        VecEnv::with_options(self.catalogue.find(name)?, count, VecOptions { env, browsers, ..VecOptions::default() })
     }
 
     pub(crate) fn options(&self) -> Options {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_recording;
+mod bench_vector;
 mod doctor;
 mod export;
 mod fetch;

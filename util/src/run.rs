@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use muniverse::{CursorEnv, Environment, Obs, RecordEnv};
+use muniverse::{Environment, Obs, Wrappers};
 use muniverse_agents::{Agent, Noop, Random, View};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
@@ -110,16 +110,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
 }
 
 fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
-    let mut env: Box<dyn Environment> = Box::new(args.env.open(&args.game)?);
-    if args.cursor {
-        let (x, y) = (env.spec().width / 2, env.spec().height / 2);
-        env = Box::new(CursorEnv::new(env, x, y));
-    }
-    Ok(match &args.record {
-        Some(folder) if args.inputs_only => Box::new(RecordEnv::inputs_only(env, folder)),
-        Some(folder) => Box::new(RecordEnv::new(env, folder)),
-        None => env,
-    })
+    let env = args.env.open(&args.game)?;
+    let centre = (f64::from(env.spec().width / 2), f64::from(env.spec().height / 2));
+    let (cursor, record) = (args.cursor.then_some(centre), args.record.clone());
+    Ok(Wrappers { cursor, record, inputs_only: args.inputs_only, ..Wrappers::default() }.wrap(env))
 }
 
 fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(&Obs)) -> muniverse::Result<Outcome> {

@@ -1,0 +1,31 @@
+"""Real browser games as exact, repeatable and fast reinforcement-learning environments.
+
+If Gymnasium is installed, importing this registers every game with it, as `muniverse/NAME`.
+"""
+
+import importlib.util
+
+from . import errors
+from ._native import VERSION as __version__
+from .actions import KeyAction, MouseAction, key_for_code
+from .env import Env
+from .recording import RecordedStep, Recording
+from .spec import env_specs, spec_for_name
+
+__all__ = [
+    "Env",
+    "KeyAction",
+    "MouseAction",
+    "RecordedStep",
+    "Recording",
+    "__version__",
+    "env_specs",
+    "errors",
+    "key_for_code",
+    "spec_for_name",
+]
+
+if importlib.util.find_spec("gymnasium"):
+    from .gym import register_games
+
+    register_games()

@@ -1,0 +1,56 @@
+"""One game as a dm_env `Environment`."""
+
+from typing import Any
+
+import dm_env
+import numpy as np
+from dm_env import specs
+
+from .checks import seed_of
+from .errors import FaultError, InvalidError
+from .task import Player, Task, draw_seed
+
+
+class DmEnv(dm_env.Environment):
+    """docs/python.md lists the keywords. `seed` is the first episode's, and decides the later ones'."""
+
+    def __init__(self, name: str, seed: int | None = None, **keywords: Any) -> None:
+        self._player = Player(Task(name, **keywords))
+        if self._player.task.uses_state:
+            raise InvalidError("dm_env has no spec for a JSON state; use obs_type='pixels'")
+        self._first_seed = None if seed is None else seed_of(seed)
+        self._generator = np.random.default_rng(self._first_seed)
+        self._needs_reset = True
+
+    def reset(self) -> dm_env.TimeStep:
+        seed = draw_seed(self._generator) if self._first_seed is None else self._first_seed
+        self._first_seed, self._needs_reset = None, True
+        observation = self._player.reset(seed)
+        self._needs_reset = False
+        return dm_env.restart(observation)
+
+    def step(self, action: Any) -> dm_env.TimeStep:
+        if self._needs_reset:
+            return self.reset()
+        try:
+            observation, reward, terminated, truncated = self._player.step(action)
+        except FaultError:
+            self._needs_reset = True
+            raise
+        self._needs_reset = terminated or truncated
+        make = dm_env.termination if terminated else dm_env.truncation if truncated else dm_env.transition
+        return make(reward, observation)
+
+    def observation_spec(self) -> specs.BoundedArray:
+        return specs.BoundedArray(self._player.task.frame_shape, np.uint8, 0, 255, "pixels")
+
+    def action_spec(self) -> specs.BoundedArray:
+        kind, sizes = self._player.task.scheme.kind, self._player.task.scheme.sizes
+        if kind == "discrete":
+            return specs.DiscreteArray(sizes[0], name="action")
+        if kind == "box":
+            return specs.BoundedArray(sizes, np.float32, -1, 1, "action")
+        return specs.BoundedArray((len(sizes),), np.int32, 0, np.array(sizes) - 1, "action")
+
+    def close(self) -> None:
+        self._player.handle.close()

@@ -1,0 +1,109 @@
+"""One game, driven by events and durations. This is the original's interface, with additions."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from .actions import Action, notations
+from .checks import Path, seed_of, to_json
+from .errors import InvalidError
+from .handle import Handle
+from .settings import Settings
+from .spec import Spec
+
+
+class Env:
+    """A game whose time moves only in `step`. A copy, or a pickle, is a new environment of the same game."""
+
+    truncated = False
+    """Whether a limit of the game's ended the episode, in the last step."""
+
+    def __init__(
+        self,
+        spec: Spec | None,
+        container: str | None = None,
+        chrome_host: str | None = None,
+        game_host: str | None = None,
+        backend: str = "auto",
+        games_dir: Path | None = None,
+        size: Sequence[int] | None = None,
+        options: Mapping[str, Any] | None = None,
+        timeout: float = 30.0,
+        *,
+        grayscale: bool = False,
+        jpeg_quality: int | None = None,
+        record: Path | None = None,
+        inputs_only: bool = False,
+        cursor: bool | Sequence[float] | None = None,
+    ) -> None:
+        keywords = {name: value for name, value in locals().items() if name not in ("self", "spec")}
+        if not isinstance(spec, dict):
+            raise InvalidError(f"the spec is {spec!r}, not a dict; `spec_for_name` gives one, or None for a wrong name")
+        self.__setstate__((spec, Settings(**keywords).checked(spec)))
+        # The original reports a game or a browser that cannot be opened here, and not at the first reset.
+        self._handle.call(lambda _: None)
+
+    def __getstate__(self) -> tuple[Spec, Settings]:
+        return self.spec, self._settings
+
+    def __setstate__(self, state: tuple[Spec, Settings]) -> None:
+        self.spec, self._settings = state
+        self._handle = Handle(partial(_native.Env, to_json("the spec", self.spec), self._settings))
+
+    def reset(self, seed: int | None = None) -> None:
+        """Starts an episode in a fresh page. Without a seed, one is drawn at random."""
+        checked = None if seed is None else seed_of(seed)
+        self._handle.call(lambda env: env.reset(checked))
+        self.truncated = False
+
+    def step(self, seconds: float, *actions: Action) -> tuple[float, bool]:
+        """Sends the actions, advances the game, and returns the reward and whether the episode ended."""
+        reward, done, self.truncated = self._handle.call(lambda env: env.step(seconds, notations(actions)))
+        return reward, done
+
+    def step_and_observe(self, seconds: float, *actions: Action) -> tuple[float, bool, NDArray[np.uint8]]:
+        """`step` and `observe` in one round trip."""
+        events = notations(actions)
+        reward, done, self.truncated, frame = self._handle.call(lambda env: env.step_and_observe(seconds, events))
+        return reward, done, frame
+
+    def observe(self) -> NDArray[np.uint8]:
+        """The frame after the last step: height × width × 3, or × 1 with `grayscale`."""
+        return self._handle.call(_native.Env.observe)
+
+    def state(self) -> Any:
+        """What the adapter's `state()` returns, or None if it has none."""
+        return json.loads(self._handle.call(_native.Env.state))
+
+    def log(self) -> list[str]:
+        """The episode's console output, uncaught errors, failed requests and blocked actions."""
+        return self._handle.call(_native.Env.log)
+
+    @property
+    def episode_seed(self) -> int | None:
+        """The seed of the latest reset."""
+        return self._handle.call(_native.Env.seed)
+
+    def save(self) -> bytes:
+        """This moment, for `restore` in any environment of the same game."""
+        return self._handle.call(_native.Env.save)
+
+    def restore(self, snapshot: bytes) -> None:
+        """Returns to a saved moment, by playing its steps again unobserved."""
+        self._handle.call(lambda env: env.restore(snapshot))
+        self.truncated = False
+
+    def close(self) -> None:
+        """Closes the page, and finishes any recording. Closing again does nothing."""
+        self._handle.close()
+
+    def __enter__(self) -> "Env":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

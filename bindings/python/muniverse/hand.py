@@ -1,0 +1,46 @@
+"""From what an agent wants held to the events that bring it about."""
+
+from typing import NamedTuple
+
+UP, DOWN, CLICK = range(3)
+
+
+class Intent(NamedTuple):
+    """What a step holds. With no `point`, the pointer stays where it is."""
+
+    keys: tuple[str, ...] = ()
+    point: tuple[int, int] | None = None
+    button: int = UP
+
+
+def events_between(before: Intent, wanted: Intent, tap_keys: bool) -> list[str]:
+    events = [f"-{key}" for key in before.keys if tap_keys or key not in wanted.keys]
+    events += [f"+{key}" for key in wanted.keys if tap_keys or key not in before.keys]
+    point = wanted.point or before.point
+    if point is None:
+        return events
+    place = f"{point[0]} {point[1]}"
+    presses = wanted.button == CLICK or (wanted.button == DOWN and before.button != DOWN)
+    if presses or point != before.point:
+        events.append(f"move {place}")
+    if before.button == DOWN and wanted.button != DOWN:
+        events.append(f"-left {place}")
+    if presses:
+        events.append(f"+left {place}")
+    if wanted.button == CLICK:
+        events.append(f"-left {place}")
+    return events
+
+
+def intent_after(before: Intent, events: list[str]) -> Intent:
+    """The one intent that could have given these events. `events_between` says whether it did."""
+    keys, point, button = list(before.keys), before.point, DOWN if before.button == DOWN else UP
+    was_pressed = False
+    for name, *numbers in map(str.split, events):
+        if name in ("move", "+left", "-left"):
+            point = (int(float(numbers[0])), int(float(numbers[1])))
+            was_pressed |= name == "+left"
+            button = {"+left": DOWN, "-left": CLICK if was_pressed else UP}.get(name, button)
+        else:
+            keys = [key for key in keys if key != name[1:]] + ([name[1:]] if name[0] == "+" else [])
+    return Intent(tuple(keys), point, button)

@@ -1,0 +1,133 @@
+"""Recordings as a Minari dataset, for offline and imitation learning."""
+
+import dataclasses
+import json
+import os
+import string
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import gymnasium
+import minari
+import numpy as np
+from minari.data_collector import EpisodeBuffer
+from numpy.typing import NDArray
+
+from .actions import notations
+from .checks import Path, absolute
+from .errors import InvalidError, UnknownGameError
+from .recorded_actions import actions_for, tasks_to_try
+from .recording import Recording
+
+
+def export(
+    recordings: Path | Iterable[Path | Recording],
+    dataset_id: str,
+    *,
+    size: Sequence[int] | None = None,
+    grayscale: bool = False,
+    games_dir: Path | None = None,
+    **metadata: Any,
+) -> minari.MinariDataset:
+    """Makes a lossless dataset of recordings of one game: a list of them, or the folder that holds them.
+
+    Frames that were not recorded, or not at this `size`, are drawn by a replay. Actions are the game's Gymnasium
+    actions if those can send every recorded event, and otherwise each step's events as a JSON list.
+    `metadata`, such as `author`, goes to Minari.
+    """
+    episodes = [recording for recording in _opened(recordings) if recording.num_steps]
+    if not episodes:
+        raise InvalidError("there is no recording with a step in it")
+    if len({json.dumps(_game_of(recording), sort_keys=True) for recording in episodes}) > 1:
+        raise InvalidError("the recordings are not all of one game with the same options")
+    drawing = {"size": size, "grayscale": grayscale, "games_dir": absolute(games_dir)}
+    source, actions = _source_and_actions(episodes, drawing)
+    dataset, shape = None, None
+    try:
+        # One at a time, so that memory holds one episode's frames.
+        for recording, its_actions in zip(episodes, actions, strict=True):
+            frames = _frames(recording, drawing)
+            if dataset is None:
+                shape = frames.shape[1:]
+                space = gymnasium.spaces.Box(0, 255, shape, np.uint8)
+                dataset = minari.create_dataset_from_buffers(
+                    dataset_id, [], observation_space=space, jpeg_encoding=False, **source, **metadata
+                )
+            if frames.shape[1:] != shape:
+                raise InvalidError(f"{recording.path} has frames of {frames.shape[1:]}, not {shape}; give a `size`")
+            dataset.update_dataset_from_buffer([_episode(recording, frames, its_actions)])
+    except BaseException:
+        if dataset is not None:
+            minari.delete_dataset(dataset_id)
+        raise
+    return minari.load_dataset(dataset_id)
+
+
+def _opened(recordings: Path | Iterable[Path | Recording]) -> list[Recording]:
+    if isinstance(recordings, str | os.PathLike):
+        inside = [entry.path for entry in os.scandir(recordings) if entry.name.startswith("recording_")]
+        return [Recording(path) for path in sorted(inside) or [os.fspath(recordings)]]
+    return [each if isinstance(each, Recording) else Recording(each) for each in recordings]
+
+
+def _game_of(recording: Recording) -> Any:
+    return (recording.setup or {}).get("game")
+
+
+def _source_and_actions(episodes: list[Recording], drawing: dict[str, Any]) -> tuple[dict[str, Any], list[Any]]:
+    """Minari's `env` or `action_space`, and each episode's actions."""
+    events = [[notations(step.events) for step in recording.steps()] for recording in episodes]
+    # A recording made through Rust may be a nanosecond short.
+    lengths = {round(step.seconds * 3e6) / 3e6 for recording in episodes for step in recording.steps()}
+    setup = episodes[0].setup
+    if setup and len(lengths) == 1 and lengths != {0}:
+        name = setup["game"]["name"]
+        keywords = {
+            "games_dir": drawing["games_dir"],
+            "size": list(drawing["size"] or setup["size"]),
+            "grayscale": drawing["grayscale"] or setup["grayscale"],
+            "jpeg_quality": setup["jpeg_quality"],
+            "cursor": next(iter(setup["cursors"]), None),
+            "options": setup["game"]["options"],
+            "step_seconds": lengths.pop(),
+        }
+        try:
+            for chosen, task in tasks_to_try(name, keywords):
+                actions = [actions_for(task, steps) for steps in events]
+                if None not in actions:
+                    spec = gymnasium.spec("muniverse/Game")
+                    spec = dataclasses.replace(spec, kwargs={"name": name, **chosen})
+                    return {"env": spec}, [np.array(each, np.int64) for each in actions]
+        except UnknownGameError:
+            warnings.warn(f"{name} is not built in; give its `games_dir` for Gymnasium's actions", stacklevel=3)
+    texts = [[json.dumps(step) for step in steps] for steps in events]
+    longest = max(len(text) for episode in texts for text in episode)
+    return {"action_space": gymnasium.spaces.Text(longest, charset=string.printable)}, texts
+
+
+def _frames(recording: Recording, drawing: dict[str, Any]) -> NDArray[np.uint8]:
+    """The one after the reset, and one after each step."""
+    moments = range(recording.num_steps + 1)
+    is_as_recorded = drawing["size"] is None and not drawing["grayscale"]
+    after = [recording.steps_before_obs(index) for index in range(recording.num_obs)]
+    # The original did not record when it observed, but one frame a moment leaves no doubt.
+    index_at = {steps: index for index, steps in enumerate(moments if after == [None] * len(moments) else after)}
+    if is_as_recorded and all(moment in index_at for moment in moments):
+        return np.stack([recording.read_obs(index_at[moment]) for moment in moments])
+    return np.stack(list(recording.replay(**drawing)))
+
+
+def _episode(recording: Recording, frames: NDArray[np.uint8], actions: Any) -> EpisodeBuffer:
+    steps = recording.steps()
+    terminations = [step.done and not step.truncated for step in steps]
+    return EpisodeBuffer(
+        seed=(recording.setup or {}).get("seed"),
+        observations=frames,
+        actions=actions,
+        rewards=[step.reward for step in steps],
+        terminations=terminations,
+        # An episode that stops before the game's end was cut short.
+        truncations=[False] * (len(steps) - 1) + [not terminations[-1]],
+        infos={"seconds": np.array([0.0, *(step.seconds for step in steps)])},
+    )

@@ -1,0 +1,91 @@
+"""Many environments of one game as Stable-Baselines3's `VecEnv`, stepped at once."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+
+from . import gym_spaces
+from .errors import InvalidError
+from .gym import metadata_of
+from .task import Task, as_rgb
+from .vector import Players
+
+
+class SB3VecEnv(VecEnv):
+    """docs/python.md lists the keywords. `VecMonitor` around it gives SB3 episodes' returns."""
+
+    def __init__(
+        self,
+        name: str,
+        num_envs: int = 1,
+        *,
+        browsers: int | None = None,
+        on_fault: Literal["raise", "truncate"] = "raise",
+        render_mode: str | None = None,
+        **keywords: Any,
+    ) -> None:
+        task = Task(name, **keywords)
+        if task.uses_state:
+            raise InvalidError("Stable-Baselines3 takes no JSON states; transform them around a Gymnasium environment")
+        metadata, self.render_mode = metadata_of(task, render_mode), render_mode
+        self._players = Players(
+            task,
+            num_envs,
+            "SameStep",
+            max_episode_steps=None,
+            browsers=browsers,
+            on_fault=on_fault,
+            renders=bool(render_mode),
+        )
+        self.num_envs = self._players.count
+        super().__init__(self.num_envs, gym_spaces.observation_space(task), gym_spaces.action_space(task))
+        self.metadata.update(render_fps=metadata["render_fps"])
+
+    def reset(self) -> Any:
+        observations, outcomes = self._players.reset(dict(enumerate(self._seeds)))
+        self.reset_infos = [{"episode_seed": np.uint64(outcome.seed)} for outcome in outcomes]
+        self._reset_seeds()
+        self._reset_options()
+        return observations
+
+    def step_async(self, actions: Any) -> None:
+        self._players.send(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, outcomes = self._players.recv()
+        infos = []
+        for outcome in outcomes:
+            info: dict[str, Any] = {"episode_seed": np.uint64(outcome.seed)}
+            if last := self._players.last_of(outcome):
+                self.reset_infos[outcome.slot] = info
+                info = {"episode_seed": np.uint64(last[0]), "terminal_observation": last[1]}
+            info["TimeLimit.truncated"] = outcome.truncated and not outcome.terminated
+            infos.append(info if outcome.fault is None else {**info, "fault": outcome.fault})
+        rewards = np.array([outcome.reward for outcome in outcomes], np.float32)
+        return observations, rewards, np.array([each.terminated or each.truncated for each in outcomes]), infos
+
+    def get_images(self) -> Sequence[Any]:
+        frames = self._players.frames
+        return [as_rgb(frames[slot]) if slot in frames else None for slot in range(self.num_envs)]
+
+    def close(self) -> None:
+        self._players.handle.close()
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """The slots are no Python objects, and share this one's attributes."""
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if len(set(self._get_indices(indices))) != self.num_envs:
+            raise InvalidError("the slots share their attributes, so one cannot be set for only some")
+        setattr(self, attr_name, value)
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        if method_name != "log":
+            raise AttributeError(f"a slot has no method {method_name!r}, only 'log'")
+        return [self._players.log(slot) for slot in self._get_indices(indices)]
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]

@@ -1,0 +1,52 @@
+//! Waiting without the GIL, and turning errors into exceptions.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use muniverse::{Error, Result, interruptible};
+use pyo3::prelude::*;
+
+/// Lets other threads run, and signal handlers too; one that raises stops the work.
+pub(crate) fn wait<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    let (outcome, raised) = py.detach(|| {
+        let raised = Rc::new(Cell::new(None));
+        let noted = Rc::clone(&raised);
+        let should_stop = move || {
+            let exception = Python::try_attach(|py| py.check_signals().err()).flatten();
+            exception.map(|exception| noted.set(Some(exception))).is_some()
+        };
+        (interruptible(should_stop, work), raised.take())
+    });
+    raised.map_or_else(|| outcome.map_err(exception), Err)
+}
+
+pub(crate) fn exception(error: Error) -> PyErr {
+    let (slot, cause) = match &error {
+        Error::Slot { slot, error } => (Some(*slot), &**error),
+        other => (None, other),
+    };
+    let made = Python::attach(|py| {
+        let instance = py.import("muniverse.errors")?.call_method1(class_name(cause), (error.to_string(),))?;
+        instance.setattr("slot", slot).map(|()| PyErr::from_value(instance))
+    });
+    made.unwrap_or_else(|other| other)
+}
+
+fn class_name(error: &Error) -> &'static str {
+    match error {
+        Error::UnknownGame { .. } => "UnknownGameError",
+        Error::Manifest(_) => "ManifestError",
+        Error::Invalid(_) => "InvalidError",
+        Error::NotReset | Error::EpisodeOver => "ResetNeededError",
+        Error::Closed => "ClosedError",
+        Error::BrowserNotFound(_) | Error::Launch(_) | Error::Docker(_) => "BrowserLaunchError",
+        Error::Fetch { .. } | Error::WrongHash { .. } => "FetchError",
+        Error::Game { .. } => "GameError",
+        Error::Timeout { .. } => "GameTimeoutError",
+        Error::RendererCrashed { .. } | Error::BrowserExited { .. } | Error::ContainerStopped { .. } => "CrashError",
+        Error::Protocol { .. } => "LinkError",
+        Error::Damaged { .. } | Error::Write { .. } => "RecordingError",
+        Error::Diverged { .. } => "DivergedError",
+        _ => "CallError",
+    }
+}

@@ -1,0 +1,35 @@
+//! `muniverse._native`: conversions only. `muniverse/_native.pyi` describes it.
+
+mod calls;
+mod env;
+mod frames;
+mod recording;
+mod settings;
+mod specs;
+mod vector;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::env::Env;
+    #[pymodule_export]
+    use crate::recording::{Recording, Replay};
+    #[pymodule_export]
+    use crate::specs::{key, notation, spec, specs};
+    #[pymodule_export]
+    use crate::vector::{Outcome, VecEnv};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn command(py: Python, args: Vec<OsString>) -> u8 {
+        py.detach(|| muniverse_util::run(args))
+    }
+}

@@ -1,0 +1,74 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium
+import minari
+import muniverse
+import numpy as np
+import pytest
+from muniverse.minari import export
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(set to|is) None")
+
+
+@pytest.fixture(autouse=True)
+def datasets(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path_factory.mktemp("datasets")))
+
+
+def assert_plays_again(dataset, episodes):
+    assert dataset.total_episodes == episodes
+    with dataset.recover_environment() as env:
+        assert (env.observation_space, env.action_space) == (dataset.observation_space, dataset.action_space)
+        for episode, metadata in zip(dataset, dataset.storage.get_episode_metadata(range(episodes)), strict=True):
+            first, _ = env.reset(seed=int(metadata["seed"]))
+            frames, rewards, terminated, *_ = zip(*map(env.step, episode.actions), strict=True)
+            assert np.array_equal([first, *frames], episode.observations)
+            assert (list(rewards), list(terminated)) == (episode.rewards.tolist(), episode.terminations.tolist())
+            assert episode.terminations[-1] != episode.truncations[-1]
+
+
+@pytest.mark.parametrize(
+    ("game", "flags", "size"),
+    [
+        ("Game2048-v0", [], None),
+        ("NewbieCards-v0", ["--cursor"], None),
+        ("ProbeCanvas-v0", ["--inputs-only"], (40, 60)),
+    ],
+)
+def test_the_command_s_recordings_play_again_from_the_dataset(tmp_path, game, flags, size):
+    arguments = ["run", game, "--seed", str(2**64 - 2), "--episodes", "2", "--steps", "12", "--record", tmp_path]
+    subprocess.run([sys.executable, "-m", "muniverse", *arguments, *flags], check=True)
+    assert_plays_again(export(tmp_path, "muniverse/random-v0", size=size), 2)
+
+
+def test_a_wider_action_space_is_taken_if_the_recording_needs_it(tmp_path, games_dir):
+    with gymnasium.make("muniverse/Game", name="Own-v0", games_dir=games_dir, actions="keys", record=tmp_path) as env:
+        env.reset(seed=1)
+        env.step(np.array([1, 0, 0, 0, 0]))
+        env.step(np.array([0, 0, 0, 0, 0]))
+        env.step(np.array([1, 1, 0, 0, 0]))
+    dataset = export(tmp_path, "own-v0", games_dir=games_dir)
+    assert dataset[0].actions[-1].tolist() == [1, 1, 0, 0, 0]
+    assert_plays_again(dataset, 1)
+
+
+def test_other_events_are_kept_as_text_and_a_failure_leaves_no_dataset(tmp_path):
+    for size in ((40, 60), (20, 30)):
+        with muniverse.Env(muniverse.spec_for_name("ProbeCanvas-v0"), size=size, record=tmp_path) as env:
+            env.reset()
+            env.step(0.5, "wheel 1 2 0 3")
+    with pytest.raises(ValueError, match="give a `size`"):
+        export(tmp_path, "mixed-v0")
+    assert not minari.list_local_datasets()
+    episode = export(tmp_path, "mixed-v0", size=(40, 60))[1]
+    assert (json.loads(episode.actions[0]), episode.infos["seconds"].tolist()) == (["wheel 1 2 0 3"], [0, 0.5])
+
+
+@pytest.mark.skipif("MUNIVERSE_TEST_DATA" not in os.environ, reason="it needs MUNIVERSE_TEST_DATA")
+def test_the_original_s_recording_is_exported():
+    (episode,) = export(Path(os.environ["MUNIVERSE_TEST_DATA"], "original"), "original-v0")
+    assert (episode.observations.shape, episode.rewards.sum(), episode.terminations[-1]) == ((7, 480, 320, 3), 6, True)

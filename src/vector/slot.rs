@@ -1,0 +1,137 @@
+//! One environment of a `VecEnv`, from episode to episode.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::turns::Turns;
+use super::{Autoreset, Moment, Outcome, VecOptions};
+use crate::{Environment, Error, Event, Obs, Result};
+
+/// With `truncate_on_fault`, how often a reset is tried before its fault is an error after all.
+const RESET_TRIES: usize = 3;
+
+type View = (Moment, Option<Obs>);
+
+pub(super) struct Reply {
+    pub(super) outcome: Outcome,
+    pub(super) obs: Option<Obs>,
+    /// Whether the episode that it shows has ended.
+    pub(super) is_over: bool,
+}
+
+pub(super) struct Slot {
+    pub(super) env: Box<dyn Environment>,
+    index: usize,
+    options: Arc<VecOptions>,
+    resets: Arc<Turns>,
+    /// What the caller saw last, unless the slot needs a reset.
+    shown: Option<View>,
+    is_over: bool,
+    next_seed: u64,
+    /// The next episode's seed and start, if it was begun before it was asked for.
+    ahead: Option<(u64, Result<View>)>,
+}
+
+impl Slot {
+    pub(super) fn new(env: Box<dyn Environment>, index: usize, options: Arc<VecOptions>, resets: Arc<Turns>) -> Self {
+        let next_seed = getrandom::u64().expect("the system has randomness");
+        Self { env, index, options, resets, shown: None, is_over: false, next_seed, ahead: None }
+    }
+
+    pub(super) fn set_next_seed(&mut self, seed: Option<u64>) {
+        self.next_seed = seed.unwrap_or(self.next_seed);
+    }
+
+    pub(super) fn reset(&mut self) -> Result<Reply> {
+        let seed = self.next_seed;
+        (self.shown, self.is_over, self.next_seed) = (None, false, seed_after(seed));
+        self.shown = Some(match self.ahead.take() {
+            Some((begun_with, start)) if begun_with == seed => start,
+            _ => self.begin(seed),
+        }?);
+        self.show()
+    }
+
+    /// The latest moment again.
+    pub(super) fn show(&self) -> Result<Reply> {
+        let (moment, obs) = self.shown.clone().ok_or(Error::NotReset)?;
+        let outcome = Outcome {
+            slot: self.index,
+            reward: 0.0,
+            terminated: false,
+            truncated: false,
+            fault: None,
+            moment,
+            last: None,
+        };
+        Ok(Reply { outcome, obs, is_over: self.is_over })
+    }
+
+    pub(super) fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Reply> {
+        if self.is_over {
+            return self.reset();
+        }
+        let (before, frame) = self.shown.take().ok_or(Error::NotReset)?;
+        // A frame that is still held has to be copied.
+        let frame = frame.filter(|_| self.options.truncate_on_fault);
+        let (reward, terminated, truncated, fault, view) = match self.advance(&before, duration, events) {
+            Ok((step, view)) => {
+                let is_at_limit = Some(view.0.steps) == self.env.spec().max_steps;
+                (step.reward, step.done && !step.truncated, step.truncated || is_at_limit, None, view)
+            }
+            Err(fault) if self.forgives(&fault) => (0.0, false, true, Some(fault.to_string()), (before, frame)),
+            Err(error) => return Err(error),
+        };
+        (self.shown, self.is_over) = (Some(view), terminated || truncated);
+        let last = self.shown.take_if(|_| self.is_over && self.options.autoreset == Autoreset::SameStep);
+        let reply = if last.is_some() { self.reset() } else { self.show() }?;
+        Ok(Reply { outcome: Outcome { reward, terminated, truncated, fault, last, ..reply.outcome }, ..reply })
+    }
+
+    /// Begins the next episode while the caller thinks. Not when recording, since it may never be played.
+    pub(super) fn work_ahead(&mut self) {
+        let is_wanted = self.options.autoreset == Autoreset::NextStep && self.options.wrappers.record.is_none();
+        if is_wanted && self.is_over && self.ahead.is_none() {
+            self.ahead = Some((self.next_seed, self.begin(self.next_seed)));
+        }
+    }
+
+    fn advance(&mut self, before: &Moment, duration: Duration, events: &[Event]) -> Result<(crate::Step, View)> {
+        let (step, obs) = match self.options.pixels {
+            true => self.env.step_and_observe(duration, events).map(|(step, obs)| (step, Some(obs)))?,
+            false => (self.env.step(duration, events)?, None),
+        };
+        Ok((step, (self.moment(before.seed, before.steps + 1)?, obs)))
+    }
+
+    fn begin(&mut self, seed: u64) -> Result<View> {
+        let resets = Arc::clone(&self.resets);
+        let _turn = resets.take();
+        let mut start = self.try_to_begin(seed);
+        for _ in 1..RESET_TRIES {
+            if start.as_ref().is_err_and(|fault| self.forgives(fault)) {
+                start = self.try_to_begin(seed);
+            }
+        }
+        start
+    }
+
+    fn try_to_begin(&mut self, seed: u64) -> Result<View> {
+        self.env.reset(Some(seed))?;
+        let obs = self.options.pixels.then(|| self.env.observe()).transpose()?;
+        Ok((self.moment(seed, 0)?, obs))
+    }
+
+    fn moment(&mut self, seed: u64, steps: u64) -> Result<Moment> {
+        Ok(Moment { seed, steps, state: self.options.state.then(|| self.env.state()).transpose()? })
+    }
+
+    fn forgives(&self, error: &Error) -> bool {
+        self.options.truncate_on_fault && error.is_fault() && !muniverse_chrome::waiting::is_interrupted()
+    }
+}
+
+/// A hash, so that slots whose seeds are neighbours do not go on to play each other's episodes.
+fn seed_after(seed: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes())
+}

@@ -1,0 +1,117 @@
+//! What a `VecEnv` takes and gives.
+
+use serde_json::Value;
+
+use crate::{Obs, Options, Wrappers};
+
+/// What a slot does when its episode ends. These are Gymnasium's three modes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Autoreset {
+    /// It gives the last frame. Its next step ignores its events, and gives the new episode's first frame.
+    #[default]
+    NextStep,
+    /// It gives the new episode's first frame, and the old one's last in [`Outcome::last`].
+    SameStep,
+    /// It gives the last frame, and the caller resets it.
+    Disabled,
+}
+
+/// How to open a [`VecEnv`](crate::VecEnv). Set what you need and take the rest from the default.
+#[derive(Clone, Debug)]
+pub struct VecOptions {
+    /// Each slot's options.
+    pub env: Options,
+    /// Each slot's wrappers.
+    pub wrappers: Wrappers,
+    /// How many browsers share the slots. By default one for every four slots, but at most one a core.
+    pub browsers: Option<usize>,
+    /// What a slot does when its episode ends.
+    pub autoreset: Autoreset,
+    /// Whether a fault truncates its episode, with [`Outcome::fault`] set. Otherwise it is an error.
+    pub truncate_on_fault: bool,
+    /// Whether batches have frames.
+    pub pixels: bool,
+    /// Whether outcomes have the game's `state()`.
+    pub state: bool,
+    #[doc(hidden)]
+    pub use_default_for_the_rest: (),
+}
+
+impl Default for VecOptions {
+    fn default() -> Self {
+        Self {
+            env: Options::default(),
+            wrappers: Wrappers::default(),
+            browsers: None,
+            autoreset: Autoreset::default(),
+            truncate_on_fault: false,
+            pixels: true,
+            state: false,
+            use_default_for_the_rest: (),
+        }
+    }
+}
+
+/// Where an episode stands.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moment {
+    /// The episode's seed.
+    pub seed: u64,
+    /// How many steps it has had.
+    pub steps: u64,
+    /// The game's `state()`, with [`VecOptions::state`].
+    pub state: Option<Value>,
+}
+
+/// One slot's part of a batch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Which slot.
+    pub slot: usize,
+    /// The change in the game's score.
+    pub reward: f64,
+    /// Whether the game was won or lost.
+    pub terminated: bool,
+    /// Whether the spec's `max_steps`, a limit of the game's or a fault ended the episode.
+    pub truncated: bool,
+    /// The fault that truncated it. Its last frame is then the one from before this step.
+    pub fault: Option<String>,
+    /// The moment that the batch's frame shows.
+    pub moment: Moment,
+    /// With [`Autoreset::SameStep`], the end of the episode that has just been replaced.
+    pub last: Option<(Moment, Option<Obs>)>,
+}
+
+impl Outcome {
+    /// Whether the episode ended, for any reason.
+    pub fn done(&self) -> bool {
+        self.terminated || self.truncated
+    }
+}
+
+/// The outcomes of several slots, with their frames in one buffer.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Outcomes × height × width × channels bytes, or none without [`VecOptions::pixels`].
+    pub pixels: Vec<u8>,
+    /// In the order of the frames.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Batch {
+    /// The pixels that go with `outcomes[index]`.
+    pub fn frame(&self, index: usize) -> &[u8] {
+        let length = self.pixels.len() / self.outcomes.len();
+        &self.pixels[index * length..][..length]
+    }
+}
+
+impl std::fmt::Debug for Batch {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Batch").field("outcomes", &self.outcomes).finish_non_exhaustive()
+    }
+}

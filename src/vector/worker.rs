@@ -1,0 +1,90 @@
+//! A slot's thread, and the caller's end of it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+use super::slot::{Reply, Slot};
+use crate::interrupt::{receive, spawn};
+use crate::{Result, interruptible};
+
+/// Given to work that only closing should interrupt.
+const UNTIL_CLOSED: u64 = u64::MAX - 1;
+
+type Job = Box<dyn FnOnce(&mut Slot) + Send>;
+
+pub(super) struct Answer {
+    pub(super) slot: usize,
+    pub(super) ticket: u64,
+    pub(super) reply: Result<Reply>,
+}
+
+pub(super) struct Worker {
+    index: usize,
+    jobs: Sender<(u64, Job)>,
+    thread: JoinHandle<()>,
+    answers: Sender<Answer>,
+    /// The latest request's. Answers to earlier ones are no longer wanted.
+    pub(super) ticket: u64,
+    /// A job with an earlier ticket stops waiting for its page.
+    earliest_wanted: Arc<AtomicU64>,
+}
+
+impl Worker {
+    pub(super) fn start(mut slot: Slot, index: usize, answers: Sender<Answer>) -> Result<Self> {
+        let (jobs, queue) = channel::<(u64, Job)>();
+        let earliest_wanted = Arc::<AtomicU64>::default();
+        let earliest = Arc::clone(&earliest_wanted);
+        let thread = spawn("muniverse-slot", move || {
+            let mut run = |ticket: u64, job: Job| {
+                let earliest = Arc::clone(&earliest);
+                let _ = interruptible(
+                    move || ticket < earliest.load(Ordering::Relaxed),
+                    || {
+                        job(&mut slot);
+                        Ok(())
+                    },
+                );
+            };
+            for (ticket, job) in queue {
+                run(ticket, job);
+                if earliest.load(Ordering::Relaxed) <= UNTIL_CLOSED {
+                    run(UNTIL_CLOSED, Box::new(Slot::work_ahead));
+                }
+            }
+        })?;
+        Ok(Self { index, jobs, thread, answers, ticket: 0, earliest_wanted })
+    }
+
+    /// The reply goes to the channel that all slots share.
+    pub(super) fn request(&mut self, work: impl FnOnce(&mut Slot) -> Result<Reply> + Send + 'static) {
+        self.ticket += 1;
+        let (slot, ticket, answers) = (self.index, self.ticket, self.answers.clone());
+        let job = move |own: &mut Slot| drop(answers.send(Answer { slot, ticket, reply: work(own) }));
+        self.jobs.send((ticket, Box::new(job))).expect("a slot's thread lasts as long as its jobs");
+    }
+
+    /// Runs `work` after the slot's earlier jobs.
+    pub(super) fn ask<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Slot) -> Result<T> + Send + 'static,
+    ) -> Receiver<Result<T>> {
+        let (sender, outcome) = channel();
+        let _ = self.jobs.send((UNTIL_CLOSED, Box::new(move |slot| drop(sender.send(work(slot))))));
+        outcome
+    }
+
+    /// Stops the requests so far from waiting any longer for a page that may have hung.
+    pub(super) fn abandon_requests(&self) {
+        self.earliest_wanted.store(self.ticket + 1, Ordering::Relaxed);
+    }
+
+    /// Starts closing, and returns the wait for it, so that all slots can close at once.
+    pub(super) fn close(self) -> impl FnOnce() -> Result<()> {
+        self.earliest_wanted.store(u64::MAX, Ordering::Relaxed);
+        let closed = self.ask(|slot| slot.env.close());
+        let thread = self.thread;
+        move || receive(&closed)?.inspect(|()| drop(thread.join()))
+    }
+}
