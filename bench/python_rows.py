@@ -1,6 +1,7 @@
 """Measures Gymnasium beside Rust, many environments beside one, and Atari, for docs/performance.md."""
 
 import argparse
+import contextlib
 import itertools
 import json
 import time
@@ -35,7 +36,7 @@ def rate(step: Callable[[int], bool], reset: Callable[[], Any], seconds: float) 
 
 
 def lone_rate(env: gymnasium.Env[Any, Any], seconds: float) -> float:
-    with env:
+    with contextlib.closing(env):
         return rate(lambda action: any(env.step(action)[2:4]), lambda: env.reset(seed=0), seconds)
 
 

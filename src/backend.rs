@@ -73,7 +73,17 @@ impl Place {
     }
 
     pub(crate) fn launch(&self, timeout: Duration) -> Result<Launched> {
-        let patience = timeout.max(MIN_LAUNCH_PATIENCE);
+        let (patience, started) = (timeout.max(MIN_LAUNCH_PATIENCE), Instant::now());
+        match self.launch_once(timeout, patience) {
+            // Chrome crashes at about one start in a few hundred.
+            Err(Error::Launch(_)) if !matches!(self, Self::Attached { .. }) && started.elapsed() < patience => {
+                self.launch_once(timeout, patience)
+            }
+            launched => launched,
+        }
+    }
+
+    fn launch_once(&self, timeout: Duration, patience: Duration) -> Result<Launched> {
         match self {
             Self::Local(program) => {
                 let (server, address) = Server::on_loopback().map_err(server_failed)?;

@@ -18,7 +18,8 @@ use crate::interrupt::{aside, receive};
 use crate::limits::MAX_SLOTS;
 use crate::{BrowserInfo, Env, EnvSpec, Error, Event, Result};
 
-const SLOTS_PER_BROWSER: usize = 4;
+/// A browser's own threads do about a seventh of a canvas game's work.
+const CORES_PER_BROWSER: usize = 4;
 /// A page that is loading spends about half its time waiting.
 const RESETS_PER_CORE: usize = 2;
 
@@ -73,7 +74,10 @@ impl VecEnv {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let browsers = match options.browsers {
             Some(0) => return Err(Error::Invalid("`browsers` must be at least 1".into())),
-            chosen => chosen.unwrap_or(count.div_ceil(SLOTS_PER_BROWSER).min(cores)),
+            Some(chosen) => chosen,
+            None if spec.all_canvas => cores.div_ceil(CORES_PER_BROWSER),
+            // A browser takes one screenshot at a time.
+            None => cores,
         };
         let env_options = options.env.clone();
         let envs = aside(move || {

@@ -24,7 +24,7 @@ pub struct VecOptions {
     pub env: Options,
     /// Each slot's wrappers.
     pub wrappers: Wrappers,
-    /// How many browsers share the slots. By default one for every four slots, but at most one a core.
+    /// How many browsers share the slots. By default one a core, or for a game that is all canvas, one for four cores.
     pub browsers: Option<usize>,
     /// What a slot does when its episode ends.
     pub autoreset: Autoreset,

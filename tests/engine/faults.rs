@@ -169,3 +169,14 @@ fn messages_that_we_have_never_heard_of_are_ignored() {
     output("sh", &["-c", "printf %s \"$1\" >\"$2\" && chmod +x \"$2\"", "sh", &script, wrapper.to_str().unwrap()]);
     assert_eq!(fixture.with(|options| options.browser = Some(wrapper)).start().after(STEP), json!([1]));
 }
+
+#[test]
+fn a_browser_that_crashes_as_it_starts_gets_a_second_try() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (program, real) = (folder.path().join("browser"), muniverse::find_browser().unwrap());
+    let script = format!("#!/bin/sh\nmkdir \"$0.tried\" && kill -s SEGV $$\nexec '{}' \"$@\"", real.display());
+    // Written by another process: a file that any thread of ours has open for writing cannot be run.
+    output("sh", &["-c", r#"printf %s "$1" >"$0" && chmod +x "$0""#, program.to_str().unwrap(), &script]);
+    game_that("", &Options { browser: Some(program), ..Options::default() }).after(STEP);
+    assert!(folder.path().join("browser.tried").exists());
+}

@@ -19,7 +19,9 @@ fn game() -> Fixture {
 }
 
 fn open(fixture: &Fixture, options: VecOptions) -> VecEnv {
-    let mut envs = VecEnv::with_options(fixture.spec().unwrap(), 2, VecOptions { state: true, ..options }).unwrap();
+    let mut envs =
+        VecEnv::with_options(fixture.spec().unwrap(), 2, VecOptions { state: true, browsers: Some(1), ..options })
+            .unwrap();
     envs.reset(Some(5)).unwrap();
     envs
 }
@@ -50,7 +52,7 @@ fn each_slot_gives_what_a_lone_environment_gives_across_resets() {
         let mut envs = VecEnv::with_options(spec.clone(), 3, options).unwrap();
         let events = |slot: usize, step: usize| {
             let key = [Key::ArrowLeft, Key::ArrowRight][slot % 2];
-            vec![if step % (slot + 2) == 0 { Event::key_down(key) } else { Event::key_up(key) }]
+            vec![if step.is_multiple_of(slot + 2) { Event::key_down(key) } else { Event::key_up(key) }]
         };
         let mut batches = vec![envs.reset(Some(40)).unwrap()];
         batches.extend((1..20).map(|step| envs.step(STEP, &[0, 1, 2].map(|slot| events(slot, step))).unwrap()));
