@@ -98,7 +98,7 @@ def plot(folder: Path, random_return: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=250_000, help="how long to train")
+    parser.add_argument("--steps", type=int, default=100_000, help="how long to train")
     parser.add_argument("--episodes", type=int, default=30, help="how many to test each agent on")
     parser.add_argument("--out", type=Path, default=Path("ppo"), help="the folder for the model and its curve")
     args = parser.parse_args()
