@@ -11,7 +11,7 @@ example=$(sed -n '/^```python$/,/^```$/{/^```/!p}' "$root/README.md")
 for source in "file://$(ls -t "$root"/dist/*.whl | head -1)" "git+file://$root"; do
   echo "Installing $source"
   python3 -m venv --clear venv
-  venv/bin/pip install --quiet --disable-pip-version-check "muniverse-rs[gymnasium] @ $source"
+  venv/bin/pip install --quiet --disable-pip-version-check gymnasium "$source"
   venv/bin/python -c "$example"$'\nassert frames.shape == (8, 84, 84, 3) and frames.any()'
   venv/bin/muniverse run OfflinexAsteroids-v0 --seed 1
 done
