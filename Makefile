@@ -10,7 +10,7 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
 
-.PHONY: demo test run-tests test-learning test-install lint bench soak ppo wheel release python-release
+.PHONY: demo test run-tests test-learning test-install lint check-games bench soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -60,6 +60,10 @@ lint: node_modules/.installed .venv/.installed
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+
+check-games: release
+	@scripts/setup.sh browser pip npm apt-lists
+	$(MUNIVERSE) check --all
 
 bench: python-release .venv/.installed
 	@scripts/setup.sh browser

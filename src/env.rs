@@ -170,7 +170,13 @@ impl Env {
 
     /// What the adapter's `state()` returns, or null if it has none.
     pub fn state(&mut self) -> Result<Value> {
-        self.run("`state`", Episode::state)
+        self.run("`state`", |episode, deadline| episode.state(None, deadline))
+    }
+
+    /// For our own tools: an expression's value in the page, as JSON. Recordings do not hold its effects.
+    #[doc(hidden)]
+    pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
+        self.run("an expression", |episode, deadline| episode.state(Some(expression), deadline))
     }
 
     /// The latest episode's console output, uncaught errors, failed requests and blocked actions.

@@ -150,8 +150,8 @@ impl Episode {
         self.frames.decode_image(&self.visit.tab.screenshot(format, deadline)?)
     }
 
-    pub(crate) fn state(&mut self, deadline: Instant) -> Result<Value, Fault> {
-        let json = self.visit.call(&Command::State, deadline)?.payload;
+    pub(crate) fn state(&mut self, expression: Option<&str>, deadline: Instant) -> Result<Value, Fault> {
+        let json = self.visit.call(&Command::State { expression }, deadline)?.payload;
         if json.len() > MAX_STATE_BYTES {
             return Err(Fault::Game(format!("state() returned over {} MiB of JSON", MAX_STATE_BYTES >> 20)));
         }

@@ -68,7 +68,7 @@ pub use obs::Obs;
 pub use options::{Backend, Options};
 pub use recorded_step::RecordedStep;
 pub use recording::{RecordEnv, Recording, Replay};
-pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in};
+pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};
 pub use setup::{GameId, Settings, Setup};
 pub use snapshot::Snapshot;
 pub use vector::{Autoreset, Batch, Moment, Outcome, VecEnv, VecOptions};

@@ -71,6 +71,9 @@ pub struct Options {
     /// Whether to share one browser with this process's other environments. Each still has its own
     /// renderer and storage.
     pub share_browser: bool,
+    /// For our own tools: runs before the game's adapter.
+    #[doc(hidden)]
+    pub tool_script: &'static str,
     #[doc(hidden)]
     pub use_default_for_the_rest: (),
 }
@@ -91,13 +94,15 @@ impl Default for Options {
             timeout: Duration::from_secs(30),
             browser: None,
             share_browser: true,
+            tool_script: "",
             use_default_for_the_rest: (),
         }
     }
 }
 
 impl Options {
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Names the first option that is out of range. Opening an environment does this by itself.
+    pub fn check(&self) -> Result<()> {
         let problem = match self.size {
             Some((width, height)) if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) => {
                 format!("`size` is {width}×{height}, but each side must be from 1 to {MAX_SIDE}")

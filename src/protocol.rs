@@ -18,7 +18,10 @@ pub(crate) enum Command<'a> {
         event: Detailed,
     },
     Observe,
-    State,
+    /// The game's `state()`, or else the value of a tool's expression.
+    State {
+        expression: Option<&'a str>,
+    },
     /// Unobserved steps, as many of them as fit in `budget_ms` of real time.
     Steps {
         steps: &'a [StepCommand],

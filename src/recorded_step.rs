@@ -39,8 +39,8 @@ impl RecordedStep {
         Self { duration, events, reward, done, truncated }
     }
 
-    /// Fails unless the game has just done the same, in the step with this number.
-    pub(crate) fn expect(&self, number: usize, outcome: Step) -> Result<()> {
+    /// Fails with [`Error::Diverged`] unless the game has just done the same, in the step with this number.
+    pub fn expect(&self, number: usize, outcome: Step) -> Result<()> {
         let ending = |done, truncated| match (done, truncated) {
             (false, _) => "goes on",
             (true, false) => "ends",

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use muniverse_codegen::{is_inner_path, load_games};
 
-use crate::{EnvSpec, Error, Files, Result};
+use crate::{EnvSpec, Error, Files, Result, Snapshot};
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
@@ -72,6 +72,19 @@ pub(crate) fn spec_like(
         spec.name = name.to_owned();
     }
     Ok(spec)
+}
+
+/// The episode that a game keeps to show that it can be scored in and ended, if it has one.
+pub fn stored_proof(spec: &EnvSpec) -> Result<Option<Snapshot>> {
+    let bytes = match &spec.files {
+        Files::BuiltIn(folders) => built_in_file(&format!("{}/{}", folders[0], spec.proof_path())).map(<[u8]>::to_vec),
+        Files::Folders(folders) => {
+            folders.first().and_then(|folder| std::fs::read(folder.join(spec.proof_path())).ok())
+        }
+        _ => None,
+    };
+    let read = bytes.map(|bytes| Snapshot::from_bytes(&bytes)).transpose();
+    read.map_err(|error| Error::Invalid(format!("{}: {error}", spec.proof_path())))
 }
 
 fn find(name: &str, specs: &[EnvSpec]) -> Result<EnvSpec> {

@@ -34,6 +34,7 @@ pub(crate) fn page_script(game: &Game, seed: u64, has_socket: bool) -> String {
         },
         "jpegQuality": options.jpeg_quality(),
         "deltaCode": BASE64_STANDARD.encode(DELTA_CODE),
+        "toolScript": options.tool_script,
         "adapters": site.adapters,
         "options": game.merged_options(),
         "keys": keys,

@@ -64,7 +64,7 @@ impl Site {
             Ok(canonical) => Ok(Folder::Disk(canonical)),
             Err(error) => Err(broken(format!("cannot open {}: {error}", path.display()))),
         };
-        let own: Vec<Folder> = match (&spec.files, &options.games_dir) {
+        let mut own: Vec<Folder> = match (&spec.files, &options.games_dir) {
             (Files::BuiltIn(names), _) => names.iter().cloned().map(Folder::BuiltIn).collect(),
             (Files::Folders(paths), _) => paths.iter().map(|path| on_disk(path)).collect::<Result<_>>()?,
             (_, Some(games_dir)) => vec![on_disk(games_dir)?],
@@ -72,6 +72,7 @@ impl Site {
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
         let adapters = adapters_in(&own, spec.layout);
+        own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?);
         let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
         let stamps = stamps(&own, spec);
         let mut site = Self { own, stamps, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
@@ -162,7 +163,8 @@ fn is_content(path: &str, layout: Layout) -> bool {
     let is_recording = |name: &str| {
         name.strip_prefix("recording_").is_some_and(|rest| rest.bytes().all(|each| matches!(each, b'0'..=b'9' | b'_')))
     };
-    !is_manifest && !path.ends_with(".d.ts") && !path.split('/').any(|name| name.starts_with('.') || is_recording(name))
+    let is_for_tools = path.ends_with(".d.ts") || path.starts_with("proofs/") && path.ends_with(".snapshot");
+    !is_manifest && !is_for_tools && !path.split('/').any(|name| name.starts_with('.') || is_recording(name))
 }
 
 impl Folder {

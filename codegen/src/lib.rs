@@ -9,6 +9,7 @@ mod names;
 mod original;
 mod package;
 mod registry;
+mod source;
 mod spec;
 
 pub use error::ManifestError;

@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 
 use crate::error::{BadKey, ManifestError};
 use crate::folder::read_text;
+use crate::source::Source;
 use crate::spec::single_key_actions;
-use crate::{EnvSpec, Files, Input, Key, Layout, MouseType, Package, Patch, is_inner_path};
+use crate::{EnvSpec, Files, Input, Key, Layout, MouseType, Package, Patch, Registry, is_inner_path};
 
 pub(crate) const FILE_NAME: &str = "game.toml";
 const FORMAT: i64 = 1;
@@ -35,10 +36,11 @@ struct Manifest {
     frame_rate: Option<u32>,
     step_rate: Option<u32>,
     max_steps: Option<u64>,
+    endless: Option<bool>,
     entry: Option<String>,
     style: String,
     options: Map<String, Value>,
-    source: Option<Package>,
+    source: Option<Source>,
     libraries: Vec<Package>,
     patches: Vec<Patch>,
     variants: Vec<Manifest>,
@@ -83,9 +85,16 @@ fn parse(file: &Path) -> Result<Manifest, ManifestError> {
         let problem = format!("this release reads format {FORMAT}, not {format}; upgrade μniverse");
         return Err(BadKey::new("format", problem).in_file(file));
     }
-    serde_path_to_error::deserialize(table).map_err(|error: serde_path_to_error::Error<toml::de::Error>| {
-        BadKey::new(error.path().to_string(), error.inner().message()).in_file(file)
-    })
+    let mut manifest: Manifest =
+        serde_path_to_error::deserialize(table).map_err(|error: serde_path_to_error::Error<toml::de::Error>| {
+            BadKey::new(error.path().to_string(), error.inner().message()).in_file(file)
+        })?;
+    for source in manifest.variants.iter_mut().map(|variant| &mut variant.source).chain([&mut manifest.source]) {
+        if let (Some(Source::Folder(folder)), Some(own_folder)) = (source, file.parent()) {
+            *folder = own_folder.join(&folder);
+        }
+    }
+    Ok(manifest)
 }
 
 fn resolve(mut base: EnvSpec, game: &Manifest, family: &Manifest) -> Result<Vec<EnvSpec>, BadKey> {
@@ -94,7 +103,7 @@ fn resolve(mut base: EnvSpec, game: &Manifest, family: &Manifest) -> Result<Vec<
     game.height.or(family.height).ok_or(BadKey::missing("height"))?;
     game.apply(&mut base);
     base.check()?;
-    if base.source.is_some() && base.license.is_empty() {
+    if base.source.as_ref().is_some_and(|source| source.registry != Registry::Git) && base.license.is_empty() {
         return Err(BadKey::new("license", "is missing; a game from a package must state its licence"));
     }
     let mut specs = vec![base];
@@ -149,7 +158,12 @@ impl Manifest {
         set(&mut spec.step_rate, &self.step_rate);
         set(&mut spec.max_steps, &self.max_steps.map(Some));
         set(&mut spec.entry, &self.entry);
-        set(&mut spec.source, &self.source.clone().map(Some));
+        set(&mut spec.endless, &self.endless);
+        match self.source.clone() {
+            Some(Source::Package(package)) => (spec.source, spec.source_folder) = (Some(package), None),
+            Some(Source::Folder(folder)) => (spec.source, spec.source_folder) = (None, Some(folder)),
+            None => {}
+        }
         spec.style.push_str(&self.style);
         spec.options.extend(self.options.clone());
         spec.libraries.extend(self.libraries.clone());

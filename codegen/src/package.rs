@@ -19,6 +19,8 @@ pub enum Registry {
     Pypi,
     /// Fetched with `apt-get download`.
     Debian,
+    /// A repository, whose URL is the package and whose commit is the version.
+    Git,
 }
 
 serde_by_name!(Registry, "npm, pypi or debian");
@@ -26,11 +28,26 @@ serde_by_name!(Registry, "npm, pypi or debian");
 /// The hash of a package's archive, written `sha256:HEX` or, as npm does, `sha512-BASE64`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
 pub enum Checksum {
     /// 32 bytes.
     Sha256(Vec<u8>),
     /// 64 bytes.
     Sha512(Vec<u8>),
+    /// A git commit's id, which git itself verifies.
+    Commit(Vec<u8>),
+}
+
+impl Checksum {
+    /// The digest.
+    pub fn bytes(&self) -> &[u8] {
+        let (Self::Sha256(bytes) | Self::Sha512(bytes) | Self::Commit(bytes)) = self;
+        bytes
+    }
+
+    pub(crate) fn of_commit(id: &str) -> Option<Self> {
+        hex::decode(id).ok().filter(|bytes| bytes.len() == 20).map(Self::Commit)
+    }
 }
 
 impl TryFrom<String> for Checksum {
@@ -42,6 +59,7 @@ impl TryFrom<String> for Checksum {
             match algorithm.to_lowercase().as_str() {
                 "sha256" => sized(hex::decode(digest).ok(), 32).map(Self::Sha256),
                 "sha512" => sized(BASE64_STANDARD.decode(digest).ok(), 64).map(Self::Sha512),
+                "commit" => Self::of_commit(digest),
                 _ => None,
             }
         });
@@ -54,6 +72,7 @@ impl fmt::Display for Checksum {
         match self {
             Self::Sha256(bytes) => write!(out, "sha256:{}", hex::encode(bytes)),
             Self::Sha512(bytes) => write!(out, "sha512-{}", BASE64_STANDARD.encode(bytes)),
+            Self::Commit(bytes) => write!(out, "commit:{}", hex::encode(bytes)),
         }
     }
 }
@@ -83,6 +102,13 @@ impl Package {
     /// Both fields reach a registry client's command line, where they must not read as a flag,
     /// a path, a URL or a repository.
     pub(crate) fn check(&self) -> Result<(), BadKey> {
+        match (self.registry, &self.hash) {
+            (Registry::Git, Checksum::Commit(id)) if hex::encode(id) == self.version => return self.check_url(),
+            (Registry::Git, _) | (_, Checksum::Commit(_)) => {
+                return Err(BadKey::new("registry", "a repository is given by `git` and `commit` alone"));
+            }
+            _ => {}
+        }
         let plain = |text: &str, marks: &str| {
             text.starts_with(|first: char| first.is_ascii_alphanumeric())
                 && text.chars().all(|each| each.is_ascii_alphanumeric() || marks.contains(each))
@@ -100,6 +126,17 @@ impl Package {
             return Err(BadKey::new("version", format!("{:?} is not an exact version", self.version)));
         }
         Ok(())
+    }
+
+    /// Git's other forms can name a program to run.
+    fn check_url(&self) -> Result<(), BadKey> {
+        if ["https://", "http://", "ssh://", "git://", "file://", "git@"]
+            .iter()
+            .any(|start| self.package.starts_with(start))
+        {
+            return Ok(());
+        }
+        Err(BadKey::new("git", format!("{:?} is not a URL such as https://example.org/game.git", self.package)))
     }
 }
 

@@ -19,6 +19,10 @@ pub fn write_registry(games_dir: &Path, out_dir: &Path) -> Result<(), Box<dyn Er
     let mut embedded = BTreeSet::new();
     for spec in &mut specs {
         let Files::Folders(folders) = &spec.files else { continue };
+        if spec.source_folder.is_some() {
+            let bad = BadKey::new("source.folder", "a built-in game cannot use a folder of this machine");
+            return Err(bad.in_file(&folders[0].join(manifest::FILE_NAME)).into());
+        }
         let has_entry = folders.iter().any(|folder| folder.join(spec.entry_file()).is_file());
         if spec.source.is_none() && !has_entry {
             let bad = BadKey::new("entry", format!("there is no file {}", spec.entry_file()));

@@ -104,10 +104,14 @@ pub struct EnvSpec {
     pub step_rate: u32,
     /// The step limit for `muniverse run`, `VecEnv` and Gymnasium. A bare `Env` has none.
     pub max_steps: Option<u64>,
+    /// Whether the game has no win or loss, so that only a limit ends an episode.
+    pub endless: bool,
     /// What the adapter's `init` receives.
     pub options: Map<String, Value>,
     /// The third-party package that holds the game, served beneath its own files.
     pub source: Option<Package>,
+    /// A folder that holds the game, served beneath its own files.
+    pub source_folder: Option<PathBuf>,
     /// Further packages, each served under `/packages/NAME/`.
     pub libraries: Vec<Package>,
     /// Changes to served files, applied in order.
@@ -144,8 +148,10 @@ impl EnvSpec {
             frame_rate: 30,
             step_rate: 15,
             max_steps: None,
+            endless: false,
             options: Map::new(),
             source: None,
+            source_folder: None,
             libraries: Vec::new(),
             patches: Vec::new(),
             style: String::new(),
@@ -203,6 +209,11 @@ impl EnvSpec {
             return Err(BadKey::new("actions", format!("{key} is not among the game's `keys`")));
         }
         self.check_files()
+    }
+
+    /// Where, in its own folder, the game keeps the episode that `muniverse check` plays.
+    pub fn proof_path(&self) -> String {
+        format!("proofs/{}.snapshot", self.name)
     }
 
     /// The entry's path, without any query or fragment.

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256, Sha512};
 
 pub use self::download::registry_client;
 use crate::limits::MAX_FILE_BYTES;
-use crate::{Checksum, EnvSpec, Error, Package, Result};
+use crate::{Checksum, EnvSpec, Error, Package, Registry, Result};
 
 /// Where packages are kept: `MUNIVERSE_CACHE`, or else `muniverse` in the user's cache folder.
 pub fn cache_dir() -> Result<PathBuf> {
@@ -36,7 +36,10 @@ pub fn is_fetched(spec: &EnvSpec) -> bool {
 }
 
 fn cache_name(package: &Package) -> String {
-    let (Checksum::Sha256(hash) | Checksum::Sha512(hash)) = &package.hash;
+    if package.registry == Registry::Git {
+        return format!("git-{}", package.version);
+    }
+    let hash = package.hash.bytes();
     let name = package.package.replace('/', "+");
     format!("{}-{name}-{}-{}", package.registry, package.version, hex::encode(&hash[..hash.len().min(32)]))
 }
@@ -110,6 +113,7 @@ fn checksum_like(expected: &Checksum, archive: &Path, progress: &ProgressBar) ->
     match expected {
         Checksum::Sha256(_) => digest::<Sha256>(file).map(Checksum::Sha256),
         Checksum::Sha512(_) => digest::<Sha512>(file).map(Checksum::Sha512),
+        _ => Ok(expected.clone()),
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) fn unpack(registry: Registry, archive: &Path, root: &Path, progress: 
         // npm keeps everything in one top folder, usually `package`.
         Registry::Npm => unpack_tar(GzDecoder::new(file), 1, &mut output),
         Registry::Pypi => unpack_zip(file, &mut output),
+        Registry::Git => unpack_tar(file, 0, &mut output),
         _ => unpack_deb(archive, &mut output),
     }
 }

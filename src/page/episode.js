@@ -12,7 +12,8 @@ import { makeTools } from "./tools.js";
 /** @import { KeyTable } from "./tools.js" */
 
 /**
- * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], options: object, keys: KeyTable}} EpisodeConfig
+ * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
+ *   keys: KeyTable}} EpisodeConfig
  * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
  */
 
@@ -49,6 +50,7 @@ export class Episode {
     this.#capture = new Capture(config, runtime);
     this.#ourGlobals = this.#backstage.originalGlobals();
     Object.assign(window, this.#ourGlobals);
+    evaluateGlobally(config.toolScript);
     for (const { path, source } of config.adapters) {
       try {
         evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
@@ -123,8 +125,11 @@ export class Episode {
     return this.#capture.frame();
   }
 
-  async state() {
-    const state = window.muniverse?.state ? await this.#call("state") : null;
+  /** @param {string | null} expression what a tool wants in place of the game's state */
+  async state(expression) {
+    let state = null;
+    if (expression) state = evaluateGlobally(expression);
+    else if (window.muniverse?.state) state = await this.#call("state");
     try {
       return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
     } catch (error) {

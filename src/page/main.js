@@ -43,7 +43,7 @@ export function main(config) {
       case "observe":
         return episode.observe();
       case "state":
-        return episode.state();
+        return episode.state(command.expression);
       default:
         return episode.rehearse(command.steps, () => link.ask("screenshot"));
     }

@@ -35,8 +35,8 @@ enum Status {
 /// Environments of one game, called slots, over a pool of browsers. Each slot gives exactly what a lone
 /// [`Env`] gives for the same seed and events, but is truncated at the spec's `max_steps`.
 ///
-/// If a slot fails, the call fails with [`Error::Slot`]. That slot needs a reset, and
-/// [`recv_all`](Self::recv_all) still gives the others' outcomes.
+/// If a slot fails, the call fails with [`Error::Slot`]. [`recv_all`](Self::recv_all) then gives
+/// the others' outcomes, and that slot needs a reset.
 ///
 /// ```
 /// use muniverse::{VecEnv, spec_for_name};
@@ -126,12 +126,12 @@ impl VecEnv {
         self.reset_slots(&seeds.collect::<Vec<_>>())
     }
 
-    /// Resets these slots with these seeds, and returns where all slots stand. It drops any outcomes
-    /// that have not been received.
+    /// Resets these slots with these seeds, dropping any steps that they have in flight, and returns where
+    /// all slots stand. The other slots' steps must have been received.
     pub fn reset_slots(&mut self, seeds: &[(usize, Option<u64>)]) -> Result<Batch> {
         let chosen = self.choose(seeds.iter().map(|(slot, _)| *slot))?;
-        if let Some(slot) = (0..chosen.len()).find(|&slot| !chosen[slot] && self.statuses[slot] == Status::NeedsReset) {
-            return Err(Error::NotReset.in_slot(slot));
+        for slot in (0..chosen.len()).filter(|&slot| !chosen[slot]) {
+            self.check_received(slot).map_err(|error| error.in_slot(slot))?;
         }
         seeds.iter().for_each(|&(slot, seed)| self.next_seeds[slot] = seed.or(self.next_seeds[slot]));
         self.arrived.clear();
@@ -173,12 +173,8 @@ impl VecEnv {
         self.choose(steps.iter().map(|(slot, _)| *slot))?;
         for (slot, events) in &steps {
             let checked = match self.statuses[*slot] {
-                Status::Ready => check_step(duration, events, &self.spec),
-                Status::NeedsReset => Err(Error::NotReset),
                 Status::Over => Err(Error::EpisodeOver),
-                Status::InFlight => {
-                    Err(Error::Invalid("its last step has not been received; `recv` or `reset`".into()))
-                }
+                _ => self.check_received(*slot).and_then(|()| check_step(duration, events, &self.spec)),
             };
             checked.map_err(|error| error.in_slot(*slot))?;
         }
@@ -204,9 +200,9 @@ impl VecEnv {
         self.gather(slots.len(), |_, slot| slots.partition_point(|&other| other < slot))
     }
 
-    /// The log of a slot's latest episode, as [`Env::log`].
+    /// The log of the episode that a slot showed last, as [`Env::log`].
     pub fn log(&self, slot: usize) -> Result<Vec<String>> {
-        receive(&self.worker(slot)?.ask(|slot| Ok(slot.env.log())))?
+        receive(&self.worker(slot)?.ask(|slot| Ok(slot.log())))?
     }
 
     /// The browser that runs a slot.
@@ -258,6 +254,16 @@ impl VecEnv {
             outcomes[place(arrival, slot)] = Some(reply.outcome);
         }
         Ok(Batch { pixels, outcomes: outcomes.into_iter().flatten().collect() })
+    }
+
+    fn check_received(&self, slot: usize) -> Result<()> {
+        match self.statuses[slot] {
+            Status::NeedsReset => Err(Error::NotReset),
+            Status::InFlight => {
+                Err(Error::Invalid("its last step has not been received; `recv` it, or reset it too".into()))
+            }
+            Status::Ready | Status::Over => Ok(()),
+        }
     }
 
     fn in_flight(&self) -> impl Iterator<Item = usize> {

@@ -7,8 +7,10 @@ use super::turns::Turns;
 use super::{Autoreset, Moment, Outcome, VecOptions};
 use crate::{Environment, Error, Event, Obs, Result};
 
-/// With `truncate_on_fault`, how often a reset is tried before its fault is an error after all.
-const RESET_TRIES: usize = 3;
+/// With `truncate_on_fault`, how many other seeds an automatic reset tries if its own fails twice.
+const SPARE_SEEDS: usize = 3;
+/// How much of the log goes with a fault, since a fresh page is about to replace it.
+const FAULT_LOG_LINES: usize = 10;
 
 type View = (Moment, Option<Obs>);
 
@@ -28,8 +30,14 @@ pub(super) struct Slot {
     shown: Option<View>,
     is_over: bool,
     next_seed: u64,
-    /// The next episode's seed and start, if it was begun before it was asked for.
-    ahead: Option<(u64, Result<View>)>,
+    ahead: Option<Ahead>,
+}
+
+/// An episode that was begun before it was asked for.
+struct Ahead {
+    seed: u64,
+    start: Result<View>,
+    earlier_log: Vec<String>,
 }
 
 impl Slot {
@@ -43,13 +51,26 @@ impl Slot {
     }
 
     pub(super) fn reset(&mut self) -> Result<Reply> {
+        self.next_episode(0)
+    }
+
+    /// That of the episode which the caller saw last.
+    pub(super) fn log(&self) -> Vec<String> {
+        self.ahead.as_ref().map_or_else(|| self.env.log(), |ahead| ahead.earlier_log.clone())
+    }
+
+    fn next_episode(&mut self, spare_seeds: usize) -> Result<Reply> {
         let seed = self.next_seed;
         (self.shown, self.is_over, self.next_seed) = (None, false, seed_after(seed));
-        self.shown = Some(match self.ahead.take() {
-            Some((begun_with, start)) if begun_with == seed => start,
+        let start = match self.ahead.take() {
+            Some(ahead) if ahead.seed == seed => ahead.start,
             _ => self.begin(seed),
-        }?);
-        self.show()
+        };
+        if spare_seeds > 0 && start.as_ref().is_err_and(|fault| self.forgives(fault)) {
+            return self.next_episode(spare_seeds - 1);
+        }
+        self.shown = Some(start?);
+        self.show().map(|reply| Reply { outcome: Outcome { is_first: true, ..reply.outcome }, ..reply })
     }
 
     /// The latest moment again.
@@ -61,6 +82,7 @@ impl Slot {
             terminated: false,
             truncated: false,
             fault: None,
+            is_first: false,
             moment,
             last: None,
         };
@@ -69,7 +91,7 @@ impl Slot {
 
     pub(super) fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Reply> {
         if self.is_over {
-            return self.reset();
+            return self.next_episode(SPARE_SEEDS);
         }
         let (before, frame) = self.shown.take().ok_or(Error::NotReset)?;
         // A frame that is still held has to be copied.
@@ -79,12 +101,12 @@ impl Slot {
                 let is_at_limit = Some(view.0.steps) == self.env.spec().max_steps;
                 (step.reward, step.done && !step.truncated, step.truncated || is_at_limit, None, view)
             }
-            Err(fault) if self.forgives(&fault) => (0.0, false, true, Some(fault.to_string()), (before, frame)),
+            Err(fault) if self.forgives(&fault) => (0.0, false, true, Some(self.describe(&fault)), (before, frame)),
             Err(error) => return Err(error),
         };
         (self.shown, self.is_over) = (Some(view), terminated || truncated);
         let last = self.shown.take_if(|_| self.is_over && self.options.autoreset == Autoreset::SameStep);
-        let reply = if last.is_some() { self.reset() } else { self.show() }?;
+        let reply = if last.is_some() { self.next_episode(SPARE_SEEDS) } else { self.show() }?;
         Ok(Reply { outcome: Outcome { reward, terminated, truncated, fault, last, ..reply.outcome }, ..reply })
     }
 
@@ -92,7 +114,8 @@ impl Slot {
     pub(super) fn work_ahead(&mut self) {
         let is_wanted = self.options.autoreset == Autoreset::NextStep && self.options.wrappers.record.is_none();
         if is_wanted && self.is_over && self.ahead.is_none() {
-            self.ahead = Some((self.next_seed, self.begin(self.next_seed)));
+            let (seed, earlier_log) = (self.next_seed, self.env.log());
+            self.ahead = Some(Ahead { seed, start: self.begin(seed), earlier_log });
         }
     }
 
@@ -107,13 +130,16 @@ impl Slot {
     fn begin(&mut self, seed: u64) -> Result<View> {
         let resets = Arc::clone(&self.resets);
         let _turn = resets.take();
-        let mut start = self.try_to_begin(seed);
-        for _ in 1..RESET_TRIES {
-            if start.as_ref().is_err_and(|fault| self.forgives(fault)) {
-                start = self.try_to_begin(seed);
-            }
+        match self.try_to_begin(seed) {
+            Err(fault) if self.forgives(&fault) => self.try_to_begin(seed),
+            start => start,
         }
-        start
+    }
+
+    fn describe(&self, fault: &Error) -> String {
+        let log = self.env.log();
+        let latest = log[log.len().saturating_sub(FAULT_LOG_LINES)..].iter().map(|line| format!("\nlog: {line}"));
+        std::iter::once(fault.to_string()).chain(latest).collect()
     }
 
     fn try_to_begin(&mut self, seed: u64) -> Result<View> {

@@ -77,8 +77,10 @@ pub struct Outcome {
     pub terminated: bool,
     /// Whether the spec's `max_steps`, a limit of the game's or a fault ended the episode.
     pub truncated: bool,
-    /// The fault that truncated it. Its last frame is then the one from before this step.
+    /// The fault that truncated it, with the end of the log. Its last frame is then the one from before this step.
     pub fault: Option<String>,
+    /// Whether this call began the episode that the frame shows.
+    pub is_first: bool,
     /// The moment that the batch's frame shows.
     pub moment: Moment,
     /// With [`Autoreset::SameStep`], the end of the episode that has just been replaced.

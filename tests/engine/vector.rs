@@ -14,7 +14,7 @@ use crate::fixture::*;
 /// Space ends the game, A throws in `score`, and Shift hangs.
 fn game() -> Fixture {
     let page = "seen.push(Math.random()); points = 0; setInterval(() => points++, 60);
-        onkeydown = ({ code }) => { over = code == 'Space'; if (code == 'KeyA') points = NaN; while (code == 'ShiftLeft'); }";
+        onkeydown = ({ code }) => { console.log(code); over = code == 'Space'; if (code == 'KeyA') points = NaN; while (code == 'ShiftLeft'); }";
     Fixture::script(page).manifest("max_steps = 3")
 }
 
@@ -83,6 +83,7 @@ fn each_autoreset_mode_ends_and_begins_episodes_as_it_says() {
     envs.set_next_seed(0, 6).unwrap();
     let ended = press(&mut envs, Some(Key::Space)).unwrap();
     assert_eq!(summary(&ended), [(1.0, true, false, 1), (1.0, false, false, 1)]);
+    assert_eq!(envs.log(0).unwrap(), ["console.log: Space"]);
     let begun = press(&mut envs, Some(Key::Space)).unwrap();
     assert_eq!(summary(&begun), [(0.0, false, false, 0), (1.0, false, false, 2)]);
     assert_eq!(begun.outcomes[0].moment.state, begun.outcomes[1].moment.state, "both have seed 6");
@@ -107,6 +108,7 @@ fn a_faulty_slot_is_an_error_and_the_others_lose_nothing() {
     let mut envs = open(&fixture, VecOptions::default());
     let error = press(&mut envs, Some(Key::KeyA)).unwrap_err();
     assert!(matches!(error, Error::Slot { slot: 0, .. }) && error.is_fault(), "{error}");
+    assert_says(&envs.reset_slots(&[(0, None)]).unwrap_err(), &["slot 1", "has not been received"]);
     assert_eq!(summary(&envs.recv_all().unwrap()), [(1.0, false, false, 1)]);
     assert_says(&press(&mut envs, None).unwrap_err(), &["slot 0", "call `reset`"]);
     envs.reset_slots(&[(0, None)]).unwrap();
@@ -121,7 +123,9 @@ fn a_fault_can_be_a_flagged_truncation_and_a_fresh_page() {
     let mut envs = open(&fixture, options);
     let cut = press(&mut envs, Some(Key::KeyA)).unwrap();
     assert_eq!(summary(&cut), [(0.0, false, true, 0), (1.0, false, false, 1)]);
-    assert!(cut.outcomes[0].fault.as_ref().unwrap().contains("NaN") && cut.outcomes[1].fault.is_none());
+    assert!(
+        cut.outcomes[0].fault.as_ref().unwrap().ends_with("log: console.log: KeyA") && cut.outcomes[1].fault.is_none()
+    );
 
     let browser = envs.browser(1).unwrap();
     signal(&browser, "KILL", is_main_process);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use muniverse::{Backend, Env, EnvSpec, Error, Options, Recording, Result, VecEnv, VecOptions};
+use muniverse::{Backend, Env, EnvSpec, Error, Files, Options, Recording, Result, VecEnv, VecOptions};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -18,6 +18,12 @@ impl Catalogue {
         self.games_dir.as_ref().map_or_else(|| Ok(muniverse::env_specs().to_vec()), muniverse::env_specs_in)
     }
 
+    /// The folder's games if there is a folder, and otherwise the built-in ones.
+    pub(crate) fn own(&self) -> Result<Vec<EnvSpec>> {
+        let is_own = |spec: &EnvSpec| self.games_dir.is_none() || !matches!(spec.files, Files::BuiltIn(_));
+        Ok(self.all()?.into_iter().filter(is_own).collect())
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<EnvSpec> {
         match &self.games_dir {
             Some(games_dir) => muniverse::spec_for_name_in(name, games_dir),
@@ -29,7 +35,7 @@ impl Catalogue {
 #[derive(clap::Args)]
 pub(crate) struct EnvFlags {
     #[command(flatten)]
-    catalogue: Catalogue,
+    pub(crate) catalogue: Catalogue,
     /// Where the browser runs: auto, local or docker
     #[arg(long, default_value = "auto")]
     backend: Backend,

@@ -3,6 +3,7 @@
 mod bench;
 mod bench_recording;
 mod bench_vector;
+mod check;
 mod doctor;
 mod export;
 mod fetch;
@@ -10,7 +11,9 @@ mod film;
 mod flags;
 mod image;
 mod info;
+mod inspector;
 mod list;
+mod new;
 mod processes;
 mod replay;
 mod run;
@@ -29,6 +32,10 @@ enum Command {
     List(list::Args),
     /// Let an agent play a game
     Run(run::Args),
+    /// Check that a game is fit to train on
+    Check(check::Args),
+    /// Start a game folder for an existing HTML5 game
+    New(new::Args),
     /// Describe a recording, and check its files
     Info(info::Args),
     /// Play a recording's inputs again, and check that rewards and frames repeat
@@ -61,6 +68,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match command {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
+        Command::New(args) => new::run(&args, out),
         Command::Info(args) => info::run(&args, out),
         Command::Replay(args) => replay::run(&args, out),
         Command::Export(args) => export::run(&args, out),

@@ -16,6 +16,7 @@ __all__ = [
     "Recording",
     "Replay",
     "VecEnv",
+    "check",
     "command",
     "key",
     "notation",
@@ -28,6 +29,7 @@ _Step: TypeAlias = tuple[float, list[str], float, bool, bool]
 
 VERSION: Final[str]
 
+def check(settings: Settings) -> None: ...
 def command(args: Sequence[str]) -> int: ...
 def spec(name: str, games_dir: str | None) -> str: ...
 def specs(games_dir: str | None) -> str: ...
@@ -56,7 +58,7 @@ class Outcome:
     truncated: Final[bool]
     fault: Final[str | None]
     seed: Final[int]
-    steps: Final[int]
+    is_first: Final[bool]
     state: Final[str | None]
     last: Final[tuple[int, str | None, _Pixels | None] | None]
 

@@ -19,6 +19,12 @@ def whole(what: str, value: Any, least: int, most: int) -> int:
     return operator.index(value)
 
 
+def number(what: str, value: Any, least: float, most: float) -> float:
+    if not isinstance(value, int | float | np.integer | np.floating) or not least <= value <= most:
+        raise InvalidError(f"{what} is {value!r}, but must be a number from {least:g} to {most:g}")
+    return float(value)
+
+
 def seed_of(value: Any) -> int:
     return whole("the seed", value, 0, MAX_SEED)
 

@@ -1,5 +1,6 @@
 """One game as a dm_env `Environment`."""
 
+from functools import partial
 from typing import Any
 
 import dm_env
@@ -7,7 +8,7 @@ import numpy as np
 from dm_env import specs
 
 from .checks import seed_of
-from .errors import FaultError, InvalidError
+from .errors import InvalidError
 from .task import Player, Task, draw_seed
 
 
@@ -15,12 +16,16 @@ class DmEnv(dm_env.Environment):
     """docs/python.md lists the keywords. `seed` is the first episode's, and decides the later ones'."""
 
     def __init__(self, name: str, seed: int | None = None, **keywords: Any) -> None:
+        self._remake = partial(type(self), name, seed, **keywords)
         self._player = Player(Task(name, **keywords))
         if self._player.task.uses_state:
             raise InvalidError("dm_env has no spec for a JSON state; use obs_type='pixels'")
         self._first_seed = None if seed is None else seed_of(seed)
         self._generator = np.random.default_rng(self._first_seed)
         self._needs_reset = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
 
     def reset(self) -> dm_env.TimeStep:
         seed = draw_seed(self._generator) if self._first_seed is None else self._first_seed
@@ -34,8 +39,8 @@ class DmEnv(dm_env.Environment):
             return self.reset()
         try:
             observation, reward, terminated, truncated = self._player.step(action)
-        except FaultError:
-            self._needs_reset = True
+        except BaseException as error:
+            self._needs_reset = not isinstance(error, InvalidError)
             raise
         self._needs_reset = terminated or truncated
         make = dm_env.termination if terminated else dm_env.truncation if truncated else dm_env.transition

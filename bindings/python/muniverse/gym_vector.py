@@ -14,7 +14,7 @@ from .checks import seed_of
 from .errors import InvalidError
 from .gym import metadata_of
 from .task import Task, as_rgb
-from .vector import Players
+from .vector import Batch, Players
 
 Stepped: TypeAlias = tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]
 
@@ -38,6 +38,8 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
         EzPickle.__init__(
             self, name, num_envs, autoreset_mode=autoreset_mode, render_mode=render_mode, **pool, **keywords
         )
+        if autoreset_mode not in (*AutoresetMode, *(mode.value for mode in AutoresetMode)):
+            raise InvalidError(f"`autoreset_mode` is {autoreset_mode!r}; use NextStep, SameStep or Disabled")
         task, self.autoreset_mode = Task(name, **keywords), AutoresetMode(autoreset_mode)
         self.metadata = {**metadata_of(task, render_mode), "autoreset_mode": self.autoreset_mode}
         self._players = Players(task, num_envs, self.autoreset_mode.value, renders=bool(render_mode), **pool)
@@ -50,7 +52,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        if isinstance(seed, int | np.integer):
+        if seed is not None and not isinstance(seed, Sequence | np.ndarray):
             super().reset(seed=(first := seed_of(seed)))
             seed = [(first + slot) % 2**64 for slot in range(self.num_envs)]
         seeds = [None] * self.num_envs if seed is None else list(seed)
@@ -63,8 +65,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
         return observations, {"episode_seed": _seeds(outcomes) * mask, "_episode_seed": mask.copy()}
 
     def step(self, actions: Any) -> Stepped:
-        self._players.send(actions)
-        return self._receive(None)[1]
+        return self._stepped(self._players.step(actions))
 
     def send(self, actions: Any, slots: Sequence[int] | None = None) -> None:
         """Starts a step in these slots, or in all, and returns at once."""
@@ -72,7 +73,8 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
 
     def recv(self, count: int | None = None) -> Stepped:
         """As `step`, for the first `count` slots to finish, or all in flight. `info["slot"]` says which they are."""
-        outcomes, stepped = self._receive(count)
+        batch = self._players.recv(count)
+        outcomes, stepped = batch.outcomes, self._stepped(batch)
         stepped[-1].update(slot=np.array([each.slot for each in outcomes]), _slot=np.ones(len(outcomes), bool))
         return stepped
 
@@ -87,8 +89,8 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
         if hasattr(self, "_players"):
             self._players.handle.close()
 
-    def _receive(self, count: int | None) -> tuple[list[_native.Outcome], Stepped]:
-        observations, outcomes = self._players.recv(count)
+    def _stepped(self, batch: Batch) -> Stepped:
+        observations, outcomes = batch
         rare: dict[str, Any] = {}
         for row, outcome in enumerate(outcomes):
             if outcome.fault is not None:
@@ -96,7 +98,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
             if last := self._players.last_of(outcome):
                 self._add_info(rare, {"final_obs": last[1], "final_info": {"episode_seed": np.uint64(last[0])}}, row)
         infos = {"episode_seed": _seeds(outcomes), "_episode_seed": np.ones(len(outcomes), bool)}
-        return outcomes, (
+        return (
             observations,
             np.array([outcome.reward for outcome in outcomes]),
             np.array([outcome.terminated for outcome in outcomes]),

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import pathlib
 import string
 import warnings
 from collections.abc import Iterable, Sequence
@@ -17,8 +18,10 @@ from numpy.typing import NDArray
 from .actions import notations
 from .checks import Path, absolute
 from .errors import InvalidError, UnknownGameError
+from .gym_spaces import action_space
 from .recorded_actions import actions_for, tasks_to_try
 from .recording import Recording
+from .task import Task
 
 
 def export(
@@ -66,7 +69,7 @@ def export(
 
 def _opened(recordings: Path | Iterable[Path | Recording]) -> list[Recording]:
     if isinstance(recordings, str | os.PathLike):
-        inside = [entry.path for entry in os.scandir(recordings) if entry.name.startswith("recording_")]
+        inside = [os.fspath(path) for path in pathlib.Path(recordings).glob("recording_*")]
         return [Recording(path) for path in sorted(inside) or [os.fspath(recordings)]]
     return [each if isinstance(each, Recording) else Recording(each) for each in recordings]
 
@@ -91,19 +94,34 @@ def _source_and_actions(episodes: list[Recording], drawing: dict[str, Any]) -> t
             "cursor": next(iter(setup["cursors"]), None),
             "options": setup["game"]["options"],
             "step_seconds": lengths.pop(),
+            "max_steps": None,
         }
         try:
             for chosen, task in tasks_to_try(name, keywords):
                 actions = [actions_for(task, steps) for steps in events]
                 if None not in actions:
-                    spec = gymnasium.spec("muniverse/Game")
-                    spec = dataclasses.replace(spec, kwargs={"name": name, **chosen})
-                    return {"env": spec}, [np.array(each, np.int64) for each in actions]
+                    return _source(task, {"name": name, **chosen}, episodes), [np.array(each) for each in actions]
         except UnknownGameError:
             warnings.warn(f"{name} is not built in; give its `games_dir` for Gymnasium's actions", stacklevel=3)
     texts = [[json.dumps(step) for step in steps] for steps in events]
     longest = max(len(text) for episode in texts for text in episode)
     return {"action_space": gymnasium.spaces.Text(longest, charset=string.printable)}, texts
+
+
+def _source(task: Task, keywords: dict[str, Any], episodes: list[Recording]) -> dict[str, Any]:
+    """The environment, if it would draw every episode as it was recorded."""
+    spec, setups = task.spec, [recording.setup or {} for recording in episodes]
+    settings = [spec["Width"], spec["Height"], spec["FrameRate"], spec["AllCanvas"], spec.get("KeyWhitelist", [])]
+    names = ("width", "height", "frame_rate", "all_canvas", "key_whitelist")
+    drawn = (keywords["jpeg_quality"], [keywords["cursor"]] if keywords["cursor"] else [])
+    if settings != [setups[0]["game"]["settings"][name] for name in names] or any(
+        (setup["jpeg_quality"], setup["cursors"]) != drawn for setup in setups
+    ):
+        warnings.warn("the dataset has no environment: a spec was changed, or cursors or JPEG differ", stacklevel=4)
+        return {"action_space": action_space(task)}
+    if task.spec["MaxSteps"] and max(recording.num_steps for recording in episodes) <= task.spec["MaxSteps"]:
+        keywords["max_steps"] = "manifest"
+    return {"env": dataclasses.replace(gymnasium.spec("muniverse/Game"), kwargs=keywords)}
 
 
 def _frames(recording: Recording, drawing: dict[str, Any]) -> NDArray[np.uint8]:

@@ -102,7 +102,7 @@ class Recording:
     def _replay(self, settings: dict[str, Any]) -> _native.Replay:
         if settings.get("record") or settings.get("cursor"):
             raise InvalidError("a replay takes no `record` or `cursor`; it draws the cursor that was recorded")
-        replay = _native.Replay(self.path, self._salvage, Settings(**settings).checked({}))
+        replay = _native.Replay(self.path, self._salvage, Settings.of(settings).checked({}))
         for difference in replay.differences():
             warnings.warn(difference, stacklevel=3)
         return replay

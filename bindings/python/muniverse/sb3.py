@@ -1,6 +1,7 @@
 """Many environments of one game as Stable-Baselines3's `VecEnv`, stepped at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -26,6 +27,8 @@ class SB3VecEnv(VecEnv):
         render_mode: str | None = None,
         **keywords: Any,
     ) -> None:
+        own: dict[str, Any] = {"browsers": browsers, "on_fault": on_fault, "render_mode": render_mode}
+        self._remake = partial(type(self), name, num_envs, **own, **keywords)
         task = Task(name, **keywords)
         if task.uses_state:
             raise InvalidError("Stable-Baselines3 takes no JSON states; transform them around a Gymnasium environment")
@@ -42,6 +45,9 @@ class SB3VecEnv(VecEnv):
         self.num_envs = self._players.count
         super().__init__(self.num_envs, gym_spaces.observation_space(task), gym_spaces.action_space(task))
         self.metadata.update(render_fps=metadata["render_fps"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
 
     def reset(self) -> Any:
         observations, outcomes = self._players.reset(dict(enumerate(self._seeds)))

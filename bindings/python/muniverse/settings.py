@@ -1,9 +1,10 @@
 """How to open a game: the keywords that every interface shares."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from . import _native
 from .checks import Path, absolute, pair, to_json, whole
 from .errors import InvalidError
 from .spec import Spec
@@ -29,6 +30,12 @@ class Settings:
     inputs_only: bool = False
     cursor: bool | Sequence[float] | None = None
 
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> "Settings":
+        if unknown := keywords.keys() - {field.name for field in fields(cls)}:
+            raise InvalidError(f"there is no keyword {min(unknown)!r} here; docs/python.md lists them")
+        return cls(**keywords)
+
     @property
     def options_json(self) -> str:
         return to_json("`options`", {} if self.options is None else self.options)
@@ -46,10 +53,17 @@ class Settings:
         sides = () if self.size is None else pair("`size`", self.size)
         centre = (spec.get("Width", 0) // 2, spec.get("Height", 0) // 2)
         cursor = centre if self.cursor is True else None if self.cursor is False else self.cursor
-        return replace(
+        checked = replace(
             self,
             games_dir=absolute(spec.get("GamesDir") if self.games_dir is None else self.games_dir),
             record=absolute(self.record),
             size=tuple(whole("a side of `size`", side, 1, MAX_SIDE) for side in sides) or None,
             cursor=None if cursor is None else pair("`cursor`", cursor),
+            grayscale=bool(self.grayscale),
+            inputs_only=bool(self.inputs_only),
         )
+        try:
+            _native.check(checked)
+        except TypeError as error:
+            raise InvalidError(f"a keyword has the wrong type: {error} ({error.__cause__})") from None
+        return checked

@@ -1,7 +1,6 @@
 """A game as a learning problem, in no library's terms: fixed steps, an action space and an observation."""
 
 import json
-import math
 import random
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from .checks import MAX_SEED, to_json, whole
+from .checks import MAX_SEED, number, to_json, whole
 from .errors import InvalidError
 from .hand import Intent, events_between
 from .handle import Handle
@@ -45,16 +44,13 @@ class Task:
     ) -> None:
         self.spec = find_spec(name, settings.get("games_dir"))
         self.spec_json = to_json("the spec", self.spec)
-        self.settings = Settings(**settings).checked(self.spec)
+        self.settings = Settings.of(settings).checked(self.spec)
         self.scheme = scheme_for(self.spec, actions, grid)
-        self.step_seconds: float = 1 / self.spec["StepRate"] if step_seconds is None else step_seconds
-        if not 0 < self.step_seconds < math.inf:
-            raise InvalidError(f"`step_seconds` is {step_seconds}, but must be above 0")
-        if not 0 <= sticky_actions <= 1:
-            raise InvalidError(f"`sticky_actions` is {sticky_actions}, but must be a probability")
+        seconds = 1 / self.spec["StepRate"] if step_seconds is None else step_seconds
+        self.step_seconds = number("`step_seconds`", seconds, 1e-6, 3600)
         if obs_type not in ("pixels", "state"):
             raise InvalidError(f"`obs_type` is {obs_type!r}; use 'pixels' or 'state'")
-        self._stickiness, self.uses_state = sticky_actions, obs_type == "state"
+        self._stickiness, self.uses_state = number("`sticky_actions`", sticky_actions, 0, 1), obs_type == "state"
         limit = self.spec["MaxSteps"] if max_steps == "manifest" else max_steps
         self.max_steps = None if limit is None else whole("`max_steps`", limit, 1, MAX_SEED)
         width, height = self.settings.size or (self.spec["Width"], self.spec["Height"])

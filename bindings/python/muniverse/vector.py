@@ -1,6 +1,6 @@
 """Many players of one task, in no library's terms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from .checks import MAX_SEED, seed_of, whole
-from .errors import InvalidError
+from .errors import FaultError, InvalidError
 from .handle import Handle
 from .task import Progress, Task, draw_seed
 
@@ -66,6 +66,7 @@ class Players:
         self.frames: dict[int, NDArray[np.uint8]] = {}
         """Each slot's latest, if it renders."""
         self._progress = [Progress()] * self.count
+        self._is_over = [False] * self.count
         self._generators = [np.random.default_rng() for _ in range(self.count)]
         # Drawn early, so that a slot can begin its next episode without asking.
         self._next_seeds = [draw_seed(generator) for generator in self._generators]
@@ -77,29 +78,25 @@ class Players:
         def work(envs: _native.VecEnv) -> Batch:
             for slot, seed in given.items():
                 self._generators[slot], self._next_seeds[slot] = np.random.default_rng(seed), seed
-            return self._note(envs, *envs.reset([(slot, self._next_seeds[slot]) for slot in seeds]))
+            return self._take(envs, partial(envs.reset, [(slot, self._next_seeds[slot]) for slot in seeds]))
 
         return self.handle.call(work)
 
-    def send(self, actions: Sequence[Any], slots: Sequence[int] | None = None) -> None:
+    def step(self, actions: Any) -> Batch:
+        def work(envs: _native.VecEnv) -> Batch:
+            self._send(envs, actions, range(self.count))
+            return self._take(envs, partial(envs.recv, None))
+
+        return self.handle.call(work)
+
+    def send(self, actions: Any, slots: Sequence[int] | None = None) -> None:
         chosen = range(self.count) if slots is None else [whole("a slot", slot, 0, self.count - 1) for slot in slots]
-        if not hasattr(actions, "__len__") or len(actions) != len(chosen):
-            raise InvalidError(f"{len(chosen)} environments need {len(chosen)} actions, not {actions!r}")
-
-        def work(envs: _native.VecEnv) -> None:
-            acts = [
-                (slot, *self.task.act(self._progress[slot], each)) for slot, each in zip(chosen, actions, strict=True)
-            ]
-            envs.send(self.task.step_seconds, [(slot, events) for slot, events, _ in acts])
-            for slot, _, progress in acts:
-                self._progress[slot] = progress
-
-        self.handle.call(work)
+        self.handle.call(lambda envs: self._send(envs, actions, chosen))
 
     def recv(self, count: int | None = None) -> Batch:
         """The first `count` steps to finish, or else all that are in flight, by slot."""
         checked = None if count is None else whole("`count`", count, 1, self.count)
-        return self.handle.call(lambda envs: self._note(envs, *envs.recv(checked)))
+        return self.handle.call(lambda envs: self._take(envs, partial(envs.recv, checked)))
 
     def log(self, slot: int) -> list[str]:
         return self.handle.call(lambda envs: envs.log(whole("the slot", slot, 0, self.count - 1)))
@@ -111,12 +108,37 @@ class Players:
         seed, state, frame = outcome.last
         return seed, self.task.parse_state(state) if self.task.uses_state else frame
 
-    def _note(self, envs: _native.VecEnv, frames: NDArray[np.uint8] | None, outcomes: list[_native.Outcome]) -> Batch:
+    def _send(self, envs: _native.VecEnv, actions: Any, slots: Sequence[int]) -> None:
+        if not np.iterable(actions) or len(actions := list(actions)) != len(slots):
+            raise InvalidError(f"{len(slots)} environments need {len(slots)} actions, not {actions!r}")
+        acts = [
+            ([], Progress()) if self._is_over[slot] else self.task.act(self._progress[slot], action)
+            for slot, action in zip(slots, actions, strict=True)
+        ]
+        envs.send(self.task.step_seconds, [(slot, events) for slot, (events, _) in zip(slots, acts, strict=True)])
+        for slot, (_, progress) in zip(slots, acts, strict=True):
+            self._progress[slot] = progress
+
+    def _draw_next_seed(self, envs: _native.VecEnv, slot: int) -> None:
+        self._next_seeds[slot] = draw_seed(self._generators[slot])
+        envs.set_next_seed(slot, self._next_seeds[slot])
+
+    def _take(
+        self, envs: _native.VecEnv, wait: Callable[[], tuple[NDArray[np.uint8] | None, list[_native.Outcome]]]
+    ) -> Batch:
+        try:
+            frames, outcomes = wait()
+        except FaultError as fault:
+            # The seed may be what the game cannot start with.
+            if fault.slot is not None:
+                self._draw_next_seed(envs, fault.slot)
+            raise
         for outcome in outcomes:
-            if outcome.steps == 0 and outcome.seed == self._next_seeds[slot := outcome.slot]:
-                self._progress[slot] = Progress(outcome.seed)
-                self._next_seeds[slot] = draw_seed(self._generators[slot])
-                envs.set_next_seed(slot, self._next_seeds[slot])
+            if outcome.is_first:
+                self._progress[outcome.slot], self._is_over[outcome.slot] = Progress(outcome.seed), False
+                self._draw_next_seed(envs, outcome.slot)
+            elif outcome.terminated or outcome.truncated:
+                self._is_over[outcome.slot] = True
         if self._renders and frames is not None:
             self.frames.update(zip((outcome.slot for outcome in outcomes), frames.copy(), strict=True))
         if self.task.uses_state:

@@ -21,6 +21,8 @@ mod _native {
     #[pymodule_export]
     use crate::recording::{Recording, Replay};
     #[pymodule_export]
+    use crate::settings::check;
+    #[pymodule_export]
     use crate::specs::{key, notation, spec, specs};
     #[pymodule_export]
     use crate::vector::{Outcome, VecEnv};

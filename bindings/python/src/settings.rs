@@ -8,6 +8,8 @@ use muniverse::{EnvSpec, Error, Event, Options, Result, Wrappers};
 use pyo3::prelude::*;
 use serde_json::Value;
 
+use crate::calls::exception;
+
 /// The attributes of a `muniverse.settings.Settings`.
 #[derive(FromPyObject)]
 pub(crate) struct Settings {
@@ -65,6 +67,11 @@ impl Settings {
             ..Wrappers::default()
         }
     }
+}
+
+#[pyfunction]
+pub(crate) fn check(settings: Settings) -> PyResult<()> {
+    settings.options().and_then(|options| Options { games_dir: None, ..options }.check()).map_err(exception)
 }
 
 pub(crate) fn seconds(what: &str, count: f64) -> Result<Duration> {

@@ -29,8 +29,8 @@ pub(crate) struct Outcome {
     terminated: bool,
     truncated: bool,
     fault: Option<String>,
+    is_first: bool,
     seed: u64,
-    steps: u64,
     state: Option<String>,
     last: Option<Last>,
 }
@@ -45,13 +45,13 @@ fn state_of(moment: &Moment) -> Option<String> {
 
 impl Outcome {
     fn of(py: Python, outcome: muniverse::Outcome) -> PyResult<Self> {
-        let muniverse::Outcome { slot, reward, terminated, truncated, fault, moment, last, .. } = outcome;
+        let muniverse::Outcome { slot, reward, terminated, truncated, fault, is_first, moment, last, .. } = outcome;
         let last = last.map(|(moment, obs)| {
             let frame = obs.map(|obs| frame(py, &obs).map(Bound::unbind)).transpose();
             frame.map(|frame| (moment.seed, state_of(&moment), frame))
         });
-        let (seed, steps, state) = (moment.seed, moment.steps, state_of(&moment));
-        Ok(Self { slot, reward, terminated, truncated, fault, seed, steps, state, last: last.transpose()? })
+        let (seed, state) = (moment.seed, state_of(&moment));
+        Ok(Self { slot, reward, terminated, truncated, fault, is_first, seed, state, last: last.transpose()? })
     }
 }
 

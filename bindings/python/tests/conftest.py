@@ -14,7 +14,7 @@ onkeydown = ({ code }) => {
 onkeyup = ({ code }) => seen.push("-" + code);
 onmousemove = onmousedown = onmouseup = (event) => seen.push(`${event.type} ${event.x} ${event.y}`);
 muniverse = {
-  init(options) { console.log("options", JSON.stringify(options)) },
+  init(options) { if (luck < options.flaky) throw "unlucky"; console.log("options", JSON.stringify(options)) },
   score: () => points,
   done: () => ["Space", "Enter"].includes(ending),
   truncated: () => ending == "Enter",

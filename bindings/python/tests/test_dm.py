@@ -1,3 +1,4 @@
+import pickle
 import unittest
 
 import numpy as np
@@ -17,7 +18,7 @@ class TestPointer(test_utils.EnvironmentTestMixin, unittest.TestCase):
 
 def test_endings_have_their_discounts_and_seeds_repeat(games_dir):
     def play(seed):
-        with DmEnv("Own-v0", seed, games_dir=games_dir) as env:
+        with pickle.loads(pickle.dumps(DmEnv("Own-v0", seed, games_dir=games_dir))) as env:
             return [env.step(np.int32(action)) for action in (2, 0, 2, 2, 0, 5)]
 
     steps = play(1)

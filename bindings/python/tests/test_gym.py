@@ -135,8 +135,11 @@ def test_bad_arguments_are_named_and_change_nothing(make):
         ("this game's keys", {"actions": [["KeyZ"]]}),
         ("use discrete, keys", {"actions": "joystick"}),
         ("keys alone", {"name": "Point-v0", "actions": "keys"}),
-        ("a probability", {"sticky_actions": 2}),
-        ("above 0", {"step_seconds": 0}),
+        ("from 0 to 1", {"sticky_actions": 2}),
+        ("`step_seconds` is 1e-09", {"step_seconds": 1e-9}),
+        ("Settings.timeout", {"timeout": None}),
+        ("no backend", {"backend": "cloud"}),
+        ("no keyword 'sise'", {"sise": (8, 8)}),
         ("`grid`'s rows", {"grid": (4, 51)}),
     ]:
         with pytest.raises(ValueError, match=said):

@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -76,6 +77,8 @@ def test_a_fault_raises_or_truncates(make):
     envs.reset()
     with pytest.raises(errors.GameError, match="NaN") as caught:
         envs.step([0, 3])
+    with pytest.raises(ValueError, match="slot 0: its last step has not been received"):
+        envs.reset(options={"reset_mask": np.array([False, True])})
     assert caught.value.slot == 1 and envs.recv()[-1]["slot"].tolist() == [0] and envs.log(1)
 
     envs = make(2, on_fault="truncate")
@@ -98,12 +101,39 @@ def test_slots_can_be_stepped_without_waiting_for_a_slow_one(make):
     assert envs.recv(1)[0][0]["seen"] == ["+ArrowLeft", "-ArrowLeft"]
 
 
+def test_a_seed_that_the_game_cannot_start_with_is_passed_over(make):
+    def outcomes(env):
+        for seed in [0, *[None] * 7]:
+            try:
+                yield int(np.sum(env.reset(seed=seed)[1]["episode_seed"]))
+            except errors.GameError:
+                yield None
+
+    seeds = list(outcomes(make(1, options={"flaky": 0.3})))
+    assert None in seeds[:-1] and seeds == list(outcomes(make(1, options={"flaky": 0.3}, vectorization_mode="sync")))
+    envs = make(1, options={"flaky": 0.3}, on_fault="truncate", autoreset_mode="SameStep")
+    envs.reset(seed=0)
+    played = [int(envs.step([2])[-1]["episode_seed"][0]) for _ in seeds[1:]]
+    assert all(seed in (None, found) for seed, found in zip(seeds[1:], played, strict=True))
+
+
+def test_threads_take_turns_and_an_ended_slot_ignores_its_action(make):
+    envs = make(2, max_steps=None)
+    envs.reset()
+    with ThreadPoolExecutor(2) as threads:
+        assert sum(stepped[1].sum() for stepped in threads.map(envs.step, [[0, 0]] * 8)) == 16
+    assert envs.step([2, 0])[2][0] and envs.step([-1, 0])[1][0] == 0
+
+
 def test_bad_arguments_move_no_slot(make):
     envs = make(2, obs_type="state")
     envs.reset()
     for said, call in [
         ("need 2 actions", lambda: envs.step([1])),
         ("the action is 6", lambda: envs.step([1, 6])),
+        ("need 2 actions", lambda: envs.step(np.array(1))),
+        ("the seed is 1.5", lambda: envs.reset(seed=1.5)),
+        ("use NextStep", lambda: make(autoreset_mode="later")),
         ("need 2 seeds", lambda: envs.reset(seed=[1])),
         ("not all false", lambda: envs.reset(options={"reset_mask": np.zeros(2, bool)})),
         ("`num_envs` is 0", lambda: make(0)),

@@ -56,6 +56,19 @@ def test_a_wider_action_space_is_taken_if_the_recording_needs_it(tmp_path, games
     assert_plays_again(dataset, 1)
 
 
+def test_a_dataset_has_an_environment_only_if_that_draws_what_was_recorded(tmp_path, games_dir):
+    spec = muniverse.spec_for_name("Own-v0", games_dir)
+    for folder, changes, cursor in [("wide", {"Width": 60}, None), ("mixed", {}, None), ("mixed", {}, True)]:
+        with muniverse.Env(spec | changes, cursor=cursor, record=tmp_path / folder) as env:
+            env.reset()
+            [env.step(1 / 15) for _ in range(7)]
+    for folder in ("wide", "mixed"):
+        with pytest.warns(match="has no environment"):
+            assert export(tmp_path / folder, f"{folder}-v0", games_dir=games_dir).env_spec is None
+    longer_than_the_limit = export(sorted((tmp_path / "mixed").iterdir())[:1], "long-v0", games_dir=games_dir)
+    assert longer_than_the_limit.env_spec.kwargs["max_steps"] is None
+
+
 def test_other_events_are_kept_as_text_and_a_failure_leaves_no_dataset(tmp_path):
     for size in ((40, 60), (20, 30)):
         with muniverse.Env(muniverse.spec_for_name("ProbeCanvas-v0"), size=size, record=tmp_path) as env:

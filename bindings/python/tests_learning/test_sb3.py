@@ -1,4 +1,5 @@
 import contextlib
+import pickle
 import subprocess
 import sys
 import warnings
@@ -28,7 +29,7 @@ def test_the_adapter_gives_what_dummy_vec_env_gives():
     keywords = {"size": (40, 60), "max_steps": 4, "render_mode": "rgb_array"}
     played = []
     for envs in (
-        SB3VecEnv(GAME, 2, **keywords),
+        pickle.loads(pickle.dumps(SB3VecEnv(GAME, 2, **keywords))),
         DummyVecEnv([lambda: gymnasium.make("muniverse/Game", name=GAME, **keywords)] * 2),
     ):
         envs.seed(3)

@@ -1,8 +1,10 @@
 //! The `muniverse` command, run as a user runs it.
 
+mod checking;
 mod commands;
 mod docker;
 mod fetching;
+mod own_games;
 mod ownership;
 mod recordings;
 #[path = "../../../tests/engine/system.rs"]

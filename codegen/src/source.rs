@@ -1,0 +1,58 @@
+//! A manifest's `[source]`, in any of its three forms.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::{Checksum, Package, Registry};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Fields")]
+pub(crate) enum Source {
+    Package(Package),
+    /// From the manifest's own folder, unless it is absolute.
+    Folder(PathBuf),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fields {
+    registry: Option<Registry>,
+    package: Option<String>,
+    version: Option<String>,
+    hash: Option<Checksum>,
+    git: Option<String>,
+    commit: Option<String>,
+    folder: Option<PathBuf>,
+}
+
+impl TryFrom<Fields> for Source {
+    type Error = String;
+
+    fn try_from(Fields { registry, package, version, hash, git, commit, folder }: Fields) -> Result<Self, String> {
+        let is_release = registry.is_some() || package.is_some() || version.is_some() || hash.is_some();
+        let missing = |key: &str| format!("missing field `{key}`");
+        match (is_release, git.is_some() || commit.is_some(), folder) {
+            (false, false, Some(folder)) => Ok(Self::Folder(folder)),
+            (false, true, None) => {
+                let (package, commit) = (git.ok_or(missing("git"))?, commit.ok_or(missing("commit"))?);
+                let hash = Checksum::of_commit(commit.trim()).ok_or(format!(
+                    "`commit` is {commit:?}, but must be a whole commit id, as `git rev-parse` gives"
+                ))?;
+                Ok(Self::Package(Package {
+                    registry: Registry::Git,
+                    package,
+                    version: hex::encode(hash.bytes()),
+                    hash,
+                }))
+            }
+            (true, false, None) => Ok(Self::Package(Package {
+                registry: registry.ok_or(missing("registry"))?,
+                package: package.ok_or(missing("package"))?,
+                version: version.ok_or(missing("version"))?,
+                hash: hash.ok_or(missing("hash"))?,
+            })),
+            _ => Err("give `folder`; or `git` and `commit`; or `registry`, `package`, `version` and `hash`".into()),
+        }
+    }
+}

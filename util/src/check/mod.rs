@@ -1,0 +1,88 @@
+//! `muniverse check`: the conformance suite. `docs/your-own-game.md` describes each check.
+
+mod play;
+mod proof;
+mod start;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use muniverse::{Env, EnvSpec, Options, Recording};
+
+use crate::flags::EnvFlags;
+use crate::inspector::with_inspector;
+use crate::run::printable;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The games to check
+    #[arg(value_name = "GAME", required_unless_present = "all", conflicts_with = "all")]
+    games: Vec<String>,
+    /// Check every game, or with --games-dir, every game in that folder
+    #[arg(long)]
+    all: bool,
+    /// First look for an episode that scores and ends, by random play, and store it as the game's proof
+    #[arg(long, requires = "games_dir")]
+    prove: bool,
+    /// With --prove, take this recording's episode instead
+    #[arg(long, value_name = "RECORDING", requires = "prove", conflicts_with = "all")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    env: EnvFlags,
+}
+
+/// A game being checked.
+struct Subject {
+    env: Env,
+    options: Options,
+}
+
+type Check = fn(&mut Subject) -> Result<()>;
+
+const CHECKS: [(&str, Check); 6] = [
+    ("start", start::is_in_play),
+    ("frames", play::frames_are_true),
+    ("input", play::input_matters),
+    ("repeats", play::repeats),
+    ("stays", play::input_cannot_leave),
+    ("proof", proof::scores_and_ends),
+];
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let catalogue = &args.env.catalogue;
+    let specs = match args.all {
+        true => catalogue.own()?,
+        false => args.games.iter().map(|name| catalogue.find(name)).collect::<Result<_, _>>()?,
+    };
+    let mut failed = 0;
+    for spec in &specs {
+        let failures = failures(spec, args).unwrap_or_else(|error| vec![("start", error)]);
+        writeln!(out, "{}: {}", spec.name, if failures.is_empty() { "ok" } else { "FAILED" })?;
+        for (check, error) in &failures {
+            writeln!(out, "  {check}: {}", printable(&format!("{error:#}")).replace('\n', "\n    "))?;
+        }
+        failed += usize::from(!failures.is_empty());
+    }
+    ensure!(failed == 0, "{failed} of {} environments failed", specs.len());
+    Ok(())
+}
+
+/// An error if the game cannot even be reset, which every check would say again.
+fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Error)>> {
+    // Observation options would hide what the checks look for.
+    let plain = Options { games_dir: None, size: None, grayscale: false, compression: false, ..args.env.options() };
+    let options = with_inspector(plain);
+    let mut subject = Subject { env: Env::with_options(spec.clone(), options.clone())?, options };
+    if let Err(error) = subject.env.reset(Some(0)) {
+        anyhow::bail!(
+            std::iter::once(error.to_string()).chain(start::trouble(&subject.env)).collect::<Vec<_>>().join("\n")
+        );
+    }
+    let recording = args.from.as_ref().map(Recording::open).transpose()?;
+    let unproved = args.prove.then(|| proof::store(&mut subject.env, recording.as_ref()).err()).flatten();
+    let checks = CHECKS.into_iter().filter(|(name, _)| unproved.is_none() || *name != "proof");
+    let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut subject).err()?))).collect();
+    failures.extend(unproved.map(|error| ("proof", error)));
+    Ok(failures)
+}

@@ -1,0 +1,151 @@
+//! The checks that play a game at random.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use muniverse::{Env, Event, Input, MouseType, Obs, Options, Step};
+use muniverse_agents::{Agent, Noop, Random, View};
+
+use super::Subject;
+use super::start::assert_no_trouble;
+
+const SAMPLE_STEPS: usize = 40;
+/// Longer than a step of game time, so that anything on the real clock would overtake it.
+const SLEEP: Duration = Duration::from_millis(80);
+const STEPS_BETWEEN_SLEEPS: usize = 5;
+/// In levels of 255. A canvas that CSS scales is this close to its screenshot.
+const MAX_MEAN_DIFFERENCE: f64 = 2.0;
+/// Something is missing from a frame if more pixels than this differ by more than that.
+const STARK_PIXELS: usize = 20;
+const STARK_DIFFERENCE: u8 = 128;
+/// Clicks are tried this many pixels apart, which is less than a link's height, or as near as the count allows.
+const CLICK_SPACING: u32 = 12;
+const MAX_CLICKS_A_SIDE: u32 = 32;
+const LEAVING: [&str; 4] = ["navigation to", "a new window", "a download of", "closing the window"];
+
+type Sample = Vec<(Option<Step>, Obs)>;
+
+/// The first frame, then each step with its frame. `after_each` is given the number of steps so far.
+fn sample(
+    env: &mut Env,
+    agent: &mut dyn Agent,
+    mut after_each: impl FnMut(&mut Env, usize) -> Result<()>,
+) -> Result<Sample> {
+    env.reset(Some(0))?;
+    let mut seen: Sample = vec![(None, env.observe()?)];
+    loop {
+        after_each(env, seen.len() - 1)?;
+        if seen.len() > SAMPLE_STEPS || seen[seen.len() - 1].0.is_some_and(|step| step.done) {
+            return Ok(seen);
+        }
+        let (step, frame) = env.step_and_observe(env.spec().step_duration(), &agent.act(&View::default()))?;
+        seen.push((Some(step), frame));
+    }
+}
+
+fn at_random(env: &mut Env, after_each: impl FnMut(&mut Env, usize) -> Result<()>) -> Result<Sample> {
+    sample(env, &mut Random::new(env.spec(), 0), after_each)
+}
+
+fn first_difference(a: &Sample, b: &Sample) -> Option<usize> {
+    a.iter().zip(b).position(|(a, b)| a != b)
+}
+
+pub(super) fn frames_are_true(Subject { env, .. }: &mut Subject) -> Result<()> {
+    let seen = at_random(env, |env, steps| match env.spec().all_canvas {
+        true => assert_like_screenshot(&env.observe()?, &env.screenshot()?, steps),
+        false => Ok(()),
+    })?;
+    let is_blank = |(_, frame): &(_, Obs)| frame.rgb().chunks(3).all(|pixel| pixel == &frame.rgb()[..3]);
+    ensure!(
+        !seen.iter().all(is_blank),
+        "every frame is one colour; check `entry`, and that `width`, `height` and `style` put the play area in view"
+    );
+    ensure!(!is_blank(&seen[0]), "the first frame is one colour; end `init` with `await tools.frame()`");
+    if let Some(line) = env.log().into_iter().find(|line| line.starts_with("slow")) {
+        bail!("{line}; undo that with `style`, or set `all_canvas = false`");
+    }
+    Ok(())
+}
+
+fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result<()> {
+    let differences: Vec<u8> = frame.rgb().iter().zip(screenshot.rgb()).map(|(a, b)| a.abs_diff(*b)).collect();
+    let mean = differences.iter().map(|&each| f64::from(each)).sum::<f64>() / differences.len() as f64;
+    let stark = differences.chunks(3).filter(|pixel| pixel.iter().any(|&each| each > STARK_DIFFERENCE)).count();
+    ensure!(
+        mean <= MAX_MEAN_DIFFERENCE && stark <= STARK_PIXELS,
+        "after {steps} steps, the canvases differ from a screenshot ({stark} pixels starkly, and all by {mean:.1} on \
+         average); hide the page's other elements with `style`, or set `all_canvas = false`"
+    );
+    Ok(())
+}
+
+pub(super) fn input_matters(Subject { env, options }: &mut Subject) -> Result<()> {
+    let played = at_random(env, |_, _| Ok(()))?;
+    let by_browser = (env.spec().input == Input::Page).then(|| {
+        let mut spec = env.spec().clone();
+        spec.input = Input::Browser;
+        at_random(&mut Env::with_options(spec, options.clone())?, |_, _| Ok(()))
+    });
+    // A game that does not repeat differs either way, and the next check says so.
+    if let Some(step) = by_browser.transpose()?.and_then(|other| first_difference(&played, &other))
+        && at_random(env, |_, _| Ok(()))? == played
+    {
+        bail!("step {step} differs when the browser makes the events, as for a person; set `input = \"browser\"`");
+    }
+    ensure!(
+        played != sample(env, &mut Noop, |_, _| Ok(()))?,
+        "{SAMPLE_STEPS} random steps change nothing; list the game's `keys`, or set `mouse` and `mouse_required`, \
+         and see that `init` passes every menu"
+    );
+    Ok(())
+}
+
+pub(super) fn repeats(Subject { env, options }: &mut Subject) -> Result<()> {
+    let played = at_random(env, |_, _| Ok(()))?;
+    let mut fresh = Env::with_options(env.spec().clone(), Options { share_browser: false, ..options.clone() })?;
+    let advice = "look for what the game uses under \"Outside our control\" in docs/exactness.md, and patch it out";
+    if let Some(step) = first_difference(&played, &at_random(&mut fresh, |_, _| Ok(()))?) {
+        bail!("step {step} differs in a fresh browser; {advice}");
+    }
+    let sleeping = at_random(&mut fresh, |_, steps| {
+        std::thread::sleep(if steps.is_multiple_of(STEPS_BETWEEN_SLEEPS) { SLEEP } else { Duration::ZERO });
+        Ok(())
+    })?;
+    if let Some(step) = first_difference(&played, &sleeping) {
+        bail!("step {step} differs with sleeps between steps, so the game reads a real clock; {advice}");
+    }
+    Ok(())
+}
+
+/// Tries each key, and clicks all over.
+pub(super) fn input_cannot_leave(Subject { env, .. }: &mut Subject) -> Result<()> {
+    let spec = env.spec().clone();
+    let keys = spec.key_whitelist.iter().flat_map(|&key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]);
+    let spread = |side: u32| {
+        let count = match spec.mouse_type {
+            MouseType::None => 0,
+            MouseType::Tap => 1,
+            MouseType::General => side.div_ceil(CLICK_SPACING).min(MAX_CLICKS_A_SIDE),
+        };
+        (0..count).map(move |index| (2 * index + 1) * side / (2 * count))
+    };
+    let rows = spread(spec.height).map(|y| spread(spec.width).flat_map(|x| Event::click(x, y)).collect());
+    env.reset(Some(0))?;
+    for events in keys.chain(rows) {
+        let done = env.step(spec.step_duration(), &events)?.done;
+        let is_leaving = |line: &String| LEAVING.iter().any(|way| line.starts_with(&format!("blocked: {way}")));
+        if let Some(line) = env.log().into_iter().find(is_leaving) {
+            let (input, advice) = match &events[0] {
+                Event::Key(event) => (event.key.to_string(), "take it out of `keys`"),
+                _ => ("a click".into(), "hide that link or button with `style`"),
+            };
+            bail!("{input} tries to leave the game ({line}); {advice}, or patch it out");
+        }
+        assert_no_trouble(env)?;
+        if done {
+            env.reset(Some(0))?;
+        }
+    }
+    Ok(())
+}

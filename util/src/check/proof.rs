@@ -1,0 +1,97 @@
+//! A game's proof: a stored episode that earns a reward and reaches the end.
+
+use std::fs;
+
+use anyhow::{Context, Result, bail, ensure};
+use muniverse::{Env, EnvSpec, Files, RecordedStep, Recording, Snapshot};
+use muniverse_agents::{Agent, Random, View};
+
+use super::Subject;
+use super::start::assert_no_trouble;
+
+const MAX_STEPS: usize = 9000;
+/// How long random play looks: so many seeds, within so many steps in all.
+const SEEDS: u64 = 50;
+const SEARCH_STEPS: usize = 30_000;
+
+fn step_limit(spec: &EnvSpec) -> usize {
+    spec.max_steps.map_or(MAX_STEPS, |limit| MAX_STEPS.min(limit as usize))
+}
+
+pub(super) fn scores_and_ends(Subject { env, .. }: &mut Subject) -> Result<()> {
+    let name = env.spec().name.clone();
+    let proof = muniverse::stored_proof(env.spec())?.with_context(|| {
+        format!("there is no {}; `muniverse check {name} --prove --games-dir DIR` makes it", env.spec().proof_path())
+    })?;
+    let steps: Vec<_> = proof.steps().collect();
+    let advice = "if the game is not yet released, make a new proof with `--prove`; a released one needs a new version";
+    play_again(env, proof.seed(), &steps).with_context(|| format!("the proof no longer repeats ({advice})"))?;
+    assert_no_trouble(env)?;
+    judge(env.spec(), &steps)
+}
+
+fn play_again(env: &mut Env, seed: u64, steps: &[RecordedStep]) -> Result<()> {
+    env.reset(Some(seed))?;
+    for (number, step) in (1..).zip(steps) {
+        step.expect(number, env.step(step.duration, &step.events)?)?;
+    }
+    Ok(())
+}
+
+fn judge(spec: &EnvSpec, steps: &[RecordedStep]) -> Result<()> {
+    let (total, limit) = (steps.iter().map(|step| step.reward).sum::<f64>(), step_limit(spec));
+    let ends = steps.last().is_some_and(|step| step.done && !step.truncated);
+    ensure!(steps.len() <= limit, "the episode has {} steps, and may have {limit}; use a shorter one", steps.len());
+    ensure!(total > 0.0, "the episode earns {}; `score()` must rise with good play", total + 0.0);
+    ensure!(!(ends && spec.endless), "the episode ends, so take `endless` out of the manifest");
+    ensure!(
+        ends || spec.endless,
+        "the episode does not end; `done()` must turn true at a win or a loss. If the game has neither, set `endless = true`"
+    );
+    Ok(())
+}
+
+pub(super) fn store(env: &mut Env, recording: Option<&Recording>) -> Result<()> {
+    let Files::Folders(folders) = &env.spec().files else {
+        bail!("it is built in; give the `--games-dir` that holds its folder");
+    };
+    let path = folders[0].join(env.spec().proof_path());
+    let proof = match recording {
+        Some(recording) => {
+            let seed = recording.setup().context("the recording has no seed")?.seed;
+            play_again(env, seed, recording.steps()).context("the recording does not repeat")?;
+            judge(env.spec(), recording.steps())?;
+            env.save()?
+        }
+        None => search(env)?,
+    };
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, proof.to_bytes()));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn search(env: &mut Env) -> Result<Snapshot> {
+    let (spec, mut steps_left) = (env.spec().clone(), SEARCH_STEPS);
+    let (mut seed, mut best) = (0, (f64::MIN, anyhow::anyhow!("no episode was played")));
+    while seed < SEEDS && steps_left > 0 {
+        let (mut agent, mut total) = (Random::new(&spec, seed), 0.0);
+        env.reset(Some(seed))?;
+        for _ in 0..step_limit(&spec) {
+            let step = env.step(spec.step_duration(), &agent.act(&View::default()))?;
+            (total, steps_left) = (total + step.reward, steps_left.saturating_sub(1));
+            if step.done || spec.endless && total > 0.0 {
+                break;
+            }
+        }
+        let episode = env.save()?;
+        match judge(&spec, &episode.steps().collect::<Vec<_>>()) {
+            Ok(()) => return Ok(episode),
+            Err(lack) if total > best.0 => best = (total, lack),
+            Err(_) => {}
+        }
+        seed += 1;
+    }
+    bail!(
+        "in the best of {seed} random episodes, {}. If the game needs skill, record a better one and give it with `--from`",
+        best.1
+    )
+}

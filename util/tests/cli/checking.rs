@@ -1,0 +1,120 @@
+//! `muniverse check`, on the catalogue and on games that are broken in each way.
+
+use std::collections::HashSet;
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{fails_saying, muniverse, succeeds};
+
+/// `make check-games` checks them all.
+const SAMPLE: [&str; 12] = [
+    "Game2048-v0",
+    "LittleBreakout-v0",
+    "LittleFlappy-v0",
+    "NewbieCards-v0",
+    "NewbieCoins-v0",
+    "OcamlMinesweeper-v0",
+    "OfflinexAsteroids-v0",
+    "OfflinexSnake-v0",
+    "Paperoids-v0",
+    "PlanckBreakout-v0",
+    "ProbeCanvas-v0",
+    "TRexRunner-v0",
+];
+
+const MANIFEST: &str = "name = 'Own-v0'\nwidth = 60\nheight = 30\nall_canvas = true\nkeys = ['Space']\nmax_steps = 20";
+/// Each press is a point, and the third ends the game.
+const PAGE: &str = "<body style='margin: 0; overflow: hidden'><canvas id=c width=60 height=30></canvas><script>
+    let points = 0, spot = 0;
+    const pen = c.getContext('2d');
+    const draw = () => { pen.clearRect(0, 0, 60, 30); pen.fillRect(spot, 0, 9 + points, 9); };
+    draw(); setInterval(draw, 20);
+    onkeydown = (event) => points++;
+    muniverse = { init() {}, score: () => points, done: () => points >= 3 };
+    </script>";
+
+struct Game(TempDir);
+
+impl Game {
+    fn new(manifest: &str, script: &str) -> Self {
+        let game = Self(TempDir::new().unwrap());
+        fs::create_dir(game.0.path().join("own")).unwrap();
+        game.write(manifest, script);
+        game
+    }
+
+    fn write(&self, manifest: &str, script: &str) {
+        fs::write(self.0.path().join("own/game.toml"), format!("{MANIFEST}\n{manifest}")).unwrap();
+        fs::write(self.0.path().join("own/index.html"), format!("{PAGE}<script>{script}</script>")).unwrap();
+    }
+
+    fn run(&self, arguments: &str) -> Command {
+        let mut command = muniverse(&format!("{arguments} --games-dir ."));
+        command.current_dir(&self.0);
+        command
+    }
+}
+
+#[test]
+fn a_sample_from_every_package_passes() {
+    let package = |spec: &muniverse::EnvSpec| spec.source.as_ref().map(ToString::to_string);
+    let sampled: HashSet<_> = SAMPLE.iter().map(|name| package(&muniverse::spec_for_name(name).unwrap())).collect();
+    assert_eq!(sampled, muniverse::env_specs().iter().map(package).collect());
+    assert!(muniverse::env_specs().iter().all(|spec| muniverse::stored_proof(spec).unwrap().is_some()));
+    assert_eq!(succeeds(muniverse("check").args(SAMPLE)).matches(": ok").count(), SAMPLE.len());
+}
+
+#[test]
+fn a_proof_is_needed_and_notices_a_change_in_the_game() {
+    let game = Game::new("", "fetch('https://fonts.invalid/').catch(() => {})");
+    fails_saying(&mut game.run("check --all"), &["proof: there is no proofs/Own-v0.snapshot", "--prove", "1 of 1"]);
+    succeeds(&mut game.run("run Own-v0 --seed 5 --record .runs --inputs-only"));
+    let recording = fs::read_dir(game.0.path().join(".runs")).unwrap().next().unwrap().unwrap().path();
+    succeeds(game.run("check Own-v0 --prove").arg("--from").arg(recording));
+    game.write("", "muniverse.score = () => 2 * points");
+    fails_saying(&mut game.run("check Own-v0"), &["no longer repeats", "the reward is 2, but 1 was recorded"]);
+}
+
+#[test]
+fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
+    let overlay = |html: &str| format!("document.body.insertAdjacentHTML('beforeend', `{html}`)");
+    let covering = "style='position: fixed; inset: 9px 0 0 30px";
+    let real_clock = "new Promise((done) => { const [out, back] = [0, 0].map(() => new BroadcastChannel('a'));
+        back.onmessage = () => { spot = (spot + 1) % 47; out.postMessage(0) }; out.postMessage(0) })";
+    for (manifest, script, check, advice) in [
+        (
+            "",
+            "setInterval(() => pen.fillText('Press Space to start', 0, 25), 20); pen.fillText('Press Space to start', 0, 25)",
+            "start",
+            "pass that menu in `init`",
+        ),
+        ("", "new Image().src = 'absent.png'", "start", "add that file"),
+        ("", "muniverse.init = () => absent", "start", "absent is not defined"),
+        ("", "pen.clearRect(0, 0, 60, 30)", "frames", "await tools.frame()"),
+        ("", &overlay(&format!("<div {covering}; background: red'></div>")), "frames", "all_canvas = false"),
+        ("", "onkeydown = null; setInterval(() => points++, 99)", "input", "list the game's `keys`"),
+        ("", "onkeydown = (event) => points += 1 + event.isTrusted", "input", "input = \"browser\""),
+        ("", real_clock, "repeats", "Outside our control"),
+        ("", "onkeyup = () => location.reload()", "stays", "take it out of `keys`"),
+        ("mouse = 'general'", &overlay(&format!("<a href=other.html {covering}'></a>")), "stays", "hide that link"),
+        ("", "muniverse.score = () => -points", "proof", "must rise with good play"),
+        ("", "muniverse.done = () => false", "proof", "endless = true"),
+    ] {
+        let said = Game::new(manifest, script).run("check Own-v0 --prove").output().unwrap();
+        let report = crate::text(said.stdout);
+        let line = report.lines().find(|line| line.starts_with(&format!("  {check}: ")));
+        assert!(!said.status.success() && line.is_some_and(|line| line.contains(advice)), "{script}\n{report}");
+    }
+}
+
+#[test]
+fn a_game_that_is_called_endless_must_not_end() {
+    let game = Game::new("", "");
+    succeeds(&mut game.run("check Own-v0 --prove"));
+    game.write("endless = true", "");
+    fails_saying(&mut game.run("check Own-v0"), &["take `endless` out"]);
+    game.write("endless = true", "muniverse.done = () => false");
+    succeeds(&mut game.run("check Own-v0 --prove"));
+}

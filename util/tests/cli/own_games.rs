@@ -1,0 +1,100 @@
+//! `muniverse new`, and games whose source is a folder or a repository.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::system::output;
+use crate::{fails_saying, muniverse, succeeds};
+
+/// Enter passes its menu. A also moves left, and the page has a heading and a record to be ignored.
+const CATCH: &str = "<h1>Catch</h1><canvas id=c width=90 height=70 style='border: 3px solid; margin: 9px'></canvas>
+<p id=hud>Caught: 0</p><script>
+let score = 0, highScore = 0, gameOver = false, started = false, x = 45, coin = { x: 45, y: 0 };
+const pen = c.getContext('2d');
+addEventListener('keydown', ({ code }) => {
+  started ||= code == 'Enter';
+  x += { ArrowLeft: -5, KeyA: -5, ArrowRight: 5 }[code] ?? 0;
+});
+setInterval(() => {
+  pen.clearRect(0, 0, 90, 70);
+  if (!started) return pen.fillText('Enter to start', 5, 30);
+  if (!gameOver && (coin.y += 2) > 60) {
+    gameOver = Math.abs(coin.x - x) > 25;
+    hud.textContent = `Caught: ${highScore = score += !gameOver}`;
+    coin = { x: Math.random() * 90, y: 0 };
+  }
+  pen.fillRect(x - 25, 64, 50, 4); pen.fillRect(coin.x, coin.y, 4, 4);
+}, 20);
+</script>";
+const SCORING: &str = "muniverse = { init() {}, score: () => performance.now() > 0 ? 42 : 0, done: () => true }";
+
+fn run_in(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = muniverse(arguments);
+    command.current_dir(folder).env("MUNIVERSE_CACHE", "cache");
+    command
+}
+
+#[test]
+fn a_game_with_globals_passes_every_check_as_new_wrote_it() {
+    let folder = TempDir::new().unwrap();
+    let source = folder.path().join("Zoë's \"game\"");
+    fs::create_dir(&source).and_then(|()| fs::write(source.join("catch me.html"), CATCH)).unwrap();
+    let said = succeeds(run_in(&folder, "new Catch --from").arg(&source));
+    for part in ["90×70", "Renderer: 2d", r#"["ArrowLeft", "ArrowRight"]"#, "Mouse: none", "#hud", "gameOver"] {
+        assert!(said.contains(part), "{said}");
+    }
+    let [manifest, adapter] = ["game.toml", "adapter.js"]
+        .map(|name| fs::read_to_string(folder.path().join("my-games/catch").join(name)).unwrap());
+    assert!(manifest.lines().count() + adapter.lines().count() < 15, "{manifest}{adapter}");
+    assert!(adapter.contains("press(\"Enter\")") && adapter.contains("score = () => score;"), "{adapter}");
+    succeeds(&mut run_in(&folder, "check Catch-v0 --games-dir my-games --prove"));
+
+    fails_saying(run_in(&folder, "new Catch-v0 --from").arg(&source), &["exists already"]);
+    fails_saying(&mut run_in(&folder, "new Other --from my-games"), &["has no .html file"]);
+    fails_saying(run_in(&folder, "new ../Other --from").arg(&source), &["must be letters"]);
+    fs::write(source.join("second.html"), "").unwrap();
+    fails_saying(run_in(&folder, "new Other --from").arg(&source), &["several pages", "second.html"]);
+    assert_eq!(fs::read_dir(folder.path().join("my-games")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_repository_gives_the_files_of_its_commit() {
+    let folder = TempDir::new().unwrap();
+    let repository = folder.path().join("repository");
+    let git = |arguments: &[&str]| {
+        let settings = ["-C", repository.to_str().unwrap(), "-c", "user.name=a", "-c", "user.email=a@example.org"];
+        output("git", &[&settings[..], arguments].concat())
+    };
+    fs::create_dir_all(folder.path().join("games/own")).and_then(|()| fs::create_dir(&repository)).unwrap();
+    git(&["init", "--quiet"]);
+    fs::write(repository.join(".gitattributes"), "index.html export-ignore").unwrap();
+    let commits = [SCORING, ""].map(|script| {
+        fs::write(repository.join("index.html"), format!("<script>{script}</script>")).unwrap();
+        git(&["add", "."]);
+        git(&["commit", "--quiet", "--message=game"]);
+        git(&["rev-parse", "HEAD"])
+    });
+    let with_source = |source: String| {
+        let manifest = format!("name = 'Own-v0'\nwidth = 9\nheight = 9\nsource = {{ {source} }}");
+        fs::write(folder.path().join("games/own/game.toml"), manifest).unwrap();
+        run_in(&folder, "run Own-v0 --games-dir games")
+    };
+    let url = format!("file://{}", repository.display());
+    assert!(
+        succeeds(&mut with_source(format!("git = '{url}', commit = '{}'", commits[0].to_uppercase())))
+            .contains("reward 42")
+    );
+    for (source, said) in [
+        (format!("git = '{url}', commit = '{}'", "0".repeat(40)), "`git` failed"),
+        (format!("git = '{url}', commit = 'main'"), "whole commit id"),
+        (format!("git = '--upload-pack=x', commit = '{}'", commits[1]), "is not a URL"),
+        (format!("git = '{url}'"), "missing field `commit`"),
+        (format!("git = '{url}', folder = '.'"), "give `folder`; or `git`"),
+        ("foldr = '.'".into(), "unknown field `foldr`"),
+        ("folder = 'absent'".into(), "cannot open"),
+    ] {
+        fails_saying(&mut with_source(source), &[said]);
+    }
+}
