@@ -62,7 +62,7 @@ pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
 pub use host::BrowserInfo;
 pub use interrupt::interruptible;
 pub use muniverse_codegen::{
-    Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
+    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
 };
 pub use obs::Obs;
 pub use options::{Backend, Options};

@@ -1,8 +1,8 @@
-//! Agents play every registered game.
+//! Agents and the registered games.
 
 use std::collections::HashSet;
 
-use muniverse::{Env, EnvSpec, Event, env_specs};
+use muniverse::{Env, EnvSpec, Event, env_specs, spec_for_name};
 use muniverse_agents::{Agent, Random, View};
 
 const SAMPLE_STEPS: usize = 40;
@@ -14,9 +14,9 @@ fn third_party_games() -> impl Iterator<Item = &'static EnvSpec> {
 }
 
 #[test]
-fn the_catalogue_has_eight_games_from_four_packages() {
+fn the_catalogue_has_at_least_45_games_from_a_dozen_packages() {
     let packages: HashSet<_> = third_party_games().map(|spec| spec.source.as_ref().unwrap().to_string()).collect();
-    assert!(third_party_games().count() >= 8 && packages.len() >= 4);
+    assert!(third_party_games().count() >= 45 && packages.len() >= 12);
     assert!(
         third_party_games()
             .all(|spec| !spec.author.is_empty() && !spec.description.is_empty() && spec.max_steps.is_some())
@@ -25,7 +25,8 @@ fn the_catalogue_has_eight_games_from_four_packages() {
 
 #[test]
 fn each_fast_path_frame_matches_a_screenshot() {
-    for spec in third_party_games().filter(|spec| spec.all_canvas) {
+    for name in ["LittleBreakout-v0", "OfflinexAsteroids-v0", "Paperoids-v0", "Pysteroids-v0", "TRexRunner-v0"] {
+        let spec = &spec_for_name(name).unwrap();
         let (mut env, mut agent) = (Env::new(spec.clone()).unwrap(), Random::new(spec, 0));
         env.reset(Some(0)).unwrap();
         for _ in 0..SAMPLE_STEPS {

@@ -1,6 +1,9 @@
 //! What a μniverse game is on disk: the manifest's schema and checks, the original μniverse's
-//! folder layout, and the generator of the built-in registry. Use it through the `muniverse` crate.
+//! folder layout, and the generators of the built-in registry and the catalogue's pages. Use it through
+//! the `muniverse` crate.
 
+mod catalogue;
+mod census;
 mod error;
 mod folder;
 mod key;
@@ -12,6 +15,8 @@ mod registry;
 mod source;
 mod spec;
 
+pub use catalogue::{Figures, catalogue_pages};
+pub use census::Census;
 pub use error::ManifestError;
 pub use folder::load_games;
 pub use key::Key;

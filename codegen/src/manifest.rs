@@ -21,6 +21,10 @@ struct Manifest {
     name: Option<String>,
     family: Option<String>,
     description: Option<String>,
+    controls: Option<String>,
+    reward: Option<String>,
+    ending: Option<String>,
+    notes: Option<String>,
     author: Option<String>,
     license: Option<String>,
     url: Option<String>,
@@ -140,7 +144,12 @@ impl Manifest {
 
     fn apply(&self, spec: &mut EnvSpec) {
         set(&mut spec.name, &self.name);
+        set(&mut spec.family, &self.family.clone().map(Some));
         set(&mut spec.description, &self.description);
+        set(&mut spec.controls, &self.controls);
+        set(&mut spec.reward, &self.reward);
+        set(&mut spec.ending, &self.ending);
+        set(&mut spec.notes, &self.notes);
         set(&mut spec.author, &self.author);
         set(&mut spec.license, &self.license);
         set(&mut spec.base_url, &self.url);

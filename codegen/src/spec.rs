@@ -72,8 +72,18 @@ pub struct EnvSpec {
     pub name: String,
     /// The base game's name, if this is a variant.
     pub variant_of: Option<String>,
+    /// The family that it shares an adapter or a package with.
+    pub family: Option<String>,
     /// What the player does.
     pub description: String,
+    /// What each key and the mouse do, in words.
+    pub controls: String,
+    /// What earns a reward, in words.
+    pub reward: String,
+    /// What ends an episode, in words.
+    pub ending: String,
+    /// What else a user should know, such as how it differs from its source.
+    pub notes: String,
     /// Who wrote the game.
     pub author: String,
     /// The game's licence, as an SPDX expression.
@@ -132,7 +142,12 @@ impl EnvSpec {
         Self {
             name: name.to_owned(),
             variant_of: None,
+            family: None,
             description: String::new(),
+            controls: String::new(),
+            reward: String::new(),
+            ending: String::new(),
+            notes: String::new(),
             author: String::new(),
             license: String::new(),
             base_url: String::new(),

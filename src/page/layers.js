@@ -8,6 +8,7 @@ import { lineage } from "./input.js";
  */
 
 const TRANSPARENT = "rgba(0, 0, 0, 0)";
+const MAX_QUOTED = 60;
 /** Styles that we cannot reproduce unless they have these values. */
 const PLAIN_STYLE = Object.entries({
   "background-image": "none",
@@ -62,7 +63,10 @@ function requirePlain(element, style) {
   let [unusual] = rules.find(([name, plain]) => style.getPropertyValue(name) !== plain) ?? [];
   if (!MOVE_OR_SCALE.test(style.transform)) unusual = "transform";
   if (Number(style.zIndex) < 0) unusual = "z-index";
-  if (unusual) throw new NeedsScreenshot(`<${element.localName}> has ${unusual}: ${style.getPropertyValue(unusual)}`);
+  if (!unusual) return;
+  // An image may be a data URL of any length.
+  const value = style.getPropertyValue(unusual).slice(0, MAX_QUOTED);
+  throw new NeedsScreenshot(`<${element.localName}> has ${unusual}: ${value}`);
 }
 
 /**

@@ -175,6 +175,16 @@ fn styles_that_we_cannot_reproduce_fall_back_to_screenshots() {
 }
 
 #[test]
+fn the_reason_for_screenshots_quotes_only_the_start_of_a_long_style() {
+    let image = format!("background-image: url(data:,{})", "x".repeat(5000));
+    let mut game = canvas_page(&format!("<canvas width=100 height=80 style='{image}'></canvas>")).start();
+    game.observe();
+    let log = game.env.log();
+    let reason = log.iter().map(ToString::to_string).find(|line| line.contains("has background-image")).unwrap();
+    assert!(reason.len() < 200, "{reason}");
+}
+
+#[test]
 fn a_full_fill_hides_earlier_drawing_only_where_it_really_does() {
     for (setup, expected) in [
         ("", [0, 0, 255]),

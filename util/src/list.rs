@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use muniverse::{EnvSpec, Files, MouseType};
+use muniverse::{Census, EnvSpec, Files, MouseType};
 use serde_json::{Value, json};
 
 use crate::flags::Catalogue;
@@ -29,8 +29,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
-    let variants = specs.iter().filter(|spec| spec.variant_of.is_some()).count();
-    Ok(writeln!(out, "\ngames: {}, variants: {variants}", specs.len() - variants)?)
+    Ok(writeln!(out, "\n{}", Census::of(&specs))?)
 }
 
 fn row(spec: &EnvSpec) -> [String; 6] {
@@ -48,10 +47,14 @@ fn describe(spec: &EnvSpec) -> Value {
     json!({
         "name": spec.name,
         "variant_of": spec.variant_of,
+        "family": spec.family,
         "source": source(spec),
         "license": spec.license,
         "author": spec.author,
         "description": spec.description,
+        "controls": spec.controls,
+        "reward": spec.reward,
+        "ending": spec.ending,
         "width": spec.width,
         "height": spec.height,
         "keys": spec.key_whitelist,

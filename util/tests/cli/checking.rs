@@ -9,19 +9,27 @@ use tempfile::TempDir;
 use crate::{fails_saying, muniverse, succeeds};
 
 /// `make check-games` checks them all.
-const SAMPLE: [&str; 12] = [
+const SAMPLE: [&str; 20] = [
+    "BasicTetris-v0",
     "Game2048-v0",
-    "LittleBreakout-v0",
+    "LeftRightSpace-v0",
     "LittleFlappy-v0",
+    "LittleSliding-v0",
+    "NesBlocks-v0",
     "NewbieCards-v0",
-    "NewbieCoins-v0",
     "OcamlMinesweeper-v0",
     "OfflinexAsteroids-v0",
-    "OfflinexSnake-v0",
     "Paperoids-v0",
+    "PhaserStars-v0",
     "PlanckBreakout-v0",
     "ProbeCanvas-v0",
+    "ReactSnake-v0",
     "TRexRunner-v0",
+    "TerminalTetris-v0",
+    "TrainInvaders-v0",
+    "TranscryptPong-v0",
+    "Web2048-v0",
+    "WebMinesweeper-v0",
 ];
 
 const MANIFEST: &str = "name = 'Own-v0'\nwidth = 60\nheight = 30\nall_canvas = true\nkeys = ['Space']\nmax_steps = 20";

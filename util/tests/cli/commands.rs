@@ -7,7 +7,7 @@ use image::codecs::gif::GifDecoder;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{fails_saying, muniverse, succeeds};
+use crate::{EACH_KIND, fails_saying, muniverse, succeeds};
 
 fn json_lines(arguments: &str) -> Vec<Value> {
     succeeds(&mut muniverse(arguments)).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -24,15 +24,19 @@ fn list_shows_every_environment() {
     );
     let table = succeeds(&mut muniverse("list"));
     assert!(listed.iter().all(|entry| table.contains(entry["name"].as_str().unwrap())));
+    let row = table.lines().find(|row| row.starts_with("TerminalSnake-v0")).unwrap();
+    assert!(row.contains("AGPL-3.0-only") && row.contains("Hypersocial"), "{row}");
+    let variants = listed.iter().filter(|entry| entry["variant_of"].is_string()).count();
+    assert!(table.contains(&format!("games: {}, variants: {variants}", listed.len() - variants)), "{table}");
 }
 
 #[test]
 fn a_seed_gives_one_digest_in_any_process_sleeping_or_not_and_another_seed_does_not() {
-    for spec in muniverse::env_specs().iter().filter(|spec| spec.variant_of.is_none()) {
-        let run = |flags| json_lines(&format!("run {} --json --steps 30 {flags}", spec.name));
+    for name in EACH_KIND {
+        let run = |flags| json_lines(&format!("run {name} --json --steps 30 {flags}"));
         let (both, sleepy) = (run("--seed 4 --episodes 2"), run("--seed 5 --sleep 0.02"));
         assert_eq!(both[1], sleepy[0]);
-        assert_ne!(both[0]["digest"], both[1]["digest"], "{}", spec.name);
+        assert_ne!(both[0]["digest"], both[1]["digest"], "{name}");
     }
 }
 

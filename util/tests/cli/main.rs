@@ -12,6 +12,16 @@ mod system;
 
 use std::process::{Command, Output};
 
+/// Canvas, WebGL and DOM, with keys and with the mouse. `make check-games` covers the whole catalogue.
+const EACH_KIND: [&str; 6] = [
+    "OfflinexAsteroids-v0",
+    "NewbieCards-v0",
+    "LittleFlappy-v0",
+    "LittleBreakout-v0",
+    "Game2048-v0",
+    "OcamlMinesweeper-v0",
+];
+
 fn muniverse(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_muniverse"));
     command.args(arguments.split_whitespace());

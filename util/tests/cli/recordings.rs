@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::system::{announce_skip, eventually, original_recording, output};
-use crate::{fails_saying, muniverse, succeeds};
+use crate::{EACH_KIND, fails_saying, muniverse, succeeds};
 
 /// A folder to run commands in, with one recording at `rec`.
 struct Place(TempDir);
@@ -66,12 +66,12 @@ fn mp4(path: &Path) -> String {
 }
 
 #[test]
-fn every_game_s_recording_replays_in_another_process() {
-    for spec in muniverse::env_specs().iter().filter(|spec| spec.variant_of.is_none()) {
-        let place = Place::recording(&format!("{} --steps 20 --cursor", spec.name));
+fn a_recording_of_each_kind_of_game_replays_in_another_process() {
+    for name in EACH_KIND {
+        let place = Place::recording(&format!("{name} --steps 20 --cursor"));
         let steps = Recording::open(place.path("rec")).unwrap().num_steps();
         let said = succeeds(&mut place.run("replay rec"));
-        assert_eq!(said.trim(), format!("all {steps} steps and {} frames match", steps + 1), "{}", spec.name);
+        assert_eq!(said.trim(), format!("all {steps} steps and {} frames match", steps + 1), "{name}");
     }
 }
 

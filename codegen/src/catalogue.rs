@@ -1,0 +1,164 @@
+//! The catalogue's pages in Markdown: a gallery, and a page for each family and each game outside one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Census, EnvSpec};
+
+const NOTICE: &str = "<!-- Written by `make catalogue` from the manifests in games/. Edit those instead. -->";
+const GALLERY_COLUMNS: usize = 5;
+/// A family with more games than this shows only its first row in the gallery.
+const MAX_GALLERY_GAMES: usize = 25;
+
+/// What the random agent achieved in one environment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    /// How many it played.
+    pub episodes: u32,
+    /// The mean of their total rewards.
+    pub score: f64,
+    /// Their mean length.
+    pub steps: f64,
+    /// With every frame observed.
+    pub steps_per_second: f64,
+}
+
+/// A base game, then its variants.
+type Game<'a> = Vec<(&'a EnvSpec, Figures)>;
+type Fact = (&'static str, fn(&EnvSpec) -> String);
+
+const FACTS: [Fact; 7] = [
+    ("Controls", |spec| escaped(&spec.controls)),
+    ("Reward", |spec| escaped(&spec.reward)),
+    ("Ending", |spec| escaped(&spec.ending)),
+    ("Notes", |spec| escaped(&spec.notes)),
+    ("Source", source),
+    ("Author", |spec| escaped(&spec.author)),
+    ("Licence", licence),
+];
+
+/// Each page's text by its file name, or what is missing from a manifest or from `figures`.
+pub fn catalogue_pages(
+    specs: &[EnvSpec],
+    figures: &BTreeMap<String, Figures>,
+) -> Result<BTreeMap<String, String>, String> {
+    let mut groups: BTreeMap<&str, Vec<Game>> = BTreeMap::new();
+    for base in specs.iter().filter(|spec| spec.variant_of.is_none()) {
+        let variants = specs.iter().filter(|spec| spec.variant_of.as_ref() == Some(&base.name));
+        let game = std::iter::once(base).chain(variants).map(|spec| described(spec, figures));
+        groups.entry(base.family.as_ref().unwrap_or(&base.name)).or_default().push(game.collect::<Result<_, _>>()?);
+    }
+    let pages = groups.iter().map(|(name, games)| (format!("{name}.md"), page(name, games)));
+    Ok(pages.chain([("README.md".into(), gallery(specs, &groups))]).collect())
+}
+
+fn described<'a>(spec: &'a EnvSpec, figures: &BTreeMap<String, Figures>) -> Result<(&'a EnvSpec, Figures), String> {
+    let EnvSpec { name, description, controls, reward, ending, author, license, .. } = spec;
+    let keys = ["description", "controls", "reward", "ending", "author", "license"];
+    let mut texts = keys.into_iter().zip([description, controls, reward, ending, author, license]);
+    if let Some((key, _)) = texts.find(|(_, text)| text.is_empty()) {
+        return Err(format!("the manifest of {name} needs `{key}`"));
+    }
+    let missing = || format!("{name} has no figures; run `make survey GAMES={name}`");
+    Ok((spec, *figures.get(name).ok_or_else(missing)?))
+}
+
+fn gallery(specs: &[EnvSpec], groups: &BTreeMap<&str, Vec<Game>>) -> String {
+    let Census { families, games, variants } = Census::of(specs);
+    let fetched = Census::of(specs.iter().filter(|spec| spec.source.is_some())).games;
+    let agpl_games = Census::of(specs.iter().filter(|spec| is_agpl(spec))).games;
+    let agpl = groups.iter().filter(|(_, games)| games.iter().any(|game| is_agpl(game[0].0)));
+    let agpl: Vec<_> = agpl.map(|(name, _)| format!("[{name}]({name}.md)")).collect();
+    let mut text = format!(
+        "{NOTICE}\n\n# Catalogue\n\n{games} games, {variants} variants of them, and {families} families. {fetched} of \
+         the games are other people's, fetched on first\nuse and under their own licences; the rest are built in. \
+         [Games](../games.md#catalogue) says how they are checked and\nmeasured, and which are left out.\n"
+    );
+    if !agpl.is_empty() {
+        text += &format!("\n**{agpl_games} games are under the AGPL:** those of {}.\n", agpl.join(" and "));
+    }
+    let (in_families, alone): (Vec<_>, Vec<_>) = groups.iter().partition(|(_, games)| games[0][0].0.family.is_some());
+    for (name, games) in in_families {
+        let shown = if games.len() > MAX_GALLERY_GAMES { GALLERY_COLUMNS } else { games.len() };
+        text += &format!("\n## [{name}]({name}.md): {} games\n\n{}", games.len(), tiles(&games[..shown]));
+    }
+    let alone: Vec<_> = alone.into_iter().flat_map(|(_, games)| games.clone()).collect();
+    text + &format!("\n## In no family: {} games\n\n{}", alone.len(), tiles(&alone))
+}
+
+fn tiles(games: &[Game]) -> String {
+    let tile = |game: &Game| {
+        let EnvSpec { name, family, .. } = game[0].0;
+        let link = format!("{}.md#{}", family.as_ref().unwrap_or(name), name.to_lowercase().replace('.', ""));
+        format!(" [![](pictures/{name}.png)<br>{name}]({link}) |")
+    };
+    let columns = GALLERY_COLUMNS.min(games.len());
+    let rows = games.chunks(GALLERY_COLUMNS).map(|row| format!("|{}\n", row.iter().map(tile).collect::<String>()));
+    format!("|{}\n|{}\n{}", " |".repeat(columns), ":-:|".repeat(columns), rows.collect::<String>())
+}
+
+/// What a family's games have in common stands once, at the top.
+fn page(name: &str, games: &[Game]) -> String {
+    let first = games[0][0].0;
+    let is_common =
+        |(_, fact): &Fact| first.family.is_some() && games.iter().all(|game| fact(game[0].0) == fact(first));
+    let (common, own): (Vec<_>, Vec<_>) = FACTS.into_iter().partition(is_common);
+    let mut text = format!("{NOTICE}\n\n# {name}\n{}", facts(first, &common));
+    for game in games {
+        let base = game[0].0;
+        if base.family.is_some() {
+            text += &format!("\n## {}\n", base.name);
+        }
+        text += &format!("\n![](pictures/{}.png)\n\n{}\n", base.name, escaped(&base.description));
+        text += &format!("{}\n{}", facts(base, &own), environments(game));
+    }
+    text
+}
+
+fn facts(spec: &EnvSpec, which: &[Fact]) -> String {
+    let stated = which.iter().map(|(label, fact)| (label, fact(spec))).filter(|(_, text)| !text.is_empty());
+    let lines: String = stated.map(|(label, text)| format!("- **{label}:** {text}\n")).collect();
+    if lines.is_empty() { lines } else { format!("\n{lines}") }
+}
+
+fn environments(game: &Game) -> String {
+    let has_variants = game.len() > 1;
+    let last = |cell: &str| if has_variants { format!(" {cell} |") } else { String::new() };
+    let mut table = format!(
+        "| Environment | Size | Step limit | Random score | Its steps | Episodes | Steps a second |{}\n\
+         |---|---|--:|--:|--:|--:|--:|{}\n",
+        last("Differs"),
+        last("---"),
+    );
+    for (spec, Figures { episodes, score, steps, steps_per_second }) in game {
+        let EnvSpec { name, width, height, .. } = spec;
+        let limit = spec.max_steps.map_or("none".into(), |limit| limit.to_string());
+        let differs = last(&spec.variant_of.as_ref().map_or(String::new(), |_| escaped(&spec.description)));
+        table += &format!(
+            "| `{name}` | {width}×{height} | {limit} | {score:.1} | {steps:.0} | {episodes} | {steps_per_second:.0} |\
+             {differs}\n"
+        );
+    }
+    table
+}
+
+fn source(spec: &EnvSpec) -> String {
+    let package = spec.source.as_ref().map_or("Built in".into(), |package| format!("`{package}`"));
+    if spec.base_url.is_empty() { package } else { format!("{package}, from <{}>", spec.base_url) }
+}
+
+fn is_agpl(spec: &EnvSpec) -> bool {
+    spec.license.contains("AGPL")
+}
+
+fn licence(spec: &EnvSpec) -> String {
+    let warning = ". **This is the AGPL:** read it before you let others use the game over a network.";
+    escaped(&spec.license) + if is_agpl(spec) { warning } else { "" }
+}
+
+/// A manifest's text stays text, on one line.
+fn escaped(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().flat_map(|each| "\\`*_[]<>|#&~".contains(each).then_some('\\').into_iter().chain([each])).collect()
+}

@@ -1,0 +1,33 @@
+//! Families, games and variants, counted apart.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::EnvSpec;
+
+/// How many of each kind a list of environments holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// Groups of games that share an adapter or a package.
+    pub families: usize,
+    /// Base games, in a family or not.
+    pub games: usize,
+    /// Other levels, difficulties or sizes of those games.
+    pub variants: usize,
+}
+
+impl Census {
+    /// Counts `specs`.
+    pub fn of<'a>(specs: impl IntoIterator<Item = &'a EnvSpec>) -> Self {
+        let (variants, games): (Vec<_>, Vec<_>) = specs.into_iter().partition(|spec| spec.variant_of.is_some());
+        let families: HashSet<_> = games.iter().filter_map(|spec| spec.family.as_ref()).collect();
+        Self { families: families.len(), games: games.len(), variants: variants.len() }
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "families: {}, games: {}, variants: {}", self.families, self.games, self.variants)
+    }
+}

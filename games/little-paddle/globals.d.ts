@@ -1,0 +1,2 @@
+/** From a patch. */
+declare var littlePaddle: () => { paddle: LittleObject; ball: LittleObject };

@@ -1,0 +1,2 @@
+/** From a patch. */
+declare var littlePlatformer: () => { score: number; deaths: number; player: LittleObject };

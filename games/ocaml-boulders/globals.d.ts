@@ -1,0 +1,2 @@
+/** Counted by a patch. */
+declare var diamondsTaken: number;

@@ -1,0 +1,10 @@
+declare var pong: {
+  game: {
+    pause: boolean;
+    /** From a patch. */
+    returns: number;
+    paddles: { y: number }[];
+    ball: { x: number; y: number; vX: number; vY: number };
+    attributes: unknown[];
+  };
+};

@@ -1,0 +1,3 @@
+interface Element2048 extends HTMLElement {
+  engine: { score: number; isGameOver: boolean; positions: (number | undefined)[][] };
+}
