@@ -3,6 +3,7 @@
 mod play;
 mod proof;
 mod start;
+mod trial;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use muniverse::{Env, EnvSpec, Options, Recording};
 
+use self::trial::Trial;
 use crate::flags::EnvFlags;
 use crate::inspector::with_inspector;
 use crate::run::printable;
@@ -36,14 +38,15 @@ pub(crate) struct Args {
 struct Subject {
     env: Env,
     options: Options,
+    trial: Trial,
 }
 
 type Check = fn(&mut Subject) -> Result<()>;
 
 const CHECKS: [(&str, Check); 6] = [
     ("start", start::is_in_play),
-    ("frames", play::frames_are_true),
     ("input", play::input_matters),
+    ("frames", play::frames_are_true),
     ("repeats", play::repeats),
     ("stays", play::input_cannot_leave),
     ("proof", proof::scores_and_ends),
@@ -73,7 +76,8 @@ fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Er
     // Observation options would hide what the checks look for.
     let plain = Options { games_dir: None, size: None, grayscale: false, compression: false, ..args.env.options() };
     let options = with_inspector(plain);
-    let mut subject = Subject { env: Env::with_options(spec.clone(), options.clone())?, options };
+    let mut subject =
+        Subject { env: Env::with_options(spec.clone(), options.clone())?, options, trial: Trial::random(spec) };
     if let Err(error) = subject.env.reset(Some(0)) {
         anyhow::bail!(
             std::iter::once(error.to_string()).chain(start::trouble(&subject.env)).collect::<Vec<_>>().join("\n")

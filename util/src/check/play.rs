@@ -1,15 +1,14 @@
-//! The checks that play a game at random.
+//! The checks that play a game.
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use muniverse::{Env, Event, Input, MouseType, Obs, Options, Step};
-use muniverse_agents::{Agent, Noop, Random, View};
+use anyhow::{Context, Result, bail, ensure};
+use muniverse::{Env, Event, Input, MouseType, Obs, Options, stored_proof};
 
 use super::Subject;
 use super::start::assert_no_trouble;
+use super::trial::{Sample, Trial};
 
-const SAMPLE_STEPS: usize = 40;
 /// Longer than a step of game time, so that anything on the real clock would overtake it.
 const SLEEP: Duration = Duration::from_millis(80);
 const STEPS_BETWEEN_SLEEPS: usize = 5;
@@ -23,36 +22,12 @@ const CLICK_SPACING: u32 = 12;
 const MAX_CLICKS_A_SIDE: u32 = 32;
 const LEAVING: [&str; 4] = ["navigation to", "a new window", "a download of", "closing the window"];
 
-type Sample = Vec<(Option<Step>, Obs)>;
-
-/// The first frame, then each step with its frame. `after_each` is given the number of steps so far.
-fn sample(
-    env: &mut Env,
-    agent: &mut dyn Agent,
-    mut after_each: impl FnMut(&mut Env, usize) -> Result<()>,
-) -> Result<Sample> {
-    env.reset(Some(0))?;
-    let mut seen: Sample = vec![(None, env.observe()?)];
-    loop {
-        after_each(env, seen.len() - 1)?;
-        if seen.len() > SAMPLE_STEPS || seen[seen.len() - 1].0.is_some_and(|step| step.done) {
-            return Ok(seen);
-        }
-        let (step, frame) = env.step_and_observe(env.spec().step_duration(), &agent.act(&View::default()))?;
-        seen.push((Some(step), frame));
-    }
-}
-
-fn at_random(env: &mut Env, after_each: impl FnMut(&mut Env, usize) -> Result<()>) -> Result<Sample> {
-    sample(env, &mut Random::new(env.spec(), 0), after_each)
-}
-
 fn first_difference(a: &Sample, b: &Sample) -> Option<usize> {
     a.iter().zip(b).position(|(a, b)| a != b)
 }
 
-pub(super) fn frames_are_true(Subject { env, .. }: &mut Subject) -> Result<()> {
-    let seen = at_random(env, |env, steps| match env.spec().all_canvas {
+pub(super) fn frames_are_true(Subject { env, trial, .. }: &mut Subject) -> Result<()> {
+    let seen = trial.play_and(env, |env, steps| match env.spec().all_canvas {
         true => assert_like_screenshot(&env.observe()?, &env.screenshot()?, steps),
         false => Ok(()),
     })?;
@@ -80,35 +55,42 @@ fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result
     Ok(())
 }
 
-pub(super) fn input_matters(Subject { env, options }: &mut Subject) -> Result<()> {
-    let played = at_random(env, |_, _| Ok(()))?;
+/// Leaves the other checks a trial that moves the game.
+pub(super) fn input_matters(Subject { env, options, trial }: &mut Subject) -> Result<()> {
+    let mut played = trial.effect(env)?;
+    // Random clicks can miss the few places that answer.
+    if played.is_none()
+        && let Some(proof) = stored_proof(env.spec())?
+    {
+        *trial = Trial::start_of(&proof);
+        played = trial.effect(env)?;
+    }
+    let played = played.context(
+        "input changes nothing; list the game's `keys`, or set `mouse` and `mouse_required`, and see that `init` \
+         passes every menu. If random play is too clumsy for the game, give it a proof with `--prove --from`",
+    )?;
     let by_browser = (env.spec().input == Input::Page).then(|| {
         let mut spec = env.spec().clone();
         spec.input = Input::Browser;
-        at_random(&mut Env::with_options(spec, options.clone())?, |_, _| Ok(()))
+        trial.play(&mut Env::with_options(spec, options.clone())?)
     });
     // A game that does not repeat differs either way, and the next check says so.
     if let Some(step) = by_browser.transpose()?.and_then(|other| first_difference(&played, &other))
-        && at_random(env, |_, _| Ok(()))? == played
+        && trial.play(env)? == played
     {
         bail!("step {step} differs when the browser makes the events, as for a person; set `input = \"browser\"`");
     }
-    ensure!(
-        played != sample(env, &mut Noop, |_, _| Ok(()))?,
-        "{SAMPLE_STEPS} random steps change nothing; list the game's `keys`, or set `mouse` and `mouse_required`, \
-         and see that `init` passes every menu"
-    );
     Ok(())
 }
 
-pub(super) fn repeats(Subject { env, options }: &mut Subject) -> Result<()> {
-    let played = at_random(env, |_, _| Ok(()))?;
+pub(super) fn repeats(Subject { env, options, trial }: &mut Subject) -> Result<()> {
+    let played = trial.play(env)?;
     let mut fresh = Env::with_options(env.spec().clone(), Options { share_browser: false, ..options.clone() })?;
     let advice = "look for what the game uses under \"Outside our control\" in docs/exactness.md, and patch it out";
-    if let Some(step) = first_difference(&played, &at_random(&mut fresh, |_, _| Ok(()))?) {
+    if let Some(step) = first_difference(&played, &trial.play(&mut fresh)?) {
         bail!("step {step} differs in a fresh browser; {advice}");
     }
-    let sleeping = at_random(&mut fresh, |_, steps| {
+    let sleeping = trial.play_and(&mut fresh, |_, steps| {
         std::thread::sleep(if steps.is_multiple_of(STEPS_BETWEEN_SLEEPS) { SLEEP } else { Duration::ZERO });
         Ok(())
     })?;

@@ -126,3 +126,8 @@ fn a_game_that_is_called_endless_must_not_end() {
     game.write("endless = true", "muniverse.done = () => false");
     succeeds(&mut game.run("check Own-v0 --prove"));
 }
+
+#[test]
+fn a_game_that_random_clicks_miss_is_checked_with_its_proof() {
+    succeeds(&mut muniverse("check OcamlBoulders4-v0"));
+}
