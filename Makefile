@@ -10,7 +10,7 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
 
-.PHONY: demo test run-tests test-learning test-install lint check-games bench soak ppo wheel release python-release
+.PHONY: demo test run-tests test-learning test-install lint check-games catalogue survey bench soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -21,6 +21,7 @@ test: lint .venv/original/.installed .venv/old-gymnasium/.installed
 	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
 	cargo build --locked --workspace --all-targets
 	$(call PLACE_NATIVE,debug)
+	target/debug/muniverse-codegen --check
 	target/debug/muniverse fetch --all
 	$(WITH_DOCKER) $(MAKE) --no-print-directory run-tests
 
@@ -64,6 +65,15 @@ lint: node_modules/.installed .venv/.installed
 check-games: release
 	@scripts/setup.sh browser pip npm apt-lists
 	$(MUNIVERSE) check --all
+
+catalogue:
+	@scripts/setup.sh compiler
+	cargo run --locked --package muniverse-codegen
+
+survey:
+	@scripts/setup.sh compiler browser pip npm apt-lists
+	cargo run --locked --release --package muniverse-agents --example survey -- $(GAMES)
+	@$(MAKE) --no-print-directory catalogue
 
 bench: python-release .venv/.installed
 	@scripts/setup.sh browser
