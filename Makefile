@@ -10,14 +10,16 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
 
-.PHONY: demo test run-tests test-learning test-install lint check-games catalogue survey bench soak ppo wheel release python-release
+.PHONY: demo test run-tests test-learning test-install lint quick-lint check-games catalogue survey bench soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
 	$(if $(IN_DOCKER),$(WITH_DOCKER)) $(MUNIVERSE) run $(GAME) --backend $(BACKEND) --seed 1 --gif demo.gif
 	@echo "The episode is in demo.gif"
 
-test: lint .venv/original/.installed .venv/old-gymnasium/.installed
+# Clippy lints our crates as it builds them, which spares a second pass over their dependencies.
+test: export RUSTC_WORKSPACE_WRAPPER := $(CURDIR)/scripts/clippy.sh
+test: quick-lint .venv/original/.installed .venv/old-gymnasium/.installed
 	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
 	cargo build --locked --workspace --all-targets
 	$(call PLACE_NATIVE,debug)
@@ -51,11 +53,13 @@ wheel: .venv/.installed
 	@scripts/setup.sh compiler
 	.venv/bin/maturin build --release --out dist
 
-lint: node_modules/.installed .venv/.installed
+lint: quick-lint
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+
+quick-lint: node_modules/.installed .venv/.installed
 	@scripts/setup.sh compiler
 	@cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npx biome ci --error-on-warnings
 	npx tsc
 	.venv/bin/ruff check

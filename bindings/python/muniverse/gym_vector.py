@@ -1,10 +1,10 @@
 """Many environments of one game as Gymnasium's `VectorEnv`, stepped at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from .vector import Batch, Players
 Stepped: TypeAlias = tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]
 
 
-class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
+class GymVectorEnv(VectorEnv[Any, Any, Any]):
     """Gives what a `SyncVectorEnv` of `GymEnv`s gives. docs/python.md lists the keywords."""
 
     def __init__(
@@ -35,8 +35,8 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
         **keywords: Any,
     ) -> None:
         pool: dict[str, Any] = {"max_episode_steps": max_episode_steps, "browsers": browsers, "on_fault": on_fault}
-        EzPickle.__init__(
-            self, name, num_envs, autoreset_mode=autoreset_mode, render_mode=render_mode, **pool, **keywords
+        self._remake = partial(
+            type(self), name, num_envs, autoreset_mode=autoreset_mode, render_mode=render_mode, **pool, **keywords
         )
         if autoreset_mode not in (*AutoresetMode, *(mode.value for mode in AutoresetMode)):
             raise InvalidError(f"`autoreset_mode` is {autoreset_mode!r}; use NextStep, SameStep or Disabled")
@@ -48,6 +48,10 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
         self.single_action_space = gym_spaces.action_space(task)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # EzPickle borrows a temporary's members, which Gymnasium 1.2 closes when it drops the temporary.
+        return self._remake, ()
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
