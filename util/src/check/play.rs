@@ -74,7 +74,7 @@ pub(super) fn input_matters(Subject { env, options, trial }: &mut Subject) -> Re
         spec.input = Input::Browser;
         trial.play(&mut Env::with_options(spec, options.clone())?)
     });
-    // A game that does not repeat differs either way, and the next check says so.
+    // A game that does not repeat differs either way, and `repeats` says so.
     if let Some(step) = by_browser.transpose()?.and_then(|other| first_difference(&played, &other))
         && trial.play(env)? == played
     {
