@@ -32,7 +32,8 @@ pub fn announce_skip(when: &str) {
 pub fn output(program: &str, arguments: &[&str]) -> String {
     let output = Command::new(program).args(arguments).output().unwrap();
     assert!(output.status.success(), "{program} {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    // A list of processes holds other programs' arguments, which need not be UTF-8.
+    String::from_utf8_lossy(&output.stdout).trim().to_owned()
 }
 
 /// For what the operating system or Docker does in its own time.

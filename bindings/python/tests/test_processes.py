@@ -29,7 +29,7 @@ def descendants(parent):
     parents = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
         try:
-            state, its_parent = stat.read_text().rpartition(")")[2].split()[:2]
+            state, its_parent = stat.read_bytes().rpartition(b")")[2].split()[:2]
         except OSError:
             continue
         parents[int(stat.parent.name)] = int(its_parent)
@@ -41,7 +41,7 @@ def descendants(parent):
 
 def is_running(process):
     try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        return Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[0] != b"Z"
     except OSError:
         return False
 
