@@ -9,8 +9,11 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 # The Python package in place, with the native module that was last built.
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
+HAVE_LINTERS := cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
+SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
-.PHONY: demo test run-tests test-learning test-install lint quick-lint check-games catalogue survey bench soak ppo wheel release python-release
+.PHONY: test build-tests prepare-tests run-tests python-tests older-python-tests test-tf-agents test-learning test-install
+.PHONY: demo lint quick-lint check-games catalogue survey bench soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -19,20 +22,40 @@ demo: release
 
 # Clippy lints our crates as it builds them, which spares a second pass over their dependencies.
 test: export RUSTC_WORKSPACE_WRAPPER := $(CURDIR)/scripts/clippy.sh
-test: quick-lint .venv/original/.installed .venv/old-gymnasium/.installed
-	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
-	cargo build --locked --workspace --all-targets
-	$(call PLACE_NATIVE,debug)
+test:
+	@scripts/setup.sh compiler
+	@$(HAVE_LINTERS)
+	@$(SIDE_BY_SIDE) build-tests prepare-tests
 	target/debug/muniverse-codegen --check
 	target/debug/muniverse fetch --all
 	$(WITH_DOCKER) $(MAKE) --no-print-directory run-tests
 
+build-tests:
+	MAKEFLAGS= cargo build --locked --workspace --all-targets
+	$(call PLACE_NATIVE,debug)
+
+# One job, since its parts would contend for apt's lock.
+prepare-tests:
+	@MAKEFLAGS= make --no-print-directory quick-lint .venv/original/.installed .venv/old-gymnasium/.installed
+	node --test tests/rules/*.test.js
+	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
+	$(WITH_DOCKER) true
+
 run-tests:
 	cargo test --locked --workspace
-	PYTHONPATH=.venv/original PATH="$(CURDIR)/target/debug:$$PATH" .venv/bin/pytest bindings/bind
-	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
+	@$(SIDE_BY_SIDE) --output-sync python-tests older-python-tests
+
+python-tests:
 	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests
+
+older-python-tests:
+	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
+	PYTHONPATH=.venv/original PATH="$(CURDIR)/target/debug:$$PATH" .venv/bin/pytest bindings/bind
 	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
+
+test-tf-agents: python-release .venv/tf-agents/.installed
+	@scripts/setup.sh browser
+	PYTHONPATH=$(OURS) .venv/tf-agents/bin/pytest bindings/python/tests_tf_agents
 
 # Ray gets a network of its own, with nothing but loopback.
 test-learning: python-release .venv/learn/.installed .venv/.installed
@@ -58,7 +81,7 @@ lint: quick-lint
 
 quick-lint: node_modules/.installed .venv/.installed
 	@scripts/setup.sh compiler
-	@cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
+	@$(HAVE_LINTERS)
 	cargo fmt --all --check
 	npx biome ci --error-on-warnings
 	npx tsc
@@ -126,4 +149,12 @@ node_modules/.installed: package-lock.json
 	@echo "Installing PyTorch, Stable-Baselines3 and Ray, several gigabytes, in .venv/learn/"
 	python3 -m venv .venv/learn
 	.venv/learn/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+# TF-Agents pins a typing-extensions that is too old for Gymnasium.
+.venv/tf-agents/.installed: bindings/python/tests_tf_agents/requirements.txt
+	@scripts/setup.sh venv
+	@echo "Installing TensorFlow and TF-Agents in .venv/tf-agents/"
+	python3 -m venv .venv/tf-agents
+	.venv/tf-agents/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@

@@ -12,11 +12,24 @@
 //! # Ok::<(), muniverse::Error>(())
 //! ```
 
+mod baseline;
+mod buttons;
+pub mod ctf;
+mod grid;
+pub mod htn;
 mod random;
+mod rings;
+pub mod sa1;
+mod tic_tac_toe;
 
-use muniverse::{Event, Obs};
+pub use baseline::baseline;
+pub use buttons::ButtonPresser;
+use muniverse::{Event, Key, Obs};
 pub use random::Random;
+pub use rings::RingMover;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+pub use tic_tac_toe::Perfect;
 
 /// What an agent is shown before a step.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +41,18 @@ pub struct View<'a> {
     pub state: Option<&'a Value>,
 }
 
+impl<'a> View<'a> {
+    /// A view of a game's `state()` alone, which is all that a [`baseline`] needs.
+    pub fn of_state(state: &'a Value) -> Self {
+        Self { obs: None, state: Some(state) }
+    }
+
+    fn state_as<State: DeserializeOwned>(&self) -> Result<State, String> {
+        let state = self.state.ok_or("it was not shown the game's `state()`")?;
+        State::deserialize(state).map_err(|error| format!("this is not its game's state: {error}"))
+    }
+}
+
 /// A player for one episode, which acts only through key and mouse events.
 pub trait Agent: Send {
     /// The events for the next step.
@@ -36,6 +61,11 @@ pub trait Agent: Send {
     /// Whether it needs [`View::state`], which costs a round trip each step.
     fn wants_state(&self) -> bool {
         false
+    }
+
+    /// Why it can play no further, once [`act`](Self::act) has found that. It then gives no more events.
+    fn gave_up(&self) -> Option<&str> {
+        None
     }
 }
 
@@ -47,4 +77,13 @@ impl Agent for Noop {
     fn act(&mut self, _: &View) -> Vec<Event> {
         Vec::new()
     }
+}
+
+fn tap(key: Key) -> [Event; 2] {
+    [Event::key_down(key), Event::key_up(key)]
+}
+
+/// The key of a digit from 1 to 9.
+fn digit(number: usize) -> Option<Key> {
+    format!("Digit{number}").parse().ok()
 }

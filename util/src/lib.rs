@@ -4,6 +4,7 @@ mod bench;
 mod bench_recording;
 mod bench_vector;
 mod check;
+pub mod ctf_eval;
 mod doctor;
 mod export;
 mod fetch;
@@ -32,6 +33,8 @@ enum Command {
     List(list::Args),
     /// Let an agent play a game
     Run(run::Args),
+    /// Let two policies play Capture the Flag many times, and count who wins
+    CtfEval(ctf_eval::Args),
     /// Check that a game is fit to train on
     Check(check::Args),
     /// Start a game folder for an existing HTML5 game
@@ -57,6 +60,11 @@ enum Command {
 
 /// Runs the command whose name and arguments are `args`, and returns its exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    run_with(args, &ctf_eval::no_own_policies)
+}
+
+/// As [`run`], in a program that has more policies for `ctf-eval`.
+pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eval::OwnPolicies) -> u8 {
     let command = match Command::try_parse_from(args) {
         Ok(command) => command,
         Err(usage) => {
@@ -68,6 +76,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match command {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::CtfEval(args) => ctf_eval::run(&args, own_policies, out),
         Command::Check(args) => check::run(&args, out),
         Command::New(args) => new::run(&args, out),
         Command::Info(args) => info::run(&args, out),

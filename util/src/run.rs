@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use muniverse::{Environment, Obs, Wrappers};
-use muniverse_agents::{Agent, Noop, Random, View};
+use muniverse_agents::{Agent, Noop, Random, View, baseline};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Who plays
     #[arg(long, value_enum, default_value_t = AgentName::Random)]
     agent: AgentName,
+    /// Which of the baseline's policies, if not its first
+    #[arg(long, value_name = "NAME")]
+    policy: Option<String>,
     /// Seeds the game and the agent; each further episode adds 1 [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -63,6 +66,8 @@ enum AgentName {
     Random,
     /// No input
     Noop,
+    /// The game's own agent, if it has one
+    Baseline,
 }
 
 #[derive(Serialize)]
@@ -77,9 +82,13 @@ struct Outcome {
     digest: String,
     #[serde(skip)]
     elapsed: Duration,
+    #[serde(skip)]
+    gave_up: bool,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let is_baseline = matches!(args.agent, AgentName::Baseline);
+    anyhow::ensure!(is_baseline || args.policy.is_none(), "--policy needs --agent baseline");
     let mut env = open(args)?;
     let step_duration = env.spec().step_duration();
     let mut gif = args.gif.as_deref().map(|path| Film::create(path, Format::Gif)).transpose()?;
@@ -122,6 +131,7 @@ fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(
     let mut agent: Box<dyn Agent> = match args.agent {
         AgentName::Random => Box::new(Random::new(&spec, seed)),
         AgentName::Noop => Box::new(Noop),
+        AgentName::Baseline => baseline(&spec, args.policy.as_deref(), seed)?,
     };
     env.reset(Some(seed))?;
     let started = Instant::now();
@@ -132,22 +142,17 @@ fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(
         digest.update(obs.pixels());
         show(&obs);
         if done {
-            let digest = format!("{:032x}", digest.digest128());
-            return Ok(Outcome {
-                game: spec.name,
-                seed,
-                steps,
-                reward,
-                done,
-                truncated,
-                digest,
-                elapsed: started.elapsed(),
-            });
+            break;
         }
         let state = agent.wants_state().then(|| env.state()).transpose()?;
         let mut view = View::default();
         (view.obs, view.state) = (Some(&obs), state.as_ref());
         let events = agent.act(&view);
+        if let Some(reason) = agent.gave_up() {
+            eprintln!("the agent gave up: {}", printable(reason));
+            (done, truncated) = (true, true);
+            break;
+        }
         // A frame that is still held would have to be copied.
         drop(obs);
         args.sleep.into_iter().for_each(std::thread::sleep);
@@ -159,11 +164,18 @@ fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(
         done = step.done || Some(steps) == limit;
         truncated = if step.done { step.truncated } else { done };
     }
+    let (digest, elapsed, gave_up) =
+        (format!("{:032x}", digest.digest128()), started.elapsed(), agent.gave_up().is_some());
+    Ok(Outcome { game: spec.name, seed, steps, reward, done, truncated, digest, elapsed, gave_up })
 }
 
 fn summary(outcome: &Outcome, step_duration: Duration) -> String {
-    let Outcome { game, seed, steps, reward, truncated, elapsed, .. } = outcome;
-    let ending = if *truncated { "reached the limit" } else { "game over" };
+    let Outcome { game, seed, steps, reward, truncated, elapsed, gave_up, .. } = outcome;
+    let ending = match (gave_up, truncated) {
+        (true, _) => "the agent gave up",
+        (_, true) => "reached the limit",
+        _ => "game over",
+    };
     let rate = *steps as f64 / elapsed.as_secs_f64();
     let speed = rate * step_duration.as_secs_f64();
     format!(

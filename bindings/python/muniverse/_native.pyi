@@ -1,6 +1,6 @@
 # Specs, states and setups cross as JSON text, and events in the notation of docs/recordings.md.
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, TypeAlias, final
 
 import numpy as np
@@ -18,6 +18,8 @@ __all__ = [
     "VecEnv",
     "check",
     "command",
+    "ctf_evaluate",
+    "ctf_file_options",
     "key",
     "notation",
     "spec",
@@ -26,11 +28,14 @@ __all__ = [
 
 _Pixels: TypeAlias = NDArray[np.uint8]
 _Step: TypeAlias = tuple[float, list[str], float, bool, bool]
+_LoadPolicy: TypeAlias = Callable[[str, int], Callable[[str], list[int]]]
 
 VERSION: Final[str]
 
 def check(settings: Settings) -> None: ...
-def command(args: Sequence[str]) -> int: ...
+def command(args: Sequence[str], load_policy: _LoadPolicy) -> int: ...
+def ctf_evaluate(flags: Sequence[str], load_policy: _LoadPolicy) -> str: ...
+def ctf_file_options(custom_board: str | None, config_path: str | None) -> str: ...
 def spec(name: str, games_dir: str | None) -> str: ...
 def specs(games_dir: str | None) -> str: ...
 def key(code: str) -> str | None: ...

@@ -1,4 +1,4 @@
-"""One game as a dm_env `Environment`."""
+"""Games as dm_env `Environment`s."""
 
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from dm_env import specs
 from .checks import seed_of
 from .errors import InvalidError
 from .task import Player, Task, draw_seed
+from .tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
 
 
 class DmEnv(dm_env.Environment):
@@ -59,3 +60,44 @@ class DmEnv(dm_env.Environment):
 
     def close(self) -> None:
         self._player.handle.close()
+
+
+class TicTacToeDmEnv(dm_env.Environment):
+    """Tic-Tac-Toe with its board as the observation. It takes the keywords of `Env`."""
+
+    def __init__(self, **keywords: Any) -> None:
+        self._remake = partial(type(self), **keywords)
+        self._board = Board(**keywords)
+        self._current: dm_env.TimeStep | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
+
+    def reset(self) -> dm_env.TimeStep:
+        self._current = None
+        self._current = dm_env.restart(self._board.reset())
+        return self._current
+
+    def step(self, action: Any) -> dm_env.TimeStep:
+        if self._current is None or self._current.last():
+            return self.reset()
+        try:
+            board, reward, is_over = self._board.mark(action)
+        except BaseException as error:
+            self._current = self._current if isinstance(error, InvalidError) else None
+            raise
+        self._current = (dm_env.termination if is_over else dm_env.transition)(reward, board)
+        return self._current
+
+    def current_time_step(self) -> dm_env.TimeStep | None:
+        """What `reset` or `step` last returned, while its episode stands."""
+        return self._current
+
+    def observation_spec(self) -> specs.BoundedArray:
+        return specs.BoundedArray(BOARD_SHAPE, np.int32, 0, 1, "board")
+
+    def action_spec(self) -> specs.DiscreteArray:
+        return specs.DiscreteArray(LAST_CELL + 1, name="play")
+
+    def close(self) -> None:
+        self._board.close()

@@ -1,6 +1,7 @@
 //! `muniverse._native`: conversions only. `muniverse/_native.pyi` describes it.
 
 mod calls;
+mod ctf;
 mod env;
 mod frames;
 mod recording;
@@ -17,6 +18,8 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::ctf::{ctf_evaluate, ctf_file_options};
+    #[pymodule_export]
     use crate::env::Env;
     #[pymodule_export]
     use crate::recording::{Recording, Replay};
@@ -31,7 +34,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
-    fn command(py: Python, args: Vec<OsString>) -> u8 {
-        py.detach(|| muniverse_util::run(args))
+    fn command(py: Python, args: Vec<OsString>, load_policy: Py<PyAny>) -> u8 {
+        py.detach(|| muniverse_util::run_with(args, &crate::ctf::policies_from(&load_policy)))
     }
 }

@@ -1,6 +1,7 @@
 //! The `muniverse` command, run as a user runs it.
 
 mod checking;
+mod classic;
 mod commands;
 mod docker;
 mod fetching;

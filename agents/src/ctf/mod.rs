@@ -1,0 +1,94 @@
+//! Capture the Flag: its state, its files, and policies that order a team's units.
+
+mod files;
+mod roomba;
+mod state;
+
+pub use files::{MAX_FILE_BYTES, file_options};
+use muniverse::Event;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+pub use roomba::Roomba;
+pub use state::{ByTeam, Cell, Kind, State, Team, Unit, Winner};
+
+pub use crate::grid::{Move, Position};
+use crate::{Agent, View, tap};
+
+/// Why a policy has no orders.
+pub type PolicyError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Plays one team, for one episode.
+pub trait Policy: Send {
+    /// A move for each of the team's units, in order. Those of the dead are ignored.
+    fn orders(&mut self, state: &State, team: Team) -> Result<Vec<Move>, PolicyError>;
+}
+
+/// The keys that give a policy's orders for this turn.
+pub fn order_events(policy: &mut dyn Policy, state: &State, team: Team) -> Result<Vec<Event>, PolicyError> {
+    let (orders, units) = (policy.orders(state, team)?, &state.units[team]);
+    if orders.len() != units.len() {
+        let (given, needed) = (orders.len(), units.len());
+        return Err(format!("a policy gave {given} actions for {needed} units; the dead need one too").into());
+    }
+    let living = orders.into_iter().zip(units).filter(|(_, unit)| unit.alive);
+    Ok(living.flat_map(|(order, _)| tap(order.key())).collect())
+}
+
+/// The policy `random`: uniform over the five moves.
+#[derive(Clone, Debug)]
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// The same seed gives the same orders.
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+}
+
+impl Policy for Dice {
+    fn orders(&mut self, state: &State, team: Team) -> Result<Vec<Move>, PolicyError> {
+        Ok(state.units[team].iter().map(|_| Move::ALL[self.0.random_range(0..Move::ALL.len())]).collect())
+    }
+}
+
+/// Gives a whole team's orders in each step: blue's, and red's when the game waits for them.
+pub struct Commander {
+    policies: ByTeam<Box<dyn Policy>>,
+    /// The last turn for which blue has given orders.
+    ordered: Option<u64>,
+    gave_up: Option<String>,
+}
+
+impl Commander {
+    /// `red` plays only with `CONTROL_ALL`.
+    pub fn new(blue: impl Policy + 'static, red: impl Policy + 'static) -> Self {
+        Self { policies: ByTeam { blue: Box::new(blue), red: Box::new(red) }, ordered: None, gave_up: None }
+    }
+
+    fn next(&mut self, state: State) -> Result<Vec<Event>, String> {
+        let has_units = |team| state.units[team].iter().any(|unit| unit.alive);
+        let (team, policy) = match self.ordered.replace(state.step) == Some(state.step) {
+            true => (Team::Red, &mut self.policies.red),
+            false => (Team::Blue, &mut self.policies.blue),
+        };
+        if !has_units(team) {
+            return Ok(tap(Move::Stay.key()).into());
+        }
+        order_events(&mut **policy, &state, team).map_err(|error| error.to_string())
+    }
+}
+
+impl Agent for Commander {
+    fn act(&mut self, view: &View) -> Vec<Event> {
+        let events = self.gave_up.take().map_or_else(|| self.next(view.state_as()?), Err);
+        events.map_err(|reason| self.gave_up = Some(reason)).unwrap_or_default()
+    }
+
+    fn wants_state(&self) -> bool {
+        true
+    }
+
+    fn gave_up(&self) -> Option<&str> {
+        self.gave_up.as_deref()
+    }
+}

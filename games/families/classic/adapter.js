@@ -1,0 +1,10 @@
+window.muniverse = {
+  init(options) {
+    const problem = classic.start(options);
+    if (problem) throw problem;
+  },
+  score: () => classic.game.score,
+  done: () => classic.game.done,
+  truncated: () => classic.game.truncated,
+  state: () => classic.game.state(),
+};
