@@ -81,7 +81,9 @@ export function randomBoard(size, { NUM_BLUE, NUM_RED, NUM_BLUE_UAV, NUM_RED_UAV
     });
     if (fits) return board;
   }
-  throw new OptionError(`the units do not fit on a map_size of ${size}; raise it, or lower NUM_BLUE and NUM_RED`);
+  throw new OptionError(
+    `the units do not fit on a map_size of ${size}; raise it, or lower the NUM_ keys of [elements]`,
+  );
 }
 
 /** @type {(size: number, hasRandomZones: boolean) => number[][]} */

@@ -76,7 +76,7 @@ export const draw = (pen, game) => {
   const [layout, sight] = [new Layout(battle.terrain, SCREEN), battle.sights.blue];
   paint.header(pen, SCREEN.width, message(game), `Turn ${battle.step}/${battle.settings.MAX_STEP}`);
   drawTerrain(pen, battle, layout);
-  if (next && !game.done && sight.sees(next.pos)) box(pen, GOLD, layout.square(next.pos, -2), 4);
+  if (next && !game.done) box(pen, GOLD, layout.square(next.pos, -2), 4);
   for (const team of TEAMS.filter((each) => sight.sees(battle.flags[each]))) {
     inCell(pen, layout, { pos: battle.flags[team] }, () => {
       box(pen, NIGHT, [-0.7, -0.9, 0.22, 1.8]);
@@ -87,7 +87,7 @@ export const draw = (pen, game) => {
     ...TEAMS.flatMap((team) => battle.living(team, "ground")),
     ...TEAMS.flatMap((team) => battle.living(team, "air")),
   ];
-  for (const unit of units.filter(({ pos }) => sight.sees(pos))) {
+  for (const unit of units.filter((each) => sight.sees(each.pos) || each === next)) {
     inCell(pen, layout, unit, () => drawUnit(pen, unit, game.orders.get(unit)));
   }
 };

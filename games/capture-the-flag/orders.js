@@ -1,12 +1,15 @@
 // A battle as a player meets it: one order at a time, until a turn is complete.
 
-import { lines, oneOf, readOptions, whole } from "../families/classic/options.js";
+import { lines, OptionError, oneOf, readOptions, whole } from "../families/classic/options.js";
 import { MAX_SIDE, parseBoard, randomBoard } from "./board.js";
 import { OPPONENTS } from "./opponents.js";
 import { Battle } from "./rules.js";
 import { readSettings } from "./settings.js";
 
 /** @import { Unit } from "./rules.js" */
+
+/** So that the units' views fit in a state. */
+const MAX_VIEWED_CELLS = 800_000;
 
 export class CaptureTheFlag {
   /** This turn's, so far. @type {Map<Unit, number>} */
@@ -23,6 +26,9 @@ export class CaptureTheFlag {
       observation: [oneOf("team", "unit"), "team"],
     });
     this.battle = new Battle(board ? parseBoard(board) : randomBoard(map_size, config), config, observation === "unit");
+    const [{ blue, red }, cells] = [this.battle.units, this.battle.terrain.flat().length];
+    if (observation === "unit" && (blue.length + red.length) * cells > MAX_VIEWED_CELLS)
+      throw new OptionError(`observation "unit" allows ${MAX_VIEWED_CELLS} units × cells; use fewer, or "team"`);
     this.#opponent = OPPONENTS[red_policy]();
   }
 

@@ -11,6 +11,8 @@ interface MuniverseTools {
   press(code: string): Promise<void>;
   /** Clicks a point of the viewport, holding the button for 50 ms. */
   click(x: number, y: number): Promise<void>;
+  /** Logs something that the user must hear of, such as an ignored option. */
+  warn(text: string): void;
 }
 
 interface MuniverseAdapter {

@@ -62,7 +62,7 @@ export class Episode {
 
   async start() {
     if (this.#adapterError) throw this.#adapterError;
-    const { realFrames, input } = this.#runtime;
+    const { realFrames, input, log } = this.#runtime;
     await this.#loaded;
     // Only a real frame gives focus to an `autofocus` element.
     await this.#finishStep(document.querySelector("[autofocus]") !== null);
@@ -73,7 +73,7 @@ export class Episode {
     await this.#backstage.runUntil(defined, how).catch(() => {
       throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
     });
-    const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys);
+    const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys, log);
     await this.#call("init", [this.#config.options, tools], how);
     if (!window.muniverse.step && !window.muniverse.done)
       throw new ContractError("window.muniverse has neither done() nor step()");

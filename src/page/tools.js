@@ -2,6 +2,7 @@
 
 /** @import { Backstage } from "./backstage.js" */
 /** @import { Input, MouseInput } from "./input.js" */
+/** @import { Log } from "./log.js" */
 
 /** @typedef {Record<string, {key: string, keyCode: number, location: number, text: string}>} KeyTable */
 
@@ -14,14 +15,16 @@ const PATIENCE_MS = 60_000;
  * @param {Backstage} backstage
  * @param {(input: Input) => void} dispatch
  * @param {KeyTable} keys
+ * @param {Log} log
  * @returns {MuniverseTools}
  */
-export function makeTools(backstage, dispatch, keys) {
+export function makeTools(backstage, dispatch, keys, log) {
   const requestFrame = requestAnimationFrame;
   return {
     wait: (millis) => backstage.wait(millis),
     frame: () => new Promise((resolve) => requestFrame(() => resolve())),
     until: (check) => backstage.poll(check, CHECK_MS, PATIENCE_MS),
+    warn: (text) => log.add(`warning: ${text}`),
     async press(code) {
       if (!Object.hasOwn(keys, code)) throw new RangeError(`${code} is not a key code such as Space or KeyA`);
       const key = { ...keys[code], code, repeat: false, modifiers: 0 };

@@ -172,6 +172,7 @@ test("bad options name the key or the line", () => {
     [{ config: { settings: { STOCH_ATTACK: "maybe" } } }, "must be true or false"],
     [{ config: { MAX_STEP: 5 } }, 'config section "MAX_STEP" is 5'],
     [{ config: { elements: { NUM_RED: 30 } }, map_size: 5 }, "do not fit on a map_size of 5"],
+    [{ config: { elements: { NUM_RED: 80 } }, map_size: 100, observation: "unit" }, "800000 units × cells"],
     [{ red_policy: "clever" }, "must be random or roomba"],
   ])
     assert.throws(

@@ -94,9 +94,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let mut gif = args.gif.as_deref().map(|path| Film::create(path, Format::Gif)).transpose()?;
     // Short enough to type again, and to survive a JSON reader that has only doubles.
     let mut seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
-    for _ in 0..args.episodes {
+    for number in 0..args.episodes {
         let mut frames = Vec::new();
-        let outcome = play(&mut *env, args, seed, |obs| {
+        let outcome = play(&mut *env, args, seed, number == 0, |obs| {
             let has_room = step_duration * (frames.len() as u32) < MAX_GIF_LENGTH
                 && frames.len() * obs.pixels().len() < MAX_GIF_BYTES;
             frames.extend((gif.is_some() && has_room).then(|| obs.clone()));
@@ -125,7 +125,13 @@ fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
     Ok(Wrappers { cursor, record, inputs_only: args.inputs_only, ..Wrappers::default() }.wrap(env))
 }
 
-fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(&Obs)) -> muniverse::Result<Outcome> {
+fn play(
+    env: &mut dyn Environment,
+    args: &Args,
+    seed: u64,
+    is_first: bool,
+    mut show: impl FnMut(&Obs),
+) -> muniverse::Result<Outcome> {
     let spec = env.spec().clone();
     let limit = args.steps.into_iter().chain(spec.max_steps).min();
     let mut agent: Box<dyn Agent> = match args.agent {
@@ -134,6 +140,9 @@ fn play(env: &mut dyn Environment, args: &Args, seed: u64, mut show: impl FnMut(
         AgentName::Baseline => baseline(&spec, args.policy.as_deref(), seed)?,
     };
     env.reset(Some(seed))?;
+    if is_first {
+        show_warnings(&env.log());
+    }
     let started = Instant::now();
     let mut obs = env.observe()?;
     let mut digest = Xxh3::new();
@@ -181,6 +190,11 @@ fn summary(outcome: &Outcome, step_duration: Duration) -> String {
     format!(
         "{game}, seed {seed}: reward {reward} in {steps} steps ({ending}); {rate:.0} steps/s, {speed:.1}× real time"
     )
+}
+
+/// Those that an adapter gave to `tools.warn`.
+pub(crate) fn show_warnings(log: &[String]) {
+    log.iter().filter(|line| line.starts_with("warning: ")).for_each(|line| eprintln!("{}", printable(line)));
 }
 
 /// A game's text must not steer the terminal.

@@ -54,27 +54,38 @@ impl Policy for Dice {
 /// Gives a whole team's orders in each step: blue's, and red's when the game waits for them.
 pub struct Commander {
     policies: ByTeam<Box<dyn Policy>>,
-    /// The last turn for which blue has given orders.
+    /// The last turn for which it has given orders.
     ordered: Option<u64>,
+    /// Red's, for that turn, that have not been sent.
+    held_back: Vec<Event>,
     gave_up: Option<String>,
 }
 
 impl Commander {
     /// `red` plays only with `CONTROL_ALL`.
     pub fn new(blue: impl Policy + 'static, red: impl Policy + 'static) -> Self {
-        Self { policies: ByTeam { blue: Box::new(blue), red: Box::new(red) }, ordered: None, gave_up: None }
+        Self {
+            policies: ByTeam { blue: Box::new(blue), red: Box::new(red) },
+            ordered: None,
+            held_back: Vec::new(),
+            gave_up: None,
+        }
     }
 
     fn next(&mut self, state: State) -> Result<Vec<Event>, String> {
-        let has_units = |team| state.units[team].iter().any(|unit| unit.alive);
-        let (team, policy) = match self.ordered.replace(state.step) == Some(state.step) {
-            true => (Team::Red, &mut self.policies.red),
-            false => (Team::Blue, &mut self.policies.blue),
-        };
-        if !has_units(team) {
-            return Ok(tap(Move::Stay.key()).into());
+        if self.ordered.replace(state.step) == Some(state.step) {
+            return Ok(std::mem::take(&mut self.held_back));
         }
-        order_events(&mut **policy, &state, team).map_err(|error| error.to_string())
+        let orders =
+            |policy: &mut dyn Policy, team| order_events(policy, &state, team).map_err(|error| error.to_string());
+        let blue = orders(&mut *self.policies.blue, Team::Blue)?;
+        self.held_back = orders(&mut *self.policies.red, Team::Red)?;
+        // With no blue unit left, the first key either orders a red one or ends the turn.
+        Ok(match (blue.is_empty(), self.held_back.is_empty()) {
+            (false, _) => blue,
+            (true, false) => self.held_back.drain(..2).collect(),
+            (true, true) => tap(Move::Stay.key()).into(),
+        })
     }
 }
 

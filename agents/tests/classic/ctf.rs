@@ -3,7 +3,7 @@ use std::path::Path;
 
 use muniverse::{Event, Key};
 use muniverse_agents::baseline;
-use muniverse_agents::ctf::{MAX_FILE_BYTES, Move, Policy, Roomba, State, Team, file_options};
+use muniverse_agents::ctf::{Commander, MAX_FILE_BYTES, Move, Policy, PolicyError, Roomba, State, Team, file_options};
 use serde_json::{Value, json};
 
 use crate::{open, play, send, system, taps};
@@ -59,6 +59,25 @@ fn the_baseline_gives_a_turn_a_step_and_plays_red_too_when_asked() {
         let mut agent = baseline(env.spec(), None, 0).unwrap();
         assert_eq!(play(&mut env, &mut *agent).len(), steps);
     }
+}
+
+#[test]
+fn red_s_orders_stay_aligned_when_blue_has_no_unit_left() {
+    struct Fixed(Vec<Move>);
+    impl Policy for Fixed {
+        fn orders(&mut self, _: &State, _: Team) -> Result<Vec<Move>, PolicyError> {
+            Ok(self.0.clone())
+        }
+    }
+    let config = json!({
+        "control": {"MAX_STEP": 3, "CONTROL_ALL": true, "RED_ADV_BIAS": 9},
+        "settings": {"STOCH_ATTACK": false},
+        "experiments": {"RESPAWN_FLAG": true},
+    });
+    let mut env = open("CaptureTheFlag-v0", json!({"config": config, "board": "6 8 2 4 8 1 1 1 1 4 7"}));
+    let steps = play(&mut env, &mut Commander::new(Fixed(vec![Move::Stay]), Fixed(vec![Move::Stay, Move::Left])));
+    let end: State = serde_json::from_value(steps.last().unwrap().2.clone()).unwrap();
+    assert_eq!((end.units.blue[0].alive, end.units.red[0].pos, end.units.red[1].pos), (false, [0, 3], [0, 6]));
 }
 
 #[test]

@@ -14,6 +14,9 @@ MAX_SEED = 2**64 - 1
 
 
 def whole(what: str, value: Any, least: int, most: int) -> int:
+    # A learner gives one action as an array with no axes.
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if not isinstance(value, int | np.integer) or not least <= value <= most:
         raise InvalidError(f"{what} is {value!r}, but must be a whole number from {least} to {most}")
     return operator.index(value)
@@ -39,6 +42,8 @@ def pair(what: str, value: Any) -> tuple[Any, Any]:
 
 def absolute(path: Path | None) -> str | None:
     """An environment may start later, from another working folder."""
+    if not isinstance(path, str | os.PathLike | None):
+        raise InvalidError(f"expected a path, but got a value of type {type(path).__name__}")
     return None if path is None else os.path.abspath(path)
 
 

@@ -1,11 +1,12 @@
 """Capture the Flag: evaluating policies that are written in Python."""
 
+import importlib
 import json
 import os
-import pkgutil
+import runpy
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,7 +39,9 @@ Policy: TypeAlias = Callable[[Turn], Sequence[int]]
 def evaluate(
     blue_policy: str | Policy | type = "random", red_policy: str | Policy | type = "random", **flags: Any
 ) -> dict[str, Any]:
-    """What `muniverse ctf-eval --json` prints. Each keyword is one of its flags."""
+    """What `muniverse ctf-eval --json` prints. Each keyword is one of its flags that take a value."""
+    if "config" in flags:
+        flags["options"] = flags.get("options", {}) | {"config": flags.pop("config")}
     given = {"blue_policy": blue_policy, "red_policy": red_policy}
     own = {flag: policy for flag, policy in given.items() if not isinstance(policy, str)}
     values = {
@@ -56,12 +59,21 @@ def evaluate(
 
 
 def load_policy(name: str, seed: int) -> Callable[[str], list[int]]:
-    """For the native module: the policy `MODULE:NAME`, which may be in the working folder."""
-    if ":" not in name:
-        raise InvalidError(f"the policy {name!r} is not random, roomba or MODULE:NAME")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    return _for_episode(pkgutil.resolve_name(name.replace(".py:", ":")), seed)
+    """For the native module."""
+    return _for_episode(_find(name), seed)
+
+
+@cache
+def _find(name: str) -> Any:
+    place, _, attribute = name.rpartition(":")
+    if not place:
+        raise InvalidError(f"the policy {name!r} is not random, roomba, MODULE:NAME or FILE.py:NAME")
+    # As for `python FILE.py` and `python -m MODULE`.
+    sys.path.insert(0, os.path.abspath(os.path.dirname(place)))
+    names = runpy.run_path(place) if place.endswith(".py") else vars(importlib.import_module(place))
+    if attribute not in names:
+        raise InvalidError(f"{place} has no policy {attribute!r}")
+    return names[attribute]
 
 
 def _for_episode(policy: Any, seed: int) -> Callable[[str], list[int]]:

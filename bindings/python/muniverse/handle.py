@@ -3,6 +3,7 @@
 import contextlib
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -20,7 +21,7 @@ class Handle(Generic[Native]):
 
     def __init__(self, open_native: Callable[[], Native]) -> None:
         self._open: Callable[[], Native] = open_native
-        self._is_closed = False
+        self._is_closed = self._has_warned = False
         self._start_afresh()
 
     def call(self, work: Callable[[Native], Result]) -> Result:
@@ -39,6 +40,14 @@ class Handle(Generic[Native]):
                 self._is_busy = False
                 if self._is_closed:
                     self.close()
+
+    def warn_once(self, read_log: Callable[[Native], list[str]]) -> None:
+        """After a reset: passes on what the adapter gave to `tools.warn`."""
+        if not self._has_warned:
+            self._has_warned = True
+            for line in self.call(read_log):
+                if line.startswith("warning: "):
+                    warnings.warn(line.removeprefix("warning: "), stacklevel=3)
 
     def close(self) -> None:
         with self._own_lock():

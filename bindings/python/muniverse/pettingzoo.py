@@ -1,7 +1,6 @@
 """Capture the Flag as a PettingZoo `ParallelEnv`."""
 
 import json
-import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any, Literal
@@ -25,7 +24,7 @@ Infos = dict[str, dict[str, Any]]
 
 KEYS = ("Space", "ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp")
 RESET_OPTIONS = ("custom_board", "config_path", "config", "map_size")
-REFUSAL, WARNING = "init() failed: ", "console.warn: "
+REFUSAL = "init() failed: "
 
 
 class CaptureTheFlag(ParallelEnv, EzPickle):
@@ -55,8 +54,10 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
         self.render_mode = render_mode
         self.agents: list[str] = []
         self._teams = ("blue", "red") if red_policy is None else ("blue",)
+        if "options" in keywords:
+            raise InvalidError("give the game's options as keywords of their own, such as `config`, not in `options`")
         self._options: dict[str, Any] = {"red_policy": red_policy, "observation": observation}
-        self._options |= keywords.pop("options", None) or {}
+        self._spaces: dict[str, tuple[Box, Discrete[np.int64]]] = {}
         self._keywords, self._generator, self._cleanup = keywords, np.random.default_rng(), ExitStack()
         self._open({name: value for name, value in game.items() if value is not None})
 
@@ -107,10 +108,12 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
         options = self._options | files
         if changes.get("map_size") is not None:
             options["map_size"] = changes["map_size"]
-        if "custom_board" in changes and "board" not in files:
+        if changes.keys() & {"custom_board", "map_size"} and "board" not in files:
             options.pop("board", None)
         control = {"control": {"CONTROL_ALL": "red" in self._teams}}
         options["config"] = _merged(self._options.get("config"), files.get("config"), changes.get("config"), control)
+        if options == self._options:
+            return
         with ExitStack() as cleanup:
             env = cleanup.enter_context(Env(find_spec("CaptureTheFlag-v0"), options=options, **self._keywords))
             state = _first_state(env)
@@ -118,7 +121,11 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
             self._env, self._options, self._cleanup = env, options, cleanup.pop_all()
         self.possible_agents, self.agents = list(self._units(state)), []
         shape = np.shape(state["views"]["blue"])
-        self._spaces = {agent: (Box(-1, 1, shape, np.int8), Discrete(len(KEYS))) for agent in self.possible_agents}
+        kept = {agent: spaces for agent, spaces in self._spaces.items() if spaces[0].shape == shape}
+        self._spaces = {
+            agent: kept.get(agent) or (Box(-1, 1, shape, np.int8), Discrete(len(KEYS)))
+            for agent in self.possible_agents
+        }
 
     def _units(self, state: dict[str, Any]) -> dict[str, Any]:
         return {f"{team}_{index}": unit for team in self._teams for index, unit in enumerate(state["units"][team])}
@@ -139,12 +146,11 @@ parallel_env = CaptureTheFlag
 def _merged(*configs: Config | None) -> Config:
     """Later keys win."""
     merged: dict[str, dict[str, Any]] = {}
-    for section, keys in (item for config in configs for item in (config or {}).items()):
-        if not isinstance(keys, Mapping):
-            raise InvalidError(
-                f"`config` must be sections of keys, such as {{'control': {{'MAX_STEP': 50}}}}: {section}"
-            )
-        merged.setdefault(section.lower(), {}).update({key.upper(): value for key, value in keys.items()})
+    for config in filter(None, configs):
+        if not isinstance(config, Mapping) or not all(isinstance(keys, Mapping) for keys in config.values()):
+            raise InvalidError(f"`config` is {config!r}, but must be sections of keys; a file goes in `config_path`")
+        for section, keys in config.items():
+            merged.setdefault(section.lower(), {}).update({key.upper(): value for key, value in keys.items()})
     return merged
 
 
@@ -155,7 +161,4 @@ def _first_state(env: Env) -> dict[str, Any]:
         if REFUSAL not in str(error):
             raise
         raise InvalidError(str(error).partition(REFUSAL)[2]) from None
-    for line in env.log():
-        if line.startswith(WARNING):
-            warnings.warn(line.removeprefix(WARNING), stacklevel=4)
     return dict(env.state())

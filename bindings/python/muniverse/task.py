@@ -83,7 +83,9 @@ class Player:
             self.progress = Progress(seed)
             return self.task.parse_state(env.state()) if self.task.uses_state else env.observe()
 
-        return self.handle.call(work)
+        observation = self.handle.call(work)
+        self.handle.warn_once(_native.Env.log)
+        return observation
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         """The observation, reward, and whether the episode was terminated and whether truncated."""

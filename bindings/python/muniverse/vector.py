@@ -80,7 +80,9 @@ class Players:
                 self._generators[slot], self._next_seeds[slot] = np.random.default_rng(seed), seed
             return self._take(envs, partial(envs.reset, [(slot, self._next_seeds[slot]) for slot in seeds]))
 
-        return self.handle.call(work)
+        batch = self.handle.call(work)
+        self.handle.warn_once(lambda envs: envs.log(0))
+        return batch
 
     def step(self, actions: Any) -> Batch:
         def work(envs: _native.VecEnv) -> Batch:

@@ -35,6 +35,7 @@ mod _native {
 
     #[pyfunction]
     fn command(py: Python, args: Vec<OsString>, load_policy: Py<PyAny>) -> u8 {
-        py.detach(|| muniverse_util::run_with(args, &crate::ctf::policies_from(&load_policy)))
+        let policies = crate::ctf::policies_from(&load_policy, crate::ctf::with_traceback);
+        py.detach(|| muniverse_util::run_with(args, &policies))
     }
 }

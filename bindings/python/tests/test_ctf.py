@@ -6,6 +6,8 @@ import subprocess
 import sys
 from contextlib import closing
 
+import gymnasium
+import numpy as np
 import pytest
 from muniverse import ctf
 from muniverse.errors import InvalidError, ResetNeededError
@@ -59,8 +61,11 @@ def test_settings_persist_over_resets_and_a_bad_file_changes_nothing(write):
         views, _ = env.reset(seed=1)
         assert env.agents == ["blue_0", "blue_1", "blue_2"]
         assert 0 < (views["blue_2"][..., 0] == 0).sum() <= 81 and (views["blue_0"] != views["blue_2"]).any()
-        _, _, _, truncated, _ = env.step(dict.fromkeys(env.agents, 0))
+        _, _, _, truncated, _ = env.step(dict.fromkeys(env.agents, np.array(0)))
         assert all(truncated.values())
+        space = env.action_space("blue_0")
+        env.reset(options={"config": {"control": {"MAX_STEP": 1}}})
+        assert env.action_space("blue_0") is space
         with closing(pickle.loads(pickle.dumps(env))) as copy:
             assert len(copy.possible_agents) == 6
 
@@ -88,9 +93,21 @@ def test_a_policy_is_a_class_or_a_function_and_its_errors_arrive(write):
             ctf.evaluate(policy, **flags | {"cores": 1})
 
 
-def test_the_command_imports_a_policy(write, tmp_path):
-    write("mine.py", "def charge(turn):\n    return [3]")
+def test_the_command_loads_policies_and_shows_where_one_failed(write, tmp_path):
+    write("mine.py", "def charge(turn):\n    return [3]\ndef stumble(turn):\n    return turn.units[0]['place']")
     write("board.txt", "6 2 7 8 4")
-    flags = "ctf-eval --blue_policy mine:charge --custom_board board.txt --episode 1 --json"
-    printed = subprocess.check_output([sys.executable, "-m", "muniverse", *flags.split()], cwd=tmp_path)
-    assert json.loads(printed)["overall"]["blue"] == 1
+
+    def run(policy):
+        flags = f"ctf-eval --blue_policy {policy} --custom_board board.txt --episode 1 --json".split()
+        return subprocess.run([sys.executable, "-m", "muniverse", *flags], cwd=tmp_path, capture_output=True, text=True)
+
+    assert json.loads(run("mine:charge").stdout)["overall"]["blue"] == 1
+    failed = run("./mine.py:stumble")
+    assert failed.returncode == 1 and 'mine.py", line 4' in failed.stderr and "KeyError: 'place'" in failed.stderr
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_gymnasium_warns_of_an_ignored_key(make):
+    options = {"config": {"control": {"MAX_STEPS": 1}}}
+    with closing(make("muniverse/CaptureTheFlag-v0", options=options)) as env, pytest.warns(match="MAX_STEPS"):
+        env.reset()

@@ -1,5 +1,6 @@
 window.muniverse = {
-  init(options) {
+  init(options, tools) {
+    console.warn = tools.warn;
     const problem = classic.start(options);
     if (problem) throw problem;
   },

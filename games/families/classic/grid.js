@@ -29,7 +29,8 @@ export class Layout {
    */
   constructor(grid, { width, height }) {
     const [rows, columns, room] = [grid.length, grid[0].length, height - HEADER_HEIGHT];
-    this.cell = Math.floor(Math.min(MAX_CELL, width / columns, room / rows));
+    const largest = Math.min(MAX_CELL, width / columns, room / rows);
+    this.cell = Math.floor(largest) || largest;
     this.left = Math.floor((width - columns * this.cell) / 2);
     this.top = HEADER_HEIGHT + Math.floor((room - rows * this.cell) / 2);
   }

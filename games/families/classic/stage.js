@@ -54,8 +54,11 @@ export function stage({ screen: { width, height }, create, onKey, onClick, draw 
     isStale = true;
   }
 
-  addEventListener("keydown", ({ code, ctrlKey, metaKey }) => {
-    if (code === "Enter" && game.done) start(lastOptions);
+  addEventListener("keydown", (event) => {
+    const [code, { ctrlKey, metaKey }] = [event.code.replace(/^Numpad(?=\d)/, "Digit"), event];
+    // A person who holds a key a little too long does not mean it twice. An agent does.
+    if (event.repeat && !window.muniverse && !code.startsWith("Arrow")) return;
+    if (event.key === "Enter" && game.done) start(lastOptions);
     else if (!ctrlKey && !metaKey) respond(() => onKey(game, code));
   });
   canvas.addEventListener("mousedown", ({ button, clientX, clientY }) => {
@@ -69,6 +72,11 @@ export function stage({ screen: { width, height }, create, onKey, onClick, draw 
     },
   };
   // Under μniverse, the adapter starts the game.
-  const problem = window.muniverse ? undefined : start(Object.fromEntries(new URLSearchParams(location.search)));
+  const problem = window.muniverse ? undefined : start(optionsInQuery());
   if (problem) canvas.replaceWith(problem);
+}
+
+function optionsInQuery() {
+  const given = [...new URLSearchParams(location.search)];
+  return Object.fromEntries(given.map(([name, text]) => [name, text.startsWith("{") ? JSON.parse(text) : text]));
 }

@@ -11,7 +11,7 @@ use muniverse_agents::ctf::{Dice, Policy, PolicyError, Roomba, State, Team, orde
 
 use super::tally::Tally;
 use super::{Args, OwnPolicies};
-use crate::run::printable;
+use crate::run::show_warnings;
 
 const GAME: &str = "CaptureTheFlag-v0";
 
@@ -36,7 +36,7 @@ pub(super) fn play(
         while let Some(number) = Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|number| *number < args.episode) {
             let seed = first_seed.wrapping_add(number);
             env.reset(Some(seed)).map_err(|error| naming_files(error, args))?;
-            warnings.call_once(|| warn(&env));
+            warnings.call_once(|| show_warnings(&env.log()));
             let end = episode(&mut env, args, own_policies, seed).map_err(|error| anyhow!(error))?;
             if results.send(Ok(end)).is_err() {
                 break;
@@ -89,10 +89,4 @@ fn naming_files(error: Error, args: &Args) -> Error {
     let files = [("board ", &args.custom_board), ("config ", &args.config_path)];
     let file = files.into_iter().find_map(|(option, file)| file.as_ref().filter(|_| problem.starts_with(option)));
     Error::Invalid(file.map_or(problem.into(), |file| format!("{problem} (reading {})", file.display())))
-}
-
-fn warn(env: &Env) {
-    for warning in env.log().iter().filter_map(|line| line.strip_prefix("console.warn: ")) {
-        eprintln!("warning: {}", printable(warning));
-    }
 }

@@ -21,6 +21,9 @@ use crate::flags::EnvFlags;
 pub type OwnPolicies<'a> = dyn Fn(&str, u64) -> Result<Box<dyn Policy>, PolicyError> + Sync + 'a;
 
 const MAX_CORES: i64 = 256;
+/// As in the page, whose own refusal would blame the INI file.
+const MAX_UNITS: i64 = 250;
+const MAX_TURNS: i64 = 1_000_000_000;
 
 /// The flags keep gym-cap's spelling.
 #[derive(Parser)]
@@ -29,26 +32,26 @@ pub(crate) struct Args {
     /// How many episodes to play
     #[arg(long, alias = "episodes", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     episode: u64,
-    /// random, roomba, or with the Python package's command, MODULE:NAME
+    /// random, roomba, or with the Python package's command, MODULE:NAME or FILE.py:NAME
     #[arg(long, alias = "blue-policy", default_value = "random")]
     blue_policy: String,
     /// As --blue_policy
     #[arg(long, alias = "red-policy", default_value = "random")]
     red_policy: String,
     /// Blue's ground units [default: 4]
-    #[arg(long, alias = "num-blue")]
+    #[arg(long, alias = "num-blue", value_parser = clap::value_parser!(u32).range(1..=MAX_UNITS))]
     num_blue: Option<u32>,
     /// Red's ground units [default: 4]
-    #[arg(long, alias = "num-red")]
+    #[arg(long, alias = "num-red", value_parser = clap::value_parser!(u32).range(1..=MAX_UNITS))]
     num_red: Option<u32>,
     /// Each team's air units [default: 0]
-    #[arg(long, alias = "num-uav")]
+    #[arg(long, alias = "num-uav", value_parser = clap::value_parser!(u32).range(0..=MAX_UNITS))]
     num_uav: Option<u32>,
     /// The side of a random map [default: 20]
     #[arg(long, alias = "map-size")]
     map_size: Option<u32>,
     /// The most turns in an episode [default: 150]
-    #[arg(long, alias = "time-step")]
+    #[arg(long, alias = "time-step", value_parser = clap::value_parser!(u32).range(1..=MAX_TURNS))]
     time_step: Option<u32>,
     /// An INI file of settings, which the flags above override
     #[arg(long, alias = "config-path", value_name = "FILE")]
@@ -82,6 +85,7 @@ impl Args {
     fn options(&self) -> Result<Options> {
         let mut options = self.env.options();
         let game = &mut options.options;
+        anyhow::ensure!(!game.contains_key("red_policy"), "choose red's policy with --red_policy, not in --options");
         let files = file_options(self.custom_board.as_deref(), self.config_path.as_deref())?;
         let twice = files.keys().find(|name| game.contains_key(*name));
         anyhow::ensure!(

@@ -23,6 +23,9 @@ fn the_baseline_plays_or_says_why_it_gave_up() {
     let mut hopeless = muniverse("run ButtonsAndDoors-v0 --agent baseline --policy NEAREST_TO_TARGET --options");
     let said = succeeds(hopeless.arg(json!({"level": "@aT\ntarget: T"}).to_string()));
     assert!(said.contains("reward 0 in 2 steps (the agent gave up)"), "{said}");
+    let mistyped =
+        muniverse(r#"run CaptureTheFlag-v0 --steps 1 --episodes 2 --options {"config":{"a":{"B":1}}}"#).output();
+    assert_eq!(text(mistyped.unwrap().stderr), "warning: config key \"B\" in [a] is ignored: there is no such key\n");
     fails_saying(&mut muniverse("run TicTacToe-v0 --policy perfect"), &["needs --agent baseline"]);
 }
 
