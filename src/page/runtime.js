@@ -2,6 +2,7 @@
 
 import { Animations } from "./animations.js";
 import { installAudio } from "./audio.js";
+import { EpisodeClipboard } from "./clipboard.js";
 import { installConfinement } from "./confine.js";
 import { Contexts } from "./contexts.js";
 import { PageInput } from "./input.js";
@@ -11,6 +12,7 @@ import { Loop } from "./loop.js";
 import { Media } from "./media.js";
 import { installWindowMessages } from "./messages.js";
 import { replaceMethod } from "./patch.js";
+import { installPickers, PICKER_STYLE } from "./pickers.js";
 import { makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
 import { Restyling } from "./restyling.js";
@@ -33,6 +35,7 @@ export class Runtime {
   #realms = new Set();
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
+  #clipboard = new EpisodeClipboard();
   #config;
   #loading;
   #animations;
@@ -77,7 +80,7 @@ export class Runtime {
     this.#installed.set(identity, loaded);
     this.#addRoot(document);
     const sheet = new realm.CSSStyleSheet();
-    sheet.replaceSync(STEADY_CARET + (realm === globalThis ? this.#config.style : ""));
+    sheet.replaceSync(STEADY_CARET + PICKER_STYLE + (realm === globalThis ? this.#config.style : ""));
     document.adoptedStyleSheets = [sheet];
     return loaded;
   }
@@ -92,6 +95,8 @@ export class Runtime {
     this.#media.install(realm);
     installWindowMessages(realm, loop);
     installConfinement(realm, log);
+    installPickers(realm);
+    this.#clipboard.install(realm);
     realm.addEventListener("focusin", () => this.restyling.notice(), true);
     this.#animations.install(realm);
     this.realFrames.install(realm);

@@ -12,6 +12,7 @@ mod clock;
 mod confinement;
 mod cursor;
 mod docker;
+mod editing;
 mod faults;
 mod fixture;
 mod input;

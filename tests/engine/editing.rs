@@ -1,0 +1,63 @@
+//! The clipboard, and the controls that a browser would give a window of their own.
+
+use muniverse::{Event, Key};
+use serde_json::json;
+
+use crate::fixture::*;
+
+const MANIFEST: &str = "input = 'browser'
+    keys = ['KeyA', 'KeyC', 'KeyV', 'KeyX', 'Space', 'Digit1', 'ArrowRight']";
+
+fn start(body: &str, state: &str) -> Game {
+    Fixture::page(body).adapter(&format!("state: () => {state}")).manifest(MANIFEST).start()
+}
+
+fn events(notation: &str) -> Vec<Event> {
+    notation.split(", ").map(|event| event.parse().unwrap()).collect()
+}
+
+#[test]
+fn each_episode_has_a_clipboard_of_its_own() {
+    let open = || start("<input id=field value=ab autofocus>", "field.value");
+    let (mut game, mut other) = (open(), open());
+    let paste = events("+KeyA control, +ArrowRight, +KeyV control");
+    game.send(&events("+KeyA control, +KeyC control"));
+    assert_eq!(game.send(&paste), json!("abab"));
+    assert_eq!(game.send(&events("+KeyA control, +KeyX control")), json!(""));
+    assert_eq!(game.send(&paste), json!("abab"));
+    assert_eq!(other.send(&paste), json!("ab"));
+    game.env.reset(Some(1)).unwrap();
+    assert_eq!(game.send(&paste), json!("ab"));
+}
+
+#[test]
+fn listeners_can_fill_and_read_the_clipboard() {
+    let page = "<input id=field autofocus><script>
+        field.oncopy = (event) => { event.clipboardData.setData('text/plain', 'own'); return false; };
+        field.onpaste = (event) => { seen.push(event.clipboardData.getData('text/plain')); return false; };
+        </script>";
+    let mut game = start(page, "[seen, field.value]");
+    assert_eq!(game.send(&events("+KeyC control, +KeyV control")), json!([["own"], ""]));
+}
+
+#[test]
+fn an_open_list_is_in_the_frame_and_takes_clicks() {
+    let page = "<select id=list style='display: block; width: 90px; height: 20px'>
+        <option style='height: 20px'>a<option style='height: 20px; background: red'>b</select>";
+    let mut game = start(page, "list.value");
+    game.send(&Event::click(40, 10));
+    assert_eq!(pixel(&game.observe(), 60, 50), [255, 0, 0]);
+    assert_eq!(game.send(&Event::click(60, 50)), json!("b"));
+    assert_eq!(pixel(&game.observe(), 60, 50), [255; 3]);
+}
+
+#[test]
+fn pickers_stay_shut_and_a_time_can_be_typed() {
+    let page = "<input id=time type=time style='display: block; height: 30px'><input type=color style='height: 30px'>";
+    let mut game = start(page, "[time.value, document.querySelector(':open') !== null]");
+    assert_eq!(game.send(&Event::click(20, 50)), json!(["", false]));
+    game.send(&Event::click(8, 15));
+    assert_eq!(game.send(&[Event::key_down(Key::Space)]), json!(["", false]));
+    game.observe();
+    assert_eq!(game.send(&events("+Digit1, +Digit1, +Digit1, +Digit1, +KeyA")), json!(["11:11", false]));
+}
