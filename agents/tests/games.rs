@@ -44,9 +44,11 @@ fn each_fast_path_frame_matches_a_screenshot() {
 #[test]
 fn the_random_agent_follows_its_seed_and_holds_only_the_spec_s_actions() {
     for spec in env_specs() {
+        // Enough for every action to come up.
+        let steps = 300.max(20 * spec.actions.len());
         let events = |seed| {
             let mut agent = Random::new(spec, seed);
-            (0..300).map(|_| agent.act(&View::default())).collect::<Vec<_>>()
+            (0..steps).map(|_| agent.act(&View::default())).collect::<Vec<_>>()
         };
         assert!(events(1) == events(1) && events(1) != events(2), "{}", spec.name);
         let (mut held, mut combinations) = (Vec::new(), HashSet::new());

@@ -9,12 +9,13 @@ use tempfile::TempDir;
 use crate::{fails_saying, muniverse, succeeds};
 
 /// `make check-games` checks them all.
-const SAMPLE: [&str; 20] = [
+const SAMPLE: [&str; 21] = [
     "BasicTetris-v0",
     "Game2048-v0",
     "LeftRightSpace-v0",
     "LittleFlappy-v0",
     "LittleSliding-v0",
+    "MiniwobClickButton-v0",
     "NesBlocks-v0",
     "NewbieCards-v0",
     "OcamlMinesweeper-v0",
