@@ -10,7 +10,7 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
 
-.PHONY: demo test run-tests test-learning test-install lint quick-lint check-games catalogue survey bench soak ppo wheel release python-release
+.PHONY: demo test run-tests test-learning test-install lint quick-lint check-games catalogue survey bench bench-miniwob soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -84,6 +84,10 @@ bench: python-release .venv/.installed
 	$(WITH_DOCKER) .venv/bin/python bench/compare.py
 	PYTHONPATH=$(OURS) .venv/bin/python bench/python_rows.py
 
+bench-miniwob: python-release .venv/miniwob/.installed
+	@scripts/setup.sh browser chromedriver pip npm
+	PYTHONPATH=$(OURS) .venv/miniwob/bin/python bench/miniwob_rows.py
+
 soak: release
 	@scripts/setup.sh browser
 	$(MUNIVERSE) soak
@@ -119,6 +123,13 @@ node_modules/.installed: package-lock.json
 # The release that RLlib pins.
 .venv/old-gymnasium/.installed: .venv/.installed
 	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target $(@D) gymnasium==1.2.2
+	@touch $@
+
+.venv/miniwob/.installed: bench/miniwob-requirements.txt
+	@scripts/setup.sh venv
+	@echo "Installing MiniWoB++ and Selenium in .venv/miniwob/"
+	python3 -m venv .venv/miniwob
+	.venv/miniwob/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 
 .venv/learn/.installed: examples/requirements.txt

@@ -23,6 +23,7 @@ for need in "$@"; do
       [ -n "$(find /usr/share/fonts -name '*.ttf' -print -quit 2>/dev/null)" ] || packages+=(fonts-dejavu-core)
       ;;
     full-browser) has_any chromium google-chrome-stable || want_browser chromium ;;
+    chromedriver) has chromium && has chromedriver || packages+=(chromium chromium-driver) ;;
     pip) python3 -m pip --version &>/dev/null || packages+=(python3-pip) ;;
     venv) python3 -c 'import ensurepip' &>/dev/null || packages+=(python3-venv) ;;
     ffmpeg) has ffmpeg || packages+=(ffmpeg) ;;
