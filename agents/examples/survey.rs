@@ -13,8 +13,10 @@ use muniverse_codegen::Figures;
 
 const FOLDER: &str = "docs/catalogue";
 /// It plays whole episodes until it has either this many, or these steps.
-const EPISODES: u32 = 10;
-const STEPS: u64 = 2000;
+const BUDGET: (u32, u64) = (10, 2000);
+/// For each game of a family with more than `LARGE_FAMILY` environments.
+const SMALL_BUDGET: (u32, u64) = (4, 400);
+const LARGE_FAMILY: usize = 60;
 /// The first steps are observed and timed. Rewards do not depend on that.
 const TIMED_STEPS: u64 = 200;
 const PICTURE_BOX: (u32, u32) = (200, 160);
@@ -39,7 +41,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn measure(env: &mut Env, spec: &EnvSpec) -> Result<Figures, Box<dyn Error>> {
     let (mut episodes, mut steps, mut score, mut time) = (0, 0, 0.0, Duration::ZERO);
-    while episodes < EPISODES && steps < STEPS {
+    let relatives = env_specs().iter().filter(|other| spec.family.is_some() && other.family == spec.family);
+    let (most_episodes, most_steps) = if relatives.count() > LARGE_FAMILY { SMALL_BUDGET } else { BUDGET };
+    while episodes < most_episodes && steps < most_steps {
         let mut agent = Random::new(spec, episodes.into());
         env.reset(Some(episodes.into()))?;
         for _ in 0..spec.max_steps.unwrap_or(u64::MAX) {
