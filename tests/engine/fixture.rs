@@ -77,7 +77,7 @@ impl Fixture {
         std::thread::spawn(move || {
             let mut pipe = fs::File::options().write(true).open(&path).unwrap();
             // Later requests get a plain file.
-            let plain = path.with_extension("plain");
+            let plain = path.with_added_extension("plain");
             fs::write(&plain, &content).and_then(|()| fs::rename(&plain, &path)).unwrap();
             std::thread::sleep(delay);
             pipe.write_all(&content).unwrap();
