@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use muniverse::Event;
 use serde::Deserialize;
 
+use crate::from_state::{FromState, Strategy};
 use crate::grid::{Move, Position};
 use crate::sa1::{Decision, Policy, Solver, World};
-use crate::{Agent, View, tap};
+use crate::tap;
 
 #[derive(Deserialize)]
-struct State {
+pub(crate) struct State {
     pos: Position,
     target: char,
     cells: Vec<(i32, i32, char)>,
@@ -124,20 +125,25 @@ impl World for Maze {
 }
 
 /// Plays Buttons and Doors with the [`sa1`](crate::sa1) solver: it presses buttons until the target is open.
-pub struct ButtonPresser {
+pub type ButtonPresser = FromState<Pressing>;
+
+pub struct Pressing {
     policy: Policy,
     seed: u64,
     maze: Maze,
     /// Made once the target is known.
     solver: Option<Solver<Maze>>,
-    gave_up: Option<String>,
 }
 
 impl ButtonPresser {
     /// Only [`Policy::Random`] uses the seed.
     pub fn new(policy: Policy, seed: u64) -> Self {
-        Self { policy, seed, maze: Maze::default(), solver: None, gave_up: None }
+        Self::following(Pressing { policy, seed, maze: Maze::default(), solver: None })
     }
+}
+
+impl Strategy for Pressing {
+    type State = State;
 
     fn next(&mut self, state: State) -> Result<Vec<Event>, String> {
         let target = state.target;
@@ -150,20 +156,5 @@ impl ButtonPresser {
             Decision::Succeed => Ok(Vec::new()),
             Decision::Fail => Err(format!("it pressed each button that it could reach, and door {target} is not open")),
         }
-    }
-}
-
-impl Agent for ButtonPresser {
-    fn act(&mut self, view: &View) -> Vec<Event> {
-        let events = self.gave_up.take().map_or_else(|| self.next(view.state_as()?), Err);
-        events.map_err(|reason| self.gave_up = Some(reason)).unwrap_or_default()
-    }
-
-    fn wants_state(&self) -> bool {
-        true
-    }
-
-    fn gave_up(&self) -> Option<&str> {
-        self.gave_up.as_deref()
     }
 }

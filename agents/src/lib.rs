@@ -15,6 +15,7 @@
 mod baseline;
 mod buttons;
 pub mod ctf;
+mod from_state;
 mod grid;
 pub mod htn;
 mod random;
@@ -24,10 +25,10 @@ mod tic_tac_toe;
 
 pub use baseline::baseline;
 pub use buttons::ButtonPresser;
+pub use from_state::FromState;
 use muniverse::{Event, Key, Obs};
 pub use random::Random;
 pub use rings::RingMover;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use tic_tac_toe::Perfect;
 
@@ -45,11 +46,6 @@ impl<'a> View<'a> {
     /// A view of a game's `state()` alone, which is all that a [`baseline`] needs.
     pub fn of_state(state: &'a Value) -> Self {
         Self { obs: None, state: Some(state) }
-    }
-
-    fn state_as<State: DeserializeOwned>(&self) -> Result<State, String> {
-        let state = self.state.ok_or("it was not shown the game's `state()`")?;
-        State::deserialize(state).map_err(|error| format!("this is not its game's state: {error}"))
     }
 }
 

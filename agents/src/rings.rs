@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use muniverse::{Event, Key};
 use serde::Deserialize;
 
+use crate::from_state::{FromState, Strategy};
 use crate::htn::{self, Domain, Method, Step};
-use crate::{Agent, View, digit, tap};
+use crate::{digit, tap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 enum Pole {
@@ -67,7 +68,7 @@ impl Domain for Facts {
 }
 
 #[derive(Deserialize)]
-struct State {
+pub(crate) struct State {
     rings: usize,
     poles: BTreeMap<Pole, Vec<usize>>,
     actions: u64,
@@ -85,15 +86,18 @@ enum GameEvent {
 }
 
 /// Plans Rings and Poles with [`htn`], then issues one action at a time and awaits its event.
+pub type RingMover = FromState<Planning>;
+
 #[derive(Debug, Default)]
-pub struct RingMover {
+pub struct Planning {
     plan: VecDeque<Action>,
     /// The game's count of actions when the last was issued.
     issued_at: Option<u64>,
-    gave_up: Option<String>,
 }
 
-impl RingMover {
+impl Strategy for Planning {
+    type State = State;
+
     fn next(&mut self, State { rings, poles, actions, last_event }: State) -> Result<Vec<Event>, String> {
         if self.issued_at == Some(actions) {
             return Ok(Vec::new());
@@ -113,20 +117,5 @@ impl RingMover {
         self.issued_at = Some(actions);
         let keys = [digit(ring).ok_or("a ring has no key")?, [Key::KeyA, Key::KeyB, Key::KeyC][to as usize]];
         Ok(keys.into_iter().flat_map(tap).collect())
-    }
-}
-
-impl Agent for RingMover {
-    fn act(&mut self, view: &View) -> Vec<Event> {
-        let events = self.gave_up.take().map_or_else(|| self.next(view.state_as()?), Err);
-        events.map_err(|reason| self.gave_up = Some(reason)).unwrap_or_default()
-    }
-
-    fn wants_state(&self) -> bool {
-        true
-    }
-
-    fn gave_up(&self) -> Option<&str> {
-        self.gave_up.as_deref()
     }
 }

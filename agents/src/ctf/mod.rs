@@ -11,8 +11,9 @@ use rand_chacha::ChaCha8Rng;
 pub use roomba::Roomba;
 pub use state::{ByTeam, Cell, Kind, State, Team, Unit, Winner};
 
+use crate::from_state::{FromState, Strategy};
 pub use crate::grid::{Move, Position};
-use crate::{Agent, View, tap};
+use crate::tap;
 
 /// Why a policy has no orders.
 pub type PolicyError = Box<dyn std::error::Error + Send + Sync>;
@@ -52,25 +53,30 @@ impl Policy for Dice {
 }
 
 /// Gives a whole team's orders in each step: blue's, and red's when the game waits for them.
-pub struct Commander {
+pub type Commander = FromState<Command>;
+
+/// What a [`Commander`] keeps between steps.
+pub struct Command {
     policies: ByTeam<Box<dyn Policy>>,
     /// The last turn for which it has given orders.
     ordered: Option<u64>,
     /// Red's, for that turn, that have not been sent.
     held_back: Vec<Event>,
-    gave_up: Option<String>,
 }
 
 impl Commander {
     /// `red` plays only with `CONTROL_ALL`.
     pub fn new(blue: impl Policy + 'static, red: impl Policy + 'static) -> Self {
-        Self {
+        Self::following(Command {
             policies: ByTeam { blue: Box::new(blue), red: Box::new(red) },
             ordered: None,
             held_back: Vec::new(),
-            gave_up: None,
-        }
+        })
     }
+}
+
+impl Strategy for Command {
+    type State = State;
 
     fn next(&mut self, state: State) -> Result<Vec<Event>, String> {
         if self.ordered.replace(state.step) == Some(state.step) {
@@ -86,20 +92,5 @@ impl Commander {
             (true, false) => self.held_back.drain(..2).collect(),
             (true, true) => tap(Move::Stay.key()).into(),
         })
-    }
-}
-
-impl Agent for Commander {
-    fn act(&mut self, view: &View) -> Vec<Event> {
-        let events = self.gave_up.take().map_or_else(|| self.next(view.state_as()?), Err);
-        events.map_err(|reason| self.gave_up = Some(reason)).unwrap_or_default()
-    }
-
-    fn wants_state(&self) -> bool {
-        true
-    }
-
-    fn gave_up(&self) -> Option<&str> {
-        self.gave_up.as_deref()
     }
 }
