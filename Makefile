@@ -9,10 +9,11 @@ IN_DOCKER := $(filter docker,$(BACKEND))
 # The Python package in place, with the native module that was last built.
 PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
+WITH_COMMAND = PATH="$(CURDIR)/target/debug:$$PATH"
 HAVE_LINTERS := cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
 SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
-.PHONY: test build-tests prepare-tests run-tests python-tests older-python-tests test-tf-agents test-learning test-install
+.PHONY: test build-tests prepare-tests run-tests python-tests other-python-tests test-tf-agents test-learning test-install
 .PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob soak ppo wheel release python-release
 
 demo: release
@@ -43,14 +44,15 @@ prepare-tests:
 
 run-tests:
 	cargo test --locked --workspace
-	@$(SIDE_BY_SIDE) --output-sync python-tests older-python-tests
+	@$(SIDE_BY_SIDE) --output-sync python-tests other-python-tests
 
 python-tests:
 	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests
 
-older-python-tests:
+other-python-tests:
+	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python
 	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
-	PYTHONPATH=.venv/original PATH="$(CURDIR)/target/debug:$$PATH" .venv/bin/pytest bindings/bind
+	$(WITH_COMMAND) PYTHONPATH=.venv/original .venv/bin/pytest bindings/bind
 	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
 
 test-tf-agents: python-release .venv/tf-agents/.installed

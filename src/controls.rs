@@ -27,7 +27,14 @@ pub(crate) fn check_step(duration: Duration, events: &[Event], spec: &EnvSpec) -
             "{count} events in one step is over the limit of {MAX_EVENTS}; use more steps"
         )));
     }
-    events.iter().find_map(|event| problem_with(event, spec)).map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+    events.iter().try_for_each(|event| event.check(spec))
+}
+
+impl Event {
+    /// Fails as a step would, if the event is out of range for this game.
+    pub fn check(&self, spec: &EnvSpec) -> Result<()> {
+        problem_with(self, spec).map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+    }
 }
 
 fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The input that a step sends.
 
+use muniverse_chrome::key_definition;
 use serde::{Deserialize, Serialize};
 
 use crate::Key;
@@ -49,6 +50,28 @@ pub struct KeyEvent {
     pub modifiers: Modifiers,
 }
 
+impl KeyEvent {
+    /// A key going down, with no extra modifiers.
+    pub fn press(key: Key) -> Self {
+        Self { key, down: true, text: None, modifiers: Modifiers::default() }
+    }
+
+    /// The press that types a character on a US keyboard, with Shift if it takes that. A line break is Enter.
+    pub fn typing(character: char) -> Option<Self> {
+        let text = character.to_string();
+        let types_it = |key: Key, shift| key_definition(key.code(), shift).is_some_and(|known| known.text == text);
+        let (key, shift) = match character {
+            '\n' => (Key::Enter, false),
+            '\t' => (Key::Tab, false),
+            _ => Key::ALL
+                .iter()
+                .flat_map(|&key| [(key, false), (key, true)])
+                .find(|&(key, shift)| types_it(key, shift))?,
+        };
+        Some(Self { modifiers: Modifiers { shift, ..Modifiers::default() }, ..Self::press(key) })
+    }
+}
+
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -92,12 +115,12 @@ pub struct MouseEvent {
 impl Event {
     /// Presses a key.
     pub fn key_down(key: Key) -> Self {
-        Self::Key(KeyEvent { key, down: true, text: None, modifiers: Modifiers::default() })
+        Self::Key(KeyEvent::press(key))
     }
 
     /// Releases a key.
     pub fn key_up(key: Key) -> Self {
-        Self::Key(KeyEvent { key, down: false, text: None, modifiers: Modifiers::default() })
+        Self::Key(KeyEvent { down: false, ..KeyEvent::press(key) })
     }
 
     /// Any mouse event.

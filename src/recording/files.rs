@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::{FRAMES, info, journal};
+use super::{FRAMES, Recording, info, journal};
 use crate::limits::MAX_RECORDING_BYTES;
 use crate::{Error, Result};
 
@@ -48,9 +48,7 @@ pub(super) fn not_a_recording(folder: &Path) -> Error {
         Ok(entries) => entries.flatten().map(|entry| entry.path()),
         Err(error) => return Error::Invalid(format!("{} is not a recording's folder: {error}", folder.display())),
     };
-    let is_recording =
-        |path: &PathBuf| [info::FILE_NAME, journal::FILE_NAME].iter().any(|name| path.join(name).is_file());
-    match entries.filter(is_recording).min() {
+    match entries.filter(|path| Recording::steps_file(path).is_some()).min() {
         Some(first) => {
             Error::Invalid(format!("{} holds recordings; name one, such as {}", folder.display(), first.display()))
         }

@@ -94,21 +94,23 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
     let mut contents =
         Contents { setup, inputs_only, unmarked_frames: unmarked_frames as usize, ..Contents::default() };
     for (number, line) in lines {
-        let problem = match (serde_json::from_slice(line), serde_json::from_slice(line)) {
+        let step = serde_json::from_slice(line);
+        let entry = step.is_err().then(|| serde_json::from_slice(line).ok()).flatten();
+        let problem = match (step, entry) {
             _ if contents.finished => "follows the end".into(),
             (Ok(step), _) => {
                 contents.steps.push(step);
                 continue;
             }
-            (_, Ok(Entry::Frame(hash))) => {
+            (_, Some(Entry::Frame(hash))) => {
                 contents.marks.push(Mark { after: contents.steps.len(), hash });
                 continue;
             }
-            (_, Ok(Entry::End(steps))) if steps == contents.steps.len() => {
+            (_, Some(Entry::End(steps))) if steps == contents.steps.len() => {
                 contents.finished = true;
                 continue;
             }
-            (_, Ok(Entry::End(steps))) => format!("counts {steps} steps, but {} precede it", contents.steps.len()),
+            (_, Some(Entry::End(steps))) => format!("counts {steps} steps, but {} precede it", contents.steps.len()),
             // The writer was stopped in the middle of it.
             _ if !line.ends_with(b"\n") => break,
             (Err(error), _) => format!("is neither a step nor a frame ({error})"),

@@ -1,6 +1,6 @@
 //! Opening a recording, or what is left of one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{frames_on_disk, frames_still_there, not_a_recording, read_file};
 use super::frame_writer::MAX_UNWRITTEN;
@@ -18,6 +18,12 @@ impl Recording {
     /// Its replay compares a frame that cannot be read by its hash alone.
     pub fn salvage(folder: impl AsRef<Path>) -> Result<Self> {
         Self::load(folder.as_ref(), true)
+    }
+
+    /// The file that lists the steps of the recording in `folder`, or `None` if it holds no recording.
+    pub fn steps_file(folder: impl AsRef<Path>) -> Option<PathBuf> {
+        let files = [journal::FILE_NAME, info::FILE_NAME].map(|name| folder.as_ref().join(name));
+        files.into_iter().find(|file| file.is_file())
     }
 
     fn load(folder: &Path, salvage: bool) -> Result<Self> {

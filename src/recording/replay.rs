@@ -104,6 +104,21 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
+    /// Plays until this many steps have been played, from the start if it is past them.
+    pub fn seek(&mut self, steps: usize) -> Result<()> {
+        let count = self.recording().num_steps();
+        if steps > count {
+            return Err(Error::Invalid(format!("cannot seek to step {steps} of {count}")));
+        }
+        if self.played > Some(steps) {
+            (self.played, self.next_obs) = (None, 0);
+        }
+        while self.played < Some(steps) {
+            self.advance(false)?;
+        }
+        Ok(())
+    }
+
     /// The frame after the reset, then the one after each step, then `None`.
     pub fn next_frame(&mut self) -> Result<Option<Obs>> {
         Ok(self.advance(true)?.flatten())

@@ -42,21 +42,23 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         film.save(&lengths, std::iter::from_fn(|| replay.next_frame().map_err(Into::into).transpose()))?;
         lengths
     } else {
-        let (frames, moments) = (recording.num_obs(), recording.num_steps() + 1);
         let shown = args.read.whole_frames(&recording)?;
         ensure!(
             !shown.is_empty(),
             "{} has no frames; if it has a seed, `--size` draws them",
             recording.path().display()
         );
-        // The original did not record when a frame was observed, so its frames are spread over its steps.
-        let steps_before = |index| recording.steps_before_obs(index).unwrap_or(index * moments / frames);
-        let lengths = lengths(&recording, shown.iter().copied().map(steps_before));
+        let lengths = lengths(&recording, shown.iter().map(|&index| steps_before_frame(&recording, index)));
         film.save(&lengths, shown.into_iter().map(|index| Ok(recording.read_obs(index)?)))?;
         lengths
     };
     let seconds: f64 = lengths.iter().map(Duration::as_secs_f64).sum();
     Ok(writeln!(out, "{}: {} frames, {seconds:.2} s", args.output.display(), lengths.len())?)
+}
+
+/// The original did not record when a frame was observed, so its frames are spread over its steps.
+pub(crate) fn steps_before_frame(recording: &Recording, index: usize) -> usize {
+    recording.steps_before_obs(index).unwrap_or(index * (recording.num_steps() + 1) / recording.num_obs())
 }
 
 /// For frames that follow these numbers of steps, the game time from each to the next. The last lasts

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
 use muniverse::{Backend, Env, EnvSpec, Error, Files, Options, Recording, Result, VecEnv, VecOptions};
 use serde_json::{Map, Value};
 
@@ -67,8 +68,15 @@ pub(crate) struct EnvFlags {
 
 impl EnvFlags {
     pub(crate) fn open(&self, name: &str) -> Result<Env> {
+        self.open_with(name, &Map::new())
+    }
+
+    /// `game_options` go on top of the flag's.
+    pub(crate) fn open_with(&self, name: &str, game_options: &Map<String, Value>) -> Result<Env> {
         // The spec names its own folders, and the option would be in the way of `devtools_host`.
-        Env::with_options(self.catalogue.find(name)?, Options { games_dir: None, ..self.options() })
+        let mut options = Options { games_dir: None, ..self.options() };
+        options.options.extend(game_options.clone());
+        Env::with_options(self.catalogue.find(name)?, options)
     }
 
     pub(crate) fn open_many(&self, name: &str, count: usize, browsers: Option<usize>) -> Result<VecEnv> {
@@ -92,6 +100,25 @@ impl EnvFlags {
             timeout: self.timeout,
             ..defaults
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RecordFlags {
+    /// Save each episode as a recording in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) record: Option<PathBuf>,
+    /// Record no frames; `view`, `replay` and `export` draw them again
+    #[arg(long, requires = "record")]
+    pub(crate) inputs_only: bool,
+}
+
+impl RecordFlags {
+    /// Fails now, and not when someone has begun to play.
+    pub(crate) fn prepare(&self) -> anyhow::Result<()> {
+        let Some(folder) = &self.record else { return Ok(()) };
+        let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        writable.map(drop).with_context(|| format!("cannot record in {}", folder.display()))
     }
 }
 

@@ -48,11 +48,10 @@ fn describe(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow:
     Ok(())
 }
 
-/// Null for what it does not record.
-fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
+/// What happened. Null is for what it does not record.
+pub(crate) fn summary(recording: &Recording) -> Vec<(&'static str, Value)> {
     let (steps, setup) = (recording.steps(), recording.setup());
     let seconds: f64 = steps.iter().map(|step| step.duration.as_secs_f64()).sum();
-    let first_frame_s_size = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
     vec![
         ("path", json!(recording.path().to_string_lossy())),
         ("game", json!(setup.map(|setup| &setup.game.name))),
@@ -65,6 +64,14 @@ fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
         ("truncated", json!(steps.last().is_some_and(|step| step.truncated))),
         ("finished", json!(recording.is_finished())),
         ("inputs_only", json!(recording.is_inputs_only())),
+    ]
+}
+
+/// The summary, then how it was set up.
+pub(crate) fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
+    let (mut facts, setup) = (summary(recording), recording.setup());
+    let first_frame_s_size = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
+    facts.extend([
         ("size", json!(setup.map(|setup| setup.size).or_else(first_frame_s_size))),
         ("grayscale", json!(setup.map(|setup| setup.grayscale))),
         ("jpeg_quality", json!(setup.map(|setup| setup.jpeg_quality))),
@@ -73,5 +80,6 @@ fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
         ("content", json!(setup.map(|setup| &setup.game.content))),
         ("browser", json!(setup.map(|setup| &setup.browser))),
         ("image", json!(setup.map(|setup| &setup.image))),
-    ]
+    ]);
+    facts
 }

@@ -10,15 +10,22 @@ mod export;
 mod fetch;
 mod film;
 mod flags;
+mod held;
 mod image;
 mod info;
 mod inspector;
 mod list;
+mod mcp;
 mod new;
+mod play;
 mod processes;
 mod replay;
 mod run;
+mod serving;
+mod sitting;
 mod soak;
+mod view;
+mod web;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -33,6 +40,12 @@ enum Command {
     List(list::Args),
     /// Let an agent play a game
     Run(run::Args),
+    /// Play a game yourself, in a local page
+    Play(play::Args),
+    /// Browse recordings in a local page
+    View(view::Args),
+    /// Let a language model play, through the Model Context Protocol on standard input and output
+    Mcp(mcp::Args),
     /// Let two policies play Capture the Flag many times, and count who wins
     CtfEval(ctf_eval::Args),
     /// Check that a game is fit to train on
@@ -76,6 +89,9 @@ pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eva
     let outcome = match command {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::Play(args) => play::run(args, out),
+        Command::View(args) => view::run(args, out),
+        Command::Mcp(args) => mcp::run(args),
         Command::CtfEval(args) => ctf_eval::run(&args, own_policies, out),
         Command::Check(args) => check::run(&args, out),
         Command::New(args) => new::run(&args, out),

@@ -43,7 +43,7 @@ fn row(spec: &EnvSpec) -> [String; 6] {
     [spec.name.clone(), size, input.into(), source(spec), spec.license.clone(), spec.author.clone()]
 }
 
-fn describe(spec: &EnvSpec) -> Value {
+pub(crate) fn describe(spec: &EnvSpec) -> Value {
     json!({
         "name": spec.name,
         "variant_of": spec.variant_of,

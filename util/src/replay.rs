@@ -1,5 +1,6 @@
 //! `muniverse replay`.
 
+use std::borrow::Borrow;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -61,14 +62,21 @@ fn check(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Re
 
 /// Says first how the game or the browser has changed.
 pub(crate) fn open<'a>(recording: &'a Recording, options: Options, out: &mut impl Write) -> anyhow::Result<Replay<'a>> {
-    let replay = match Replay::open(recording, options) {
+    let replay = open_quietly(recording, options)?;
+    replay.differences().iter().try_for_each(|difference| writeln!(out, "note: {}", printable(difference)))?;
+    Ok(replay)
+}
+
+pub(crate) fn open_quietly<'a>(
+    recording: impl Borrow<Recording> + Send + 'a,
+    options: Options,
+) -> anyhow::Result<Replay<'a>> {
+    match Replay::open(recording, options) {
         Err(Error::UnknownGame { name, .. }) => {
             bail!("there is no game named {name:?}; if it is your own, give its `--games-dir`")
         }
-        opened => opened?,
-    };
-    replay.differences().iter().try_for_each(|difference| writeln!(out, "note: {}", printable(difference)))?;
-    Ok(replay)
+        opened => Ok(opened?),
+    }
 }
 
 pub(crate) fn note_if_unfinished(recording: &Recording, out: &mut impl Write) -> std::io::Result<()> {

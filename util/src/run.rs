@@ -10,7 +10,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::film::{Film, Format};
-use crate::flags::{EnvFlags, parse_seconds};
+use crate::flags::{EnvFlags, RecordFlags, parse_seconds};
 
 /// A GIF's frames wait in memory, so that coding them does not count against the game's speed.
 const MAX_GIF_LENGTH: Duration = Duration::from_secs(20);
@@ -41,12 +41,8 @@ pub(crate) struct Args {
     /// Save the first episode, or its first 20 seconds, as an animated GIF
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
-    /// Save each episode as a recording in this folder
-    #[arg(long, value_name = "DIR")]
-    record: Option<PathBuf>,
-    /// Record no frames; `replay` and `export` draw them again
-    #[arg(long, requires = "record")]
-    inputs_only: bool,
+    #[command(flatten)]
+    record: RecordFlags,
     /// Draw the mouse pointer on each frame, starting at the centre
     #[arg(long)]
     cursor: bool,
@@ -92,8 +88,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let mut env = open(args)?;
     let step_duration = env.spec().step_duration();
     let mut gif = args.gif.as_deref().map(|path| Film::create(path, Format::Gif)).transpose()?;
-    // Short enough to type again, and to survive a JSON reader that has only doubles.
-    let mut seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+    let mut seed = args.seed.map_or_else(short_seed, Ok)?;
     for number in 0..args.episodes {
         let mut frames = Vec::new();
         let outcome = play(&mut *env, args, seed, number == 0, |obs| {
@@ -118,11 +113,16 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     Ok(env.close()?)
 }
 
+/// Short enough to type again, and to survive a JSON reader that has only doubles.
+pub(crate) fn short_seed() -> Result<u64, getrandom::Error> {
+    getrandom::u32().map(u64::from)
+}
+
 fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
     let env = args.env.open(&args.game)?;
     let centre = (f64::from(env.spec().width / 2), f64::from(env.spec().height / 2));
-    let (cursor, record) = (args.cursor.then_some(centre), args.record.clone());
-    Ok(Wrappers { cursor, record, inputs_only: args.inputs_only, ..Wrappers::default() }.wrap(env))
+    let (cursor, record) = (args.cursor.then_some(centre), args.record.record.clone());
+    Ok(Wrappers { cursor, record, inputs_only: args.record.inputs_only, ..Wrappers::default() }.wrap(env))
 }
 
 fn play(

@@ -1,0 +1,168 @@
+//! `muniverse play`. The page keeps the pace: it asks for each step, over a WebSocket that lasts as long as its game.
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use axum::Router;
+use axum::extract::ws::{Message, WebSocket};
+use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::response::Response;
+use axum::routing::get;
+use include_dir::{Dir, include_dir};
+use muniverse::{EnvSpec, Event, Files};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::flags::{EnvFlags, RecordFlags};
+use crate::sitting::Sitting;
+use crate::web::{WebFlags, answer, data_url, embedded};
+
+static PICTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pictures");
+
+const MAX_OPEN_GAMES: usize = 16;
+const MAX_REQUEST_BYTES: usize = 1 << 20;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A name from `muniverse list` [default: the gallery]
+    game: Option<String>,
+    /// The first episode's seed [default: random]
+    #[arg(long, requires = "game")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    record: RecordFlags,
+    #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
+    env: EnvFlags,
+}
+
+struct Arcade {
+    args: Args,
+    places: Arc<Semaphore>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+enum Request {
+    /// The seed is text, because JavaScript's numbers cannot hold them all. An empty one is drawn at random.
+    Reset {
+        game: String,
+        seed: String,
+    },
+    Step {
+        events: Vec<String>,
+        rate: std::num::NonZeroU32,
+    },
+    Inspect,
+}
+
+/// What one page has open.
+struct Seat {
+    arcade: Arc<Arcade>,
+    place: Option<OwnedSemaphorePermit>,
+    sitting: Option<Sitting>,
+}
+
+pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
+    args.record.prepare()?;
+    let first_page = match &args.game {
+        Some(name) => {
+            let seed = args.seed.map_or(String::new(), |seed| format!("&seed={seed}"));
+            format!("game.html?name={}{seed}", args.env.catalogue.find(name)?.name)
+        }
+        None => args.env.catalogue.all().map(|_| "gallery.html".into())?,
+    };
+    let arcade = Arc::new(Arcade { args, places: Semaphore::new(MAX_OPEN_GAMES).into() });
+    let routes = Router::new()
+        .route("/games", get(async |State(arcade): State<Arc<Arcade>>| answer(move || games(&arcade.args)).await))
+        .route("/pictures/{file}", get(async |Path(name): Path<String>| embedded(&PICTURES, &name)))
+        .route("/seat", get(open_seat))
+        .with_state(Arc::clone(&arcade));
+    arcade.args.web.serve(routes, &first_page, out)
+}
+
+fn games(args: &Args) -> Result<Vec<Value>> {
+    Ok(args.env.catalogue.all()?.iter().map(describe).collect())
+}
+
+fn describe(spec: &EnvSpec) -> Value {
+    let picture = format!("{}.png", spec.variant_of.as_ref().unwrap_or(&spec.name));
+    let has_picture = matches!(spec.files, Files::BuiltIn(_)) && PICTURES.contains(&picture);
+    let mut game = crate::list::describe(spec);
+    game["picture"] = json!(has_picture.then(|| format!("pictures/{picture}")));
+    game["tap_keys"] = json!(spec.tap_keys);
+    game["mouse_required"] = json!(spec.mouse_required);
+    game["step_rate"] = json!(spec.step_rate);
+    game["frame_rate"] = json!(spec.frame_rate);
+    game
+}
+
+async fn open_seat(State(arcade): State<Arc<Arcade>>, upgrade: WebSocketUpgrade) -> Response {
+    let seat = Seat { arcade, place: None, sitting: None };
+    upgrade.max_message_size(MAX_REQUEST_BYTES).on_upgrade(async |socket| drop(converse(socket, seat).await))
+}
+
+async fn converse(mut socket: WebSocket, mut seat: Seat) -> Result<()> {
+    while let Some(message) = socket.recv().await {
+        let Message::Text(request) = message? else { continue };
+        let reply;
+        (reply, seat) = tokio::task::spawn_blocking(move || (seat.carry_out(&request), seat)).await?;
+        let reply = reply.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
+        socket.send(Message::text(reply.to_string())).await?;
+    }
+    Ok(tokio::task::spawn_blocking(move || drop(seat)).await?)
+}
+
+impl Seat {
+    fn carry_out(&mut self, request: &str) -> Result<Value> {
+        match serde_json::from_str(request)? {
+            Request::Reset { game, seed } => {
+                let seed = parse_seed(&seed)?;
+                self.open(&game)?.reset(seed)?;
+            }
+            Request::Step { events, rate } => {
+                let events = events.iter().map(|event| event.parse()).collect::<Result<Vec<Event>, _>>()?;
+                self.sitting()?.step(Duration::from_secs(1) / rate.get(), &events)?;
+            }
+            Request::Inspect => {
+                // The log matters most after a fault, when there is no state.
+                let sitting = self.sitting()?;
+                return Ok(json!({ "state": sitting.state().ok(), "log": sitting.env().log() }));
+            }
+        }
+        let is_recording = self.arcade.args.record.record.is_some();
+        let sitting = self.sitting()?;
+        Ok(json!({
+            "frame": data_url(&sitting.frame()?.png()),
+            "tally": sitting.tally,
+            "seed": sitting.env().seed().map(|seed| seed.to_string()),
+            "recording": is_recording,
+            "saved": sitting.saved.as_ref().map(|folder| folder.to_string_lossy()),
+        }))
+    }
+
+    fn open(&mut self, game: &str) -> Result<&mut Sitting> {
+        if self.place.is_none() {
+            let full = |_| anyhow!("{MAX_OPEN_GAMES} games are open, which is the limit; close one of their pages");
+            self.place = Some(Arc::clone(&self.arcade.places).try_acquire_owned().map_err(full)?);
+        }
+        if self.sitting.as_ref().is_none_or(|sitting| sitting.spec().name != game) {
+            let args = &self.arcade.args;
+            self.sitting = Some(Sitting::new(args.env.open(game)?, &args.record));
+        }
+        self.sitting()
+    }
+
+    fn sitting(&mut self) -> Result<&mut Sitting> {
+        self.sitting.as_mut().context("no game is open")
+    }
+}
+
+fn parse_seed(text: &str) -> Result<Option<u64>> {
+    let seed = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
+    seed.map_err(|_| anyhow!("the seed {text:?} is not a whole number from 0 to {}", u64::MAX))
+}

@@ -1,0 +1,103 @@
+//! One open recording, as the player asks for it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+use muniverse::{Event, Recording};
+use serde_json::{Value, json};
+
+use super::drawing::{Drawing, Drawn, landmark_gap};
+use super::shelf::{Stamp, seed_as_text, stamp};
+use crate::export::steps_before_frame;
+use crate::flags::{EnvFlags, ReadFlags};
+use crate::held::Held;
+use crate::info::facts;
+use crate::sitting::Tally;
+use crate::web::data_url;
+
+pub(super) struct Reel {
+    recording: Arc<Recording>,
+    stamp: Option<Stamp>,
+    /// For each stored frame, how many steps came before it.
+    frame_steps: Vec<usize>,
+    drawing: Mutex<Drawing>,
+}
+
+impl Reel {
+    pub(super) fn open(folder: &Path, read: &ReadFlags) -> Result<Self> {
+        let (stamp, recording) = (stamp(folder), Arc::new(read.open(folder)?));
+        let frame_steps = (0..recording.num_obs()).map(|index| steps_before_frame(&recording, index)).collect();
+        Ok(Self { drawing: Drawing::new(Arc::clone(&recording)).into(), recording, stamp, frame_steps })
+    }
+
+    pub(super) fn has_changed(&self) -> bool {
+        stamp(self.recording.path()) != self.stamp
+    }
+
+    /// What holds for all of it. Moments count from 0, the reset.
+    pub(super) fn outline(&self) -> Value {
+        let (mut tally, mut millis, mut scores, mut keys) = (Tally::default(), vec![0], Vec::new(), BTreeSet::new());
+        for step in self.recording.steps() {
+            tally.add(step.duration, step.reward, step.done, step.truncated);
+            millis.push(tally.time.as_millis());
+            scores.extend((step.reward != 0.0).then_some((tally.steps, tally.score)));
+            keys.extend(step.events.iter().filter_map(|event| match event {
+                Event::Key(event) => Some(event.key),
+                _ => None,
+            }));
+        }
+        let mut facts: Value = facts(&self.recording).into_iter().collect();
+        facts["seed"] = seed_as_text(&facts["seed"]);
+        let settings = self.recording.setup().map(|setup| &setup.game.settings);
+        json!({
+            "facts": facts,
+            "viewport": settings.map(|settings| (settings.width, settings.height)),
+            "millis": millis,
+            "scores": scores,
+            "keys": keys,
+            "landmarkGap": if self.recording.is_inputs_only() { landmark_gap(&self.recording) } else { 1 },
+        })
+    }
+
+    /// How things stand after this many steps.
+    pub(super) fn moment(&self, number: usize, flags: &EnvFlags) -> Result<Value> {
+        let count = self.recording.num_steps();
+        ensure!(number <= count, "the recording has {count} steps, so no step {number}");
+        let (steps, mut tally, mut held) = (&self.recording.steps()[..number], Tally::default(), Held::default());
+        for step in steps {
+            tally.add(step.duration, step.reward, step.done, step.truncated);
+            step.events.iter().for_each(|event| held.apply(event));
+        }
+        let events = steps.last().map_or(&[][..], |step| &step.events);
+        Ok(json!({
+            "tally": tally,
+            "reward": steps.last().map_or(0.0, |step| step.reward),
+            "events": events.iter().map(Event::to_string).collect::<Vec<_>>(),
+            "held": held,
+            // The inputs are worth showing even without it.
+            "frame": self.frame(number, flags).unwrap_or_else(|error| json!({ "error": format!("{error:#}") })),
+        }))
+    }
+
+    fn frame(&self, number: usize, flags: &EnvFlags) -> Result<Value> {
+        let latest = self.frame_steps.partition_point(|&before| before <= number).checked_sub(1);
+        let is_stored = latest.is_some_and(|index| self.frame_steps[index] == number);
+        if !is_stored && self.recording.setup().is_some() {
+            let mut drawing = self.drawing.lock().expect("no holder panics");
+            return Ok(match drawing.work_towards(number, flags)? {
+                Drawn::Frame(png) => json!({ "url": data_url(&png), "notes": drawing.differences }),
+                Drawn::Reached(step) => json!({ "reached": step }),
+            });
+        }
+        let index = latest.context("no frame was recorded this early, and without a seed none can be drawn")?;
+        let note = match self.recording.steps_before_obs(index) {
+            None => {
+                Some("The original μniverse did not record when a frame was seen, so they are spread evenly.".into())
+            }
+            Some(before) => (before != number).then(|| format!("This is the frame after step {before}.")),
+        };
+        Ok(json!({ "url": data_url(&self.recording.read_obs(index)?.png()), "notes": note.as_slice() }))
+    }
+}

@@ -1,0 +1,122 @@
+// An episode that a person plays: when its steps happen, and whether it is paused or over.
+
+import { Hand } from "./hand.js";
+
+/**
+ * @typedef {import("./types.d.ts").Sight} Sight
+ * @typedef {"loading" | "ready" | "playing" | "paused" | "over" | "failed"} Phase
+ * @typedef {object} Audience
+ * @property {(sight: Sight) => Promise<void>} see
+ * @property {(phase: Phase, error?: unknown) => void} follow
+ * @property {(share: number) => void} keepsUp The share of the chosen speed that was reached.
+ */
+
+/** Slow steps are made up for over this long at most, so that a stall is not followed by a rush. */
+const CATCH_UP_MS = 100;
+const PACE_WINDOW_MS = 2000;
+
+export class Episode {
+  /** @type {Phase} */
+  phase = "loading";
+  /** Of real time. At 0, steps run in real time but only while there is input. */
+  speed = 1;
+  /** Resets and steps, one after another. */
+  #work = Promise.resolve();
+  #isRunning = false;
+  #game;
+  #seat;
+  #audience;
+
+  /**
+   * @param {import("./types.d.ts").Game} game
+   * @param {import("./seat.js").Seat} seat
+   * @param {Audience} audience
+   */
+  constructor(game, seat, audience) {
+    this.#game = game;
+    this.#seat = seat;
+    this.#audience = audience;
+    this.hand = new Hand(game);
+    /** Steps in a second of game time. */
+    this.rate = game.step_rate;
+  }
+
+  /** @param {string} seed */
+  restart(seed) {
+    this.#enter("loading");
+    return this.#queue(async () => {
+      this.#enter("loading");
+      await this.#audience.see(await this.#seat.reset(this.#game.name, seed));
+      this.hand = new Hand(this.#game);
+      this.#enter("ready");
+    });
+  }
+
+  /** The first input starts the game, and at speed 0 each input does. */
+  noticeInput() {
+    if (this.phase === "ready" || this.phase === "playing") this.play();
+  }
+
+  play() {
+    if (!this.#isLive()) return;
+    this.#enter("playing");
+    if (!this.#isRunning) this.#run();
+  }
+
+  pause() {
+    if (this.phase === "playing") this.#enter("paused");
+  }
+
+  stepOnce() {
+    if (!this.#isLive()) return;
+    this.#enter("paused");
+    this.#step();
+  }
+
+  async #run() {
+    this.#isRunning = true;
+    let due = performance.now();
+    let [windowStart, meant] = [due, 0];
+    while (this.phase === "playing" && (this.speed > 0 || this.hand.isBusy)) {
+      await this.#step();
+      const [interval, now] = [1000 / this.rate / (this.speed || 1), performance.now()];
+      due = Math.max(due + interval, now - CATCH_UP_MS);
+      meant += interval;
+      if (due > now) await new Promise((resolve) => setTimeout(resolve, due - now));
+      const elapsed = performance.now() - windowStart;
+      if (elapsed > PACE_WINDOW_MS) {
+        this.#audience.keepsUp(meant / elapsed);
+        [windowStart, meant] = [windowStart + elapsed, 0];
+      }
+    }
+    this.#isRunning = false;
+  }
+
+  #step() {
+    return this.#queue(async () => {
+      if (!this.#isLive()) return;
+      const sight = await this.#seat.step(this.hand.take(), this.rate);
+      await this.#audience.see(sight);
+      if (sight.tally.done) this.#enter("over");
+    });
+  }
+
+  /** @param {() => Promise<void>} task */
+  #queue(task) {
+    this.#work = this.#work.then(task).catch((error) => this.#enter("failed", error));
+    return this.#work;
+  }
+
+  #isLive() {
+    return ["ready", "playing", "paused"].includes(this.phase);
+  }
+
+  /**
+   * @param {Phase} phase
+   * @param {unknown} [error]
+   */
+  #enter(phase, error) {
+    this.phase = phase;
+    this.#audience.follow(phase, error);
+  }
+}

@@ -1,0 +1,61 @@
+// The catalogue, as cards to search.
+
+import { find, get, make, recall, remember, say } from "./dom.js";
+import { counted } from "./format.js";
+import { matchesSearch, moveByKeys, searchBox } from "./search.js";
+
+/** @typedef {import("./types.d.ts").Game} Game */
+
+/** Families with more games than this come last, so that they do not bury the rest. */
+const LARGE_FAMILY = 25;
+
+const familyMenu = find("family", HTMLSelectElement);
+/** @type {Game[]} */
+const all = await get("games");
+const names = new Set(all.map((game) => game.name));
+const bases = all.filter((game) => !names.has(game.variant_of ?? ""));
+const variantsOf = Map.groupBy(all, (game) => game.variant_of);
+const families = Map.groupBy(bases, (game) => game.family ?? "");
+
+/** @param {Game} game */
+function rank({ family, picture }) {
+  // Only the user's own games have no picture, and they come first.
+  if (!picture) return 0;
+  return family && (families.get(family)?.length ?? 0) > LARGE_FAMILY ? 2 : 1;
+}
+
+/** @param {Game} game */
+function address({ name }) {
+  return `game.html?${new URLSearchParams({ name })}`;
+}
+
+/** @param {Game} game */
+function card(game) {
+  const picture = game.picture
+    ? make("img", { class: "picture", loading: "lazy", src: game.picture, alt: "" })
+    : make("span", { class: "picture", "aria-hidden": "true" }, [...game.name][0]);
+  const link = make("a", { class: "card", href: address(game) }, picture, make("h2", {}, game.name));
+  link.append(make("p", {}, game.description));
+  const variants = variantsOf.get(game.name) ?? [];
+  const links = variants.map((each) => make("a", { href: address(each), title: each.description }, each.name));
+  const more = make("details", { class: "variants" }, make("summary", {}, counted(links.length, "variant")), ...links);
+  const texts = [game, ...variants].flatMap((each) => [each.name, each.family, each.description, each.author]);
+  return { game, texts, item: make("li", {}, link, links.length ? more : "") };
+}
+
+const cards = bases.sort((a, b) => rank(a) - rank(b)).map(card);
+
+function show() {
+  const isChosen = (/** @type {Game} */ game) => !familyMenu.value || game.family === familyMenu.value;
+  const found = cards.filter(({ game, texts }) => isChosen(game) && matchesSearch(texts));
+  find("games", HTMLElement).replaceChildren(...found.map(({ item }) => item));
+  say("count", found.length ? counted(found.length, "game") : "No game matches");
+  remember({ search: searchBox.value, family: familyMenu.value });
+}
+
+for (const name of [...families.keys()].filter(Boolean).sort()) {
+  familyMenu.add(new Option(name, name, false, name === recall("family")));
+}
+searchBox.oninput = familyMenu.onchange = show;
+moveByKeys(".card");
+show();

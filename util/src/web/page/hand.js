@@ -1,0 +1,138 @@
+// Turns what a person does between two steps into one step's events. They come in the form and order that Gymnasium's
+// actions give, so that a demonstration converts to those actions.
+
+const BUTTONS = ["left", "middle", "right"];
+const MODIFIER = /^(Shift|Control|Alt|Meta)/;
+/** Presses that may wait for a step, as they do in slow motion. */
+const MAX_WAITING = 64;
+
+export class Hand {
+  /** @type {Set<string>} The keys that the person holds now. */
+  held = new Set();
+  /** @type {{code: string, modifiers: string[]}[]} Presses that no step has had yet. */
+  #presses = [];
+  /** @type {string[]} The keys that the game takes to be down. */
+  #down = [];
+  /** @type {{place: string, change: string}[]} */
+  #mouseChanges = [];
+  /** @type {Set<string>} */
+  #buttons = new Set();
+  #wheel = [0, 0];
+  #place = "";
+  #sentPlace = "";
+  #game;
+
+  /** @param {import("./types.d.ts").Game} game */
+  constructor(game) {
+    this.#game = game;
+    if (game.mouse === "general" && game.mouse_required) this.#place = this.#centre();
+  }
+
+  /** Whether a step would have anything to deliver, apart from a move of the pointer. */
+  get isBusy() {
+    const hasWheel = this.#wheel.some(Math.trunc);
+    return hasWheel || [this.#presses, this.#down, this.#mouseChanges, [...this.#buttons]].some((list) => list.length);
+  }
+
+  /**
+   * @param {string} code
+   * @param {boolean} isRepeat
+   */
+  press(code, isRepeat) {
+    const { tap_keys } = this.#game;
+    this.held.add(code);
+    const counts = isRepeat ? tap_keys && !this.#presses.length : this.#presses.length < MAX_WAITING;
+    if (counts && !(tap_keys && MODIFIER.test(code))) this.#presses.push({ code, modifiers: this.#heldModifiers() });
+  }
+
+  /** @param {string} code */
+  release(code) {
+    this.held.delete(code);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  point(x, y) {
+    const { width, height, mouse } = this.#game;
+    const within = (/** @type {number} */ value, /** @type {number} */ size) =>
+      Math.max(0, Math.min(size - 1, Math.floor(value)));
+    if (mouse === "general") this.#place = `${within(x, width)} ${within(y, height)}`;
+  }
+
+  /**
+   * @param {number} button As in a `MouseEvent`.
+   * @param {boolean} isDown
+   */
+  button(button, isDown) {
+    const name = BUTTONS[button];
+    const isFull = isDown && this.#mouseChanges.length >= MAX_WAITING;
+    if (this.#game.mouse === "none" || !name || isFull || this.#buttons.has(name) === isDown) return;
+    this.#buttons[isDown ? "add" : "delete"](name);
+    this.#place ||= this.#centre();
+    this.#mouseChanges.push({ place: this.#place, change: (isDown ? "+" : "-") + name });
+  }
+
+  /**
+   * @param {number} right
+   * @param {number} down
+   */
+  scroll(right, down) {
+    if (this.#game.mouse === "general" && this.#place) this.#wheel = [this.#wheel[0] + right, this.#wheel[1] + down];
+  }
+
+  /** For when the page can no longer see the releases. */
+  letGo() {
+    this.held.clear();
+    for (const button of BUTTONS.keys()) this.button(button, false);
+  }
+
+  /** The next step's events. */
+  take() {
+    return [...this.#takeKeys(), ...this.#takeMouse()];
+  }
+
+  #takeKeys() {
+    const { tap_keys } = this.#game;
+    const [before, wanted] = [this.#down, tap_keys ? this.#nextTap() : this.#nextHolding()];
+    this.#down = wanted;
+    const released = before.filter((code) => tap_keys || !wanted.includes(code));
+    const pressed = wanted.filter((code) => tap_keys || !before.includes(code));
+    return [...released.map((code) => `-${code}`), ...pressed.map((code) => `+${code}`)];
+  }
+
+  /** One press a step, with the modifiers that were held at the time. */
+  #nextTap() {
+    const press = this.#presses.shift();
+    return press ? [...press.modifiers, press.code] : this.#heldModifiers();
+  }
+
+  /** A tap that falls between two steps still lasts one. A key that is pressed anew is first up for one. */
+  #nextHolding() {
+    const fresh = new Set(this.#presses.map(({ code }) => code));
+    this.#presses = this.#presses.filter(({ code }, index, all) => {
+      return this.#down.includes(code) || all.findIndex((press) => press.code === code) < index;
+    });
+    return this.#game.keys.filter((code) => (fresh.has(code) ? !this.#down.includes(code) : this.held.has(code)));
+  }
+
+  /** One change of a button a step, where it happened. */
+  #takeMouse() {
+    const { place, change } = this.#mouseChanges.shift() ?? { place: this.#place, change: "" };
+    const events = place !== this.#sentPlace || change.startsWith("+") ? [`move ${place}`] : [];
+    this.#sentPlace = place;
+    if (change) events.push(`${change} ${place}`);
+    if (this.#wheel.some(Math.trunc)) events.push(`wheel ${place} ${this.#wheel.map(Math.trunc).join(" ")}`);
+    this.#wheel = this.#wheel.map((pixels) => pixels % 1);
+    return events;
+  }
+
+  #heldModifiers() {
+    return this.#game.keys.filter((code) => MODIFIER.test(code) && this.held.has(code));
+  }
+
+  #centre() {
+    return `${this.#game.width >> 1} ${this.#game.height >> 1}`;
+  }
+}

@@ -1,0 +1,161 @@
+"""`muniverse mcp`, through the official Python client."""
+
+import base64
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import muniverse
+import pytest
+from mcp import Client, MCPError, StdioServerParameters
+from PIL import Image
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+class Model:
+    def __init__(self, client):
+        self.client, self.frame = client, None
+
+    async def text(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert not result.is_error, result.content[0].text
+        for image in result.content[1:]:
+            self.frame = Image.open(io.BytesIO(base64.b64decode(image.data)))
+        return result.content[0].text
+
+    async def call(self, tool, **arguments):
+        return json.loads(await self.text(tool, **arguments))
+
+    async def error(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error, (tool, arguments)
+        return result.content[0].text
+
+
+@contextlib.asynccontextmanager
+async def connect(*flags, mode="auto"):
+    server = StdioServerParameters(command="muniverse", args=["mcp", *map(str, flags)], env=dict(os.environ))
+    async with Client(server, mode=mode) as client:
+        yield Model(client)
+
+
+def hanoi(rings, source, target, spare):
+    if rings == 0:
+        return []
+    return [*hanoi(rings - 1, source, spare, target), str(rings), target, *hanoi(rings - 1, spare, target, source)]
+
+
+def centre(state, **traits):
+    x, y, width, height = next(each for each in state["elements"] if traits.items() <= each.items())["box"]
+    return {"x": x + width / 2, "y": y + height / 2}
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_rings_and_poles_is_won_and_recorded(mode, command, tmp_path):
+    async with connect("--record", tmp_path, mode=mode) as model:
+        tools = (await model.client.list_tools()).tools
+        assert [tool.name for tool in tools] == ["list_games", "reset", "step", "observe", "save", "restore"]
+        assert all(tool.description and "$ref" not in json.dumps(tool.input_schema) for tool in tools)
+        assert "Miniwob" not in await model.text("list_games", search="HANOI")
+        assert 'search for "miniwob"' in await model.text("list_games")
+
+        reply = await model.call("reset", game="RingsAndPoles-v0", seed=1, options={"rings": 4})
+        assert "Towers of Hanoi" in reply["instructions"]["goal"]
+        assert (reply["state"]["poles"]["A"], model.frame.size) == ([4, 3, 2, 1], (360, 240))
+        reply = await model.call("step", keys=hanoi(4, "A", "C", "B"))
+        assert (reply["reward"], reply["done"], reply["state"]["poles"]["C"]) == (1, True, [4, 3, 2, 1])
+        assert (await model.call("observe"))["score"] == 1
+        assert "call `reset`" in await model.error("step")
+        assert (await model.call("reset"))["state"]["rings"] == 4
+    [folder] = tmp_path.iterdir()
+    assert command("replay", folder) == "all 30 steps and 31 frames match\n"
+
+
+def test_the_manual_s_example_wins():
+    example = (Path(__file__).parents[3] / "docs/mcp.md").read_text().split("```python\n")[1].partition("```")[0]
+    subprocess.run([sys.executable, "-c", example], check=True, timeout=120)
+
+
+async def test_miniwob_tasks_are_won_by_clicking_typing_and_dragging():
+    async with connect() as model:
+        state = (await model.call("reset", game="MiniwobLoginUser-v0", seed=3))["state"]
+        for field in ("username", "password"):
+            await model.call("step", clicks=[centre(state, id=field)], text="é?")
+            await model.call("step", keys=["ctrl+a", "Backspace"])
+            await model.call("step", text=state["fields"][field])
+        reply = await model.call("step", clicks=[centre(state, tag="button")])
+        assert (reply["reward"], reply["done"], reply["truncated"]) == (1, True, False)
+
+        state = (await model.call("reset", game="MiniwobDragBox-v0", seed=3))["state"]
+        drag = {"from": centre(state, id="draggableSmall"), "to": centre(state, id="draggableLarge")}
+        await model.call("step", drag=drag)
+        assert (await model.call("step", clicks=[centre(state, tag="button")]))["reward"] == 1
+
+
+async def test_time_holding_and_saved_moments(games_dir, command, tmp_path):
+    async with connect("--games-dir", games_dir, "--record", tmp_path) as model:
+        await model.call("reset", game="Own-v0", seed=5)
+        assert (await model.call("step", hold=["left", " "], duration=0.5))["seconds"] == 0.5
+        name, frame = (await model.call("save"))["name"], model.frame
+        saved = await model.call("observe")
+        assert (saved["seconds"], saved["steps"], saved["state"]) == (0.5, 8, ["+ArrowLeft", "+Space"])
+
+        turn = {"hold": ["Space"], "clicks": [{"x": 3, "y": 4, "double": True}], "scroll": {"x": 5, "y": 6, "down": 9}}
+        later = await model.call("step", **turn, text=None)
+        assert later["state"][2:] == [
+            *["-ArrowLeft", "mousedown 3 4", "mouseup 3 4", "mousedown 3 4", "mouseup 3 4"],
+            *["dblclick 3 4", "wheel 5 6"],
+        ]
+        assert model.frame.tobytes() != frame.tobytes()
+        await model.call("reset", game="TicTacToe-v0")
+        assert await model.call("restore", name=name) == saved
+        assert model.frame.tobytes() == frame.tobytes()
+        assert await model.call("step", **turn) == later
+        assert (await model.call("step", keys=["Enter"], duration=60))["steps"] == later["steps"] + 1
+    folders = sorted(tmp_path.iterdir())
+    assert [muniverse.Recording(folder).num_steps for folder in folders] == [12, 13]
+    command("replay", *folders, "--games-dir", games_dir)
+
+
+async def test_a_wrong_call_says_how_to_put_it_right_and_changes_nothing(games_dir):
+    async with connect("--games-dir", games_dir) as model:
+        assert "call `reset` with a `game`" in await model.error("step")
+        assert "needs a `game`" in await model.error("reset")
+        before = await model.call("reset", game="Own-v0")
+        for tool, arguments, advice in [
+            ("reset", {"game": "rings and poles"}, "did you mean RingsAndPoles-v0"),
+            ("reset", {"game": "Nothing"}, "`list_games` shows them all"),
+            ("reset", {"seed": -1}, "seed: invalid value"),
+            ("reset", {"options": {"bad": True}}, "no such option"),
+            ("step", {"key": "Space"}, "unknown field `key`, expected one of `keys`"),
+            ("step", {"keys": "Space"}, "keys: invalid type"),
+            ("step", {"keys": ["Space", "Jump"]}, 'no key named "Jump"; its keys are ArrowLeft, ArrowRight'),
+            ("step", {"keys": ["Space+f"]}, "`hold` takes several keys"),
+            ("step", {"hold": ["w"]}, 'Own-v0 does not take the key "w"'),
+            ("step", {"text": "fé"}, "'é' cannot be typed"),
+            ("step", {"keys": ["Space"] * 501}, "limit of 500"),
+            ("step", {"clicks": [7]}, 'a click such as {"x": 20, "y": 30}'),
+            ("step", {"drag": {"from": {"x": 1, "y": 1}, "to": {"x": 900, "y": 1}}}, "(900, 1) is outside"),
+            ("step", {"duration": 500}, "must be in seconds, above 0 and at most 60"),
+            ("restore", {"name": "start"}, "call `save` first"),
+        ]:
+            assert advice in await model.error(tool, **arguments)
+        with pytest.raises(MCPError, match="the tools are list_games, reset"):
+            await model.client.call_tool("click", {})
+        assert await model.call("observe") == before
+
+        await model.call("save", name="start")
+        assert "NaN" in await model.error("step", keys=["f"])
+        assert "call `reset`" in await model.error("observe")
+        assert 'those saved are ["start"]' in await model.error("restore", name="Start")
+        assert await model.call("restore", name="start") == before

@@ -1,0 +1,152 @@
+"""`muniverse play`."""
+
+import re
+import urllib.error
+import urllib.request
+
+import minari
+import muniverse
+import muniverse.minari
+import pytest
+from muniverse.actions import notations
+from playwright.sync_api import expect
+
+
+def reaches(page, phase):
+    expect(page.locator("body")).to_have_attribute("data-phase", phase)
+
+
+def step_by_step(page, *acts):
+    for act in acts:
+        before = int(page.inner_text("#steps"))
+        act()
+        page.keyboard.press("Alt+s")
+        expect(page.locator("#steps")).to_have_text(str(before + 1))
+
+
+def pixels(page):
+    return page.evaluate("frame.toDataURL()")
+
+
+@pytest.mark.filterwarnings("ignore:.*is set to None")
+def test_a_game_is_found_and_won_by_keyboard_alone_and_becomes_a_dataset(serve, page, command, tmp_path, monkeypatch):
+    page.goto(serve("play", "--record", tmp_path / "demos").address)
+    expect(page.locator(".card").first).to_be_visible()
+    page.keyboard.type("towers HANOI")
+    expect(page.locator("#count")).to_have_text("1 game")
+    expect(page.locator(".card img")).not_to_have_js_property("naturalWidth", 0)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    reaches(page, "ready")
+    page.keyboard.type("1c2b1b3c1a2c1c")
+    reaches(page, "over")
+    assert page.inner_text("#score") == "1"
+
+    [folder] = (tmp_path / "demos").iterdir()
+    assert page.inner_text("#saved") == f"Saved {folder}"
+    assert "frames match" in command("replay", folder)
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "datasets"))
+    muniverse.minari.export(folder, "rings/person-v0")
+    dataset = minari.load_dataset("rings/person-v0")
+    assert dataset[0].actions.dtype.kind == "i", "Gymnasium's actions, and not events as text"
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("towers HANOI")
+
+
+def test_keys_and_the_mouse_reach_the_game_as_an_agent_s_would(serve, page, command, games_dir, tmp_path):
+    server = serve("play", "Own-v0", "--seed", 7, "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    reaches(page, "ready")
+    box, keys, mouse = page.locator("#frame").bounding_box(), page.keyboard, page.mouse
+    scale = box["width"] / 80
+    step_by_step(
+        page,
+        lambda: None,
+        lambda: (keys.down("Space"), keys.down("ArrowLeft"), keys.down("ArrowLeft"), keys.press("q")),
+        lambda: (keys.up("Space"), keys.press("ArrowRight")),
+        lambda: keys.press("ArrowRight"),
+        lambda: keys.up("ArrowLeft"),
+        lambda: mouse.click(box["x"] + 20.5 * scale, box["y"] + 45.5 * scale),
+        lambda: None,
+    )
+    assert (page.inner_text("#score"), page.inner_text("#time"), page.input_value("#seed")) == ("4", "0:00.5", "7")
+    assert server.stop() == 0
+
+    [folder] = tmp_path.iterdir()
+    assert [notations(step.events) for step in muniverse.Recording(folder).steps()] == [
+        [],
+        ["+ArrowLeft", "+Space"],
+        ["-Space", "+ArrowRight"],
+        ["-ArrowRight"],
+        ["-ArrowLeft", "+ArrowRight"],
+        ["-ArrowRight", "move 20 45", "+left 20 45"],
+        ["-left 20 45"],
+    ]
+    assert command("replay", folder, "--games-dir", games_dir) == "all 7 steps and 8 frames match\n"
+    keys.press("Alt+s")
+    expect(page.locator("#problem")).to_contain_text("has stopped")
+
+
+def test_pause_slow_motion_and_seeds(serve, page, games_dir, tmp_path):
+    server = serve("play", "Own-v0", "--seed", 2**64 - 1, "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    reaches(page, "ready")
+    step_by_step(page, lambda: None)
+    first = pixels(page)
+    page.keyboard.press("Alt+m")
+    expect(page.locator("#speed")).to_have_value("0.25")
+    page.keyboard.press("Alt+p")
+    expect(page.locator("#steps")).to_have_text(re.compile(r"^([4-9]|\d\d+)$"))
+    page.keyboard.press("Alt+q")
+    reaches(page, "paused")
+    expect(page.locator("#pause")).to_be_focused()
+
+    page.fill("#seed", "seven")
+    page.keyboard.press("Enter")
+    expect(page.locator("#problem")).to_contain_text('The seed "seven" is not a whole number')
+    reaches(page, "paused")
+    for seed, is_same in [(2**64 - 1, True), (8, False)]:
+        page.fill("#seed", str(seed))
+        page.keyboard.press("Enter")
+        reaches(page, "ready")
+        step_by_step(page, lambda: None)
+        assert (pixels(page) == first) == is_same
+    page.keyboard.press("Alt+n")
+    reaches(page, "ready")
+    assert page.input_value("#seed") != "8"
+    server.stop()
+    lengths = {step.seconds for folder in tmp_path.iterdir() for step in muniverse.Recording(folder).steps()}
+    assert len(list(tmp_path.iterdir())) == 3, "the episode with no step is not kept"
+    assert list(lengths) == [pytest.approx(1 / 15)], "slow motion changes no step"
+
+
+def test_a_game_s_text_stays_text_and_its_fault_is_shown(serve, page, games_dir, markup):
+    page.goto(serve("play", "--games-dir", games_dir).address)
+    expect(page.locator(".card p").first).to_have_text(markup)
+    page.locator(".card").first.click()
+    reaches(page, "ready")
+    page.click("summary")
+    for part in ("#description", "#controls", "#log"):
+        expect(page.locator(part)).to_contain_text(markup)
+    page.focus("#stage")
+    page.keyboard.press("f")
+    reaches(page, "failed")
+    expect(page.locator("#problem")).to_contain_text("NaN")
+    page.keyboard.press("Alt+r")
+    reaches(page, "ready")
+    assert page.locator("main img, main script").count() == 0
+
+
+def test_nothing_is_served_without_the_secret(serve, command, tmp_path):
+    server = serve("play")
+    origin, secret = re.fullmatch(r"(http://127\.0\.0\.1:\d+)/([0-9a-f]{32})", server.root).groups()
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    assert opener.open(f"{server.root}/games").headers["Referrer-Policy"] == "no-referrer"
+    for path in ("", "games", "gallery.html", "seat", f"{secret[::-1]}/games", f"{secret}/..%2Fmod.rs"):
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            opener.open(f"{origin}/{path}")
+    assert secret not in serve("play").root
+    assert "try another `--port`" in command("play", "--port", origin.rpartition(":")[2], succeeds=False)
+    assert "did you mean RingsAndPoles-v0" in command("play", "RingsAndPole", succeeds=False)
+    (tmp_path / "file").touch()
+    assert "cannot record in" in command("play", "--record", tmp_path / "file", succeeds=False)

@@ -1,0 +1,157 @@
+"""`muniverse view`."""
+
+import base64
+import io
+import json
+import os
+import shutil
+from pathlib import Path
+
+import muniverse
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+STEP = 1 / 15
+INPUTS = [[], ["+Space"], ["move 20 45", "+left 20 45"], ["-Space", "-left 20 45"], ["+ArrowLeft"], ["+Enter"]]
+
+
+def record(games_dir, folder, inputs, **keywords):
+    """Returns the recording's folder, and the frames that the game showed."""
+    spec = muniverse.spec_for_name("Own-v0", games_dir)
+    with muniverse.Env(spec, games_dir=games_dir, record=folder, **keywords) as env:
+        env.reset(seed=2**64 - 1)
+        frames = [env.observe()]
+        for events in inputs:
+            env.step(STEP, *events)
+            frames.append(env.observe())
+    return next(folder.iterdir()), frames
+
+
+def shown_at(page, step):
+    expect(page.locator("body")).to_have_attribute("data-step", str(step))
+    png = base64.b64decode(page.evaluate("frame.toDataURL()").partition(",")[2])
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def go_to(page, step):
+    page.fill("#target", str(step))
+    page.keyboard.press("Enter")
+    return shown_at(page, step)
+
+
+def open_first(page, server):
+    page.goto(server.address)
+    expect(page.locator("tbody a").first).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("#facts")).to_contain_text("Length")
+
+
+def column(page, number):
+    return page.locator(f"tbody td:nth-child({number})").all_inner_texts()
+
+
+def test_the_player_shows_each_step_s_frame_keys_pointer_and_reward(serve, page, games_dir, tmp_path):
+    _, frames = record(games_dir, tmp_path, INPUTS)
+    open_first(page, serve("view", tmp_path))
+    assert (shown_at(page, 0) == frames[0]).all()
+    assert str(2**64 - 1) in page.inner_text("#facts")
+    for key, step in [("n", 2), ("ArrowRight", 3)]:
+        page.keyboard.press(key)
+        assert (shown_at(page, step) == frames[step]).all()
+    assert page.locator("kbd.held").all_inner_texts() == ["Space"]
+    assert page.locator("#now dd").all_inner_texts() == [
+        "0",
+        "Space",
+        "20 45, left button down",
+        "move 20 45, +left 20 45",
+    ]
+    frame, marker = page.locator("#frame").bounding_box(), page.locator("#pointer.pressed").bounding_box()
+    assert (marker["x"] + marker["width"] / 2 - frame["x"]) / frame["width"] == pytest.approx(20 / 80, abs=0.01)
+    assert page.inner_text("#highest") == "Return 3"
+
+    page.keyboard.press("Space")
+    assert (shown_at(page, 6) == frames[6]).all()
+    assert (page.inner_text("#score"), page.inner_text("#time")) == ("3", "0:00.4")
+    plot = page.locator("#plot").bounding_box()
+    page.mouse.click(plot["x"] + plot["width"] / 6, plot["y"] + 20)
+    assert (shown_at(page, 1) == frames[1]).all()
+
+
+def test_inputs_alone_are_drawn_in_any_order_or_the_page_says_why_not(serve, page, games_dir, tmp_path):
+    folder, frames = record(games_dir, tmp_path, [[]] * 600 + INPUTS, inputs_only=True)
+    open_first(page, serve("view", tmp_path, "--games-dir", games_dir))
+    for step in (0, 590, 589, 301, 606, 4, 5):
+        assert (go_to(page, step) == frames[step]).all(), step
+
+    open_first(page, serve("view", folder))
+    expect(page.locator("#problem")).to_contain_text("give its `--games-dir`")
+    page.keyboard.press("End")
+    expect(page.locator("#score")).to_have_text("3")
+
+    journal = folder / "journal.jsonl"
+    journal.write_text(journal.read_text().replace('"reward":1.0', '"reward":5.0', 1))
+    open_first(page, serve("view", folder, "--games-dir", games_dir))
+    go_to(page, 602)
+    expect(page.locator("#problem")).to_contain_text("step 602 differs: the reward is 1, but 5 was recorded")
+    expect(page.locator("#frame")).to_contain_class("stale")
+
+
+def test_a_thousand_recordings_are_sorted_searched_and_paged(serve, page, games_dir, tmp_path, markup):
+    model, _ = record(games_dir, tmp_path / "model", [[]], inputs_only=True)
+    header = (model / "journal.jsonl").read_text().splitlines()[0]
+    shutil.rmtree(model)
+
+    def write(name, steps, reward):
+        (tmp_path / name).mkdir(parents=True)
+        lines = [header, *[json.dumps({"ns": 66666666, "reward": reward})] * steps, json.dumps({"end": steps})]
+        (tmp_path / name / "journal.jsonl").write_text("\n".join(lines) + "\n")
+
+    for number in range(997):
+        write(f"day{number % 3}/run{number}", 1 + number % 7, number - 500)
+    write("long", 100_000, 0.5)
+    write(markup.replace("/", ""), 1, 0)
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken/info.json").write_text(markup)
+
+    page.goto(serve("view", tmp_path).address)
+    expect(page.locator("#count")).to_have_text("1,000 recordings")
+    page.get_by_role("button", name="Return").press("Enter")
+    assert column(page, 4)[:3] == ["50,000", "3,451", "3,402"]
+    page.get_by_role("button", name="Return").press("Enter")
+    assert column(page, 4)[:2] == ["-3,458", "-3,409"]
+    page.get_by_role("button", name="Next").press("Enter")
+    assert (page.inner_text("#range"), len(column(page, 1))) == ("101 to 200", 100)
+    page.fill("#search", "ONERROR")
+    assert column(page, 1) == [markup.replace("/", "")]
+    page.fill("#search", "broken")
+    assert "info.json is damaged" in column(page, 2)[0]
+    assert page.locator("main img, main script").count() == 0
+
+    page.fill("#search", "long")
+    page.keyboard.press("Enter")
+    expect(page.locator("#highest")).to_have_text("Return 50,000")
+    page.keyboard.press("End")
+    expect(page.locator("#steps")).to_have_text("100,000")
+    write("later", 1, 0)
+    page.goto(page.url.partition("player")[0] + "recordings.html")
+    expect(page.locator("#count")).to_have_text("1,001 recordings")
+
+
+def test_the_original_s_recording_plays(serve, page):
+    if "MUNIVERSE_TEST_DATA" not in os.environ:
+        pytest.skip("without MUNIVERSE_TEST_DATA")
+    folder = Path(os.environ["MUNIVERSE_TEST_DATA"], "original")
+    recording = muniverse.Recording(next(folder.glob("recording_*")))
+    open_first(page, serve("view", folder))
+    assert (shown_at(page, 0) == recording.read_obs(0)).all()
+    page.keyboard.press("End")
+    assert (shown_at(page, recording.num_steps) == recording.read_obs(recording.num_obs - 1)).all()
+    assert float(page.inner_text("#score")) == sum(step.reward for step in recording.steps())
+
+
+def test_a_missing_or_empty_folder_says_so(serve, page, command, tmp_path):
+    assert "cannot read the folder" in command("view", tmp_path / "none", succeeds=False)
+    page.goto(serve("view", tmp_path).address)
+    expect(page.locator("#folder")).to_have_text(f"There is no recording in {tmp_path} yet.")
