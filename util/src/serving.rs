@@ -12,11 +12,14 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(crate) fn until_stopped(server: impl Future<Output = Result<()>>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let [interrupt, terminate, hangup] = [SignalKind::interrupt, SignalKind::terminate, SignalKind::hangup];
+        let [mut interrupt, mut terminate, mut hangup] =
+            [signal(interrupt())?, signal(terminate())?, signal(hangup())?];
         tokio::select! {
             outcome = server => outcome,
             _ = interrupt.recv() => Ok(()),
             _ = terminate.recv() => Ok(()),
+            _ = hangup.recv() => Ok(()),
         }
     });
     runtime.shutdown_timeout(GRACE);

@@ -2,6 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use muniverse::{EnvSpec, Key, KeyEvent, Modifiers};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 const ALIASES: [(&str, Key); 15] = [
     ("left", Key::ArrowLeft),
@@ -20,6 +23,19 @@ const ALIASES: [(&str, Key); 15] = [
     ("cmd", Key::MetaLeft),
     ("command", Key::MetaLeft),
 ];
+
+/// Also takes one name alone, and a digit as a number.
+pub(super) fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let name = |value| match value {
+        Value::String(name) => Ok(name),
+        Value::Number(digit) => Ok(digit.to_string()),
+        other => Err(D::Error::custom(format!(r#"expected names such as ["ArrowLeft", "a"], not {other}"#))),
+    };
+    match Value::deserialize(from)? {
+        Value::Array(values) => values.into_iter().map(name).collect(),
+        value => Ok(vec![name(value)?]),
+    }
+}
 
 /// The press of a key of this game's, with any modifiers that are named before it.
 pub(super) fn press(name: &str, spec: &EnvSpec) -> Result<KeyEvent> {

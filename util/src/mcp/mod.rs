@@ -102,7 +102,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(index) = self.tools.iter().position(|(tool, _)| tool.name == request.name) else {
             let names: Vec<_> = self.tools.iter().map(|(tool, _)| &*tool.name).collect();
@@ -110,7 +110,14 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let (tools, mut session) = (Arc::clone(&self.tools), Arc::clone(&self.session).lock_owned().await);
-        let call = move || tools[index].1(&mut session, request.arguments.unwrap_or_default());
+        // A call that its client has given up, or that outlives the server, must not play on.
+        let cancelled = context.ct.child_token();
+        let _on_shutdown = cancelled.clone().drop_guard();
+        let call = move || {
+            anyhow::ensure!(!cancelled.is_cancelled(), "the call was cancelled");
+            session.is_cancelled = Box::new(move || cancelled.is_cancelled());
+            tools[index].1(&mut session, request.arguments.unwrap_or_default())
+        };
         let outcome = tokio::task::spawn_blocking(call).await;
         Ok(CallToolResponse::Complete(
             match outcome.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {

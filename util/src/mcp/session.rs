@@ -18,6 +18,7 @@ use crate::sitting::Sitting;
 
 const MAX_SAVED: usize = 1000;
 const MAX_STATE_BYTES: usize = 200_000;
+const NO_GAME: &str = "no game is open; call `reset` with a `game` from `list_games`";
 
 type Reply = Result<Vec<ContentBlock>>;
 
@@ -71,11 +72,13 @@ pub(super) struct Session {
     args: Args,
     playing: Option<Playing>,
     saved: BTreeMap<String, (Choice, Snapshot)>,
+    /// Of the call that is under way.
+    pub(super) is_cancelled: Box<dyn Fn() -> bool + Send>,
 }
 
 impl Session {
     pub(super) fn new(args: Args) -> Self {
-        Self { args, playing: None, saved: BTreeMap::new() }
+        Self { args, playing: None, saved: BTreeMap::new(), is_cancelled: Box::new(|| false) }
     }
 
     pub(super) fn list_games(&mut self, request: ListGames) -> Reply {
@@ -96,13 +99,13 @@ impl Session {
     }
 
     pub(super) fn step(&mut self, turn: Turn) -> Reply {
-        let playing = self.playing()?;
+        let playing = self.playing.as_mut().context(NO_GAME)?;
         ensure!(!playing.sitting.tally.done, "the episode is over; call `reset`, or `restore` a saved moment");
         let mut reward = 0.0;
         for (duration, events) in turn.steps(playing.sitting.spec(), &playing.held)? {
             reward += playing.sitting.step(duration, &events)?;
             events.iter().for_each(|event| playing.held.apply(event));
-            if playing.sitting.tally.done {
+            if playing.sitting.tally.done || (self.is_cancelled)() {
                 break;
             }
         }
@@ -154,7 +157,7 @@ impl Session {
     }
 
     fn playing(&mut self) -> Result<&mut Playing> {
-        self.playing.as_mut().context("no game is open; call `reset` with a `game` from `list_games`")
+        self.playing.as_mut().context(NO_GAME)
     }
 }
 

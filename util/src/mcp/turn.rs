@@ -20,16 +20,16 @@ const DRAG_MOVES: u32 = 4;
 const ROUNDING: Duration = Duration::from_millis(1);
 
 /// Sends input, advances game time, and returns the reward and the new frame. All arguments are optional; with none,
-/// one short step passes. Inputs happen in this order: hold, move_to, clicks, drag, scroll, text, keys. Each click,
-/// scroll, text and key takes one of the game's steps (usually 1/15 s), and one more follows the last.
+/// one short step passes. Inputs happen in this order: hold, move_to, clicks, drag, scroll, text, keys. A key, a scroll
+/// or the text takes one of the game's steps (usually 1/15 s), a click two, and one more follows the last input.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Turn {
     /// Keys to press and release, one after another, such as ["ArrowUp", "Space", "a", "3", "Control+a"].
-    #[serde(default)]
+    #[serde(default, deserialize_with = "key_names::list")]
     keys: Vec<String>,
     /// Keys to keep down for the whole duration, as for steering. The next call releases those that it does not hold.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "key_names::list")]
     hold: Vec<String>,
     /// Places to click, one after another.
     #[serde(default)]
@@ -117,6 +117,22 @@ impl Plan {
         self.0.push(Vec::new());
         self
     }
+
+    /// Nor would it see a release that the same step undoes.
+    fn press(&mut self, press: Event) -> &mut Self {
+        let is_undone = |earlier: &Event| match (earlier, &press) {
+            (Event::Key(earlier), Event::Key(press)) => !earlier.down && earlier.key == press.key,
+            (Event::Mouse(earlier), Event::Mouse(_)) => matches!(earlier.action, MouseAction::Up(_)),
+            _ => false,
+        };
+        if self.0.last().is_some_and(|events| events.iter().any(is_undone)) {
+            self.wait();
+        }
+        if let Event::Mouse(mouse) = &press {
+            self.send([Event::mouse_move(mouse.x, mouse.y)]);
+        }
+        self.send([press]).wait()
+    }
 }
 
 impl Turn {
@@ -124,7 +140,8 @@ impl Turn {
     pub(super) fn steps(&self, spec: &EnvSpec, held: &Held) -> Result<Vec<(Duration, Vec<Event>)>> {
         let taps = self.clicks.len() + self.keys.len();
         ensure!(taps <= MAX_TAPS, "{taps} clicks and keys are over the limit of {MAX_TAPS}; use several calls");
-        let mut plan = Plan(vec![self.holding(spec, held)?]);
+        let holds = self.hold.iter().map(|name| key_names::press(name, spec)).collect::<Result<Vec<_>>>()?;
+        let mut plan = Plan(vec![holding(&holds, held)]);
         plan.send(self.move_to.map(|Point { x, y }| Event::mouse_move(x, y)));
         self.clicks.iter().for_each(|click| click.add_to(&mut plan));
         self.drag.iter().for_each(|drag| drag.add_to(&mut plan));
@@ -135,24 +152,17 @@ impl Turn {
             plan.send(self.typing(spec)?).wait();
         }
         for name in &self.keys {
-            let [down, up] = stroke(key_names::press(name, spec)?);
-            plan.send([down]).wait().send([up]);
+            let press = key_names::press(name, spec)?;
+            ensure!(
+                holds.iter().all(|hold| hold.key != press.key),
+                "{name:?} is in both `hold` and `keys`; choose one"
+            );
+            let [down, up] = stroke(press);
+            plan.press(down).send([up]);
         }
         // Backwards, so that an error names a drag's end and not a point on the way.
         plan.0.iter().flatten().rev().try_for_each(|event| event.check(spec))?;
         self.timed(plan, spec.step_duration())
-    }
-
-    fn holding(&self, spec: &EnvSpec, held: &Held) -> Result<Vec<Event>> {
-        let mut presses: Vec<KeyEvent> = Vec::new();
-        for name in &self.hold {
-            let press = key_names::press(name, spec)?;
-            presses.retain(|earlier| earlier.key != press.key);
-            presses.push(press);
-        }
-        let released = held.keys.iter().filter(|key| presses.iter().all(|press| press.key != **key));
-        let pressed = presses.iter().filter(|press| !held.keys.contains(&press.key));
-        Ok(released.copied().map(Event::key_up).chain(pressed.cloned().map(Event::Key)).collect())
     }
 
     fn typing(&self, spec: &EnvSpec) -> Result<Vec<Event>> {
@@ -188,6 +198,13 @@ impl Turn {
     }
 }
 
+fn holding(wanted: &[KeyEvent], held: &Held) -> Vec<Event> {
+    let released = held.keys.iter().filter(|key| wanted.iter().all(|press| press.key != **key));
+    let mut down = held.keys.clone();
+    let pressed = wanted.iter().filter(|press| down.insert(press.key));
+    released.copied().map(Event::key_up).chain(pressed.cloned().map(Event::Key)).collect()
+}
+
 /// Any key can carry it, where the browser does the typing.
 fn off_the_keyboard(character: char, spec: &EnvSpec) -> Result<KeyEvent> {
     ensure!(spec.input == Input::Browser && !character.is_control(), "{character:?} cannot be typed in {}", spec.name);
@@ -209,10 +226,8 @@ impl Click {
             Button::Middle => MouseButton::Middle,
             Button::Right => MouseButton::Right,
         };
-        plan.send([Event::mouse_move(self.x, self.y)]);
         for count in 1..=1 + u8::from(self.double == Some(true)) {
-            plan.send([self.event(MouseAction::Down(button), count)]).wait();
-            plan.send([self.event(MouseAction::Up(button), count)]);
+            plan.press(self.event(MouseAction::Down(button), count)).send([self.event(MouseAction::Up(button), count)]);
         }
     }
 
@@ -231,7 +246,7 @@ impl Click {
 impl Drag {
     fn add_to(&self, plan: &mut Plan) {
         let Self { from, to } = self;
-        plan.send([Event::mouse_move(from.x, from.y), Event::mouse_down(from.x, from.y)]).wait();
+        plan.press(Event::mouse_down(from.x, from.y));
         for share in (1..DRAG_MOVES).map(|part| f64::from(part) / f64::from(DRAG_MOVES)) {
             plan.send([Event::mouse_move(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share)]).wait();
         }

@@ -38,11 +38,13 @@ pub(super) struct Shelf {
     root: PathBuf,
     /// By a hash of the path, so that no request ever names a file.
     entries: BTreeMap<String, Entry>,
+    /// Whether a page is part way through the list.
+    is_reading: bool,
 }
 
 impl Shelf {
     pub(super) fn scan(root: &Path) -> Result<Self> {
-        let mut shelf = Self { root: std::path::absolute(root)?, entries: BTreeMap::new() };
+        let mut shelf = Self { root: std::path::absolute(root)?, entries: BTreeMap::new(), is_reading: false };
         shelf.rescan().map(|()| shelf)
     }
 
@@ -79,7 +81,7 @@ impl Shelf {
 
     /// The rows that are known after one more slice of reading, and how many are still to come.
     pub(super) fn list(&mut self, read: &ReadFlags) -> Result<Value> {
-        if self.entries.values().all(|entry| entry.row.is_some()) {
+        if !self.is_reading {
             self.rescan()?;
         }
         // Each reply repeats the earlier rows, so slices grow with their number.
@@ -89,6 +91,7 @@ impl Shelf {
             entry.row = Some(row(id, entry, &self.root, read));
         }
         let rows: Vec<_> = self.entries.values().filter_map(|entry| entry.row.as_ref()).collect();
+        self.is_reading = rows.len() < self.entries.len();
         Ok(json!({ "folder": self.root.to_string_lossy(), "unread": self.entries.len() - rows.len(), "rows": rows }))
     }
 }

@@ -19,8 +19,19 @@ setInterval(() => {
 onkeydown = ({ code }) => { seen.push("+" + code); points += code == "KeyF" ? NaN : 1; over = code == "Enter" };
 onkeyup = ({ code }) => seen.push("-" + code);
 onmousedown = onmouseup = ondblclick = onwheel = (event) => seen.push(`${event.type} ${event.x} ${event.y}`);
+function poll() {
+  const down = new Set(); let before = new Set();
+  onkeydown = onmousedown = ({ code }) => down.add(code ?? "mouse");
+  onkeyup = onmouseup = ({ code }) => down.delete(code ?? "mouse");
+  setInterval(() => { seen.push(...down.difference(before)); before = new Set(down) }, 16);
+}
 muniverse = {
-  init(options) { if (options.bad) throw "no such option"; console.log(options.text) },
+  init(options) {
+    if (options.bad) throw "no such option";
+    if (options.polls) poll();
+    if (options.slow) setInterval(() => { for (let i = 0; i < 2e7; i++) luck = luck * 3.9 * (1 - luck) }, 60);
+    console.log(options.text);
+  },
   score: () => points, done: () => over, state: () => seen,
 };
 </script>"""
@@ -33,6 +44,7 @@ height = 60
 all_canvas = true
 keys = ["ArrowLeft", "ArrowRight", "Space", "KeyF", "Enter"]
 mouse = "general"
+variants = [{{ name = "OwnTapped-v0", tap_keys = true }}]
 options = {{ text = {json.dumps(MARKUP)} }}
 """
 

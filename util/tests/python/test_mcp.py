@@ -52,7 +52,7 @@ async def connect(*flags, mode="auto"):
 def hanoi(rings, source, target, spare):
     if rings == 0:
         return []
-    return [*hanoi(rings - 1, source, spare, target), str(rings), target, *hanoi(rings - 1, spare, target, source)]
+    return [*hanoi(rings - 1, source, spare, target), rings, target, *hanoi(rings - 1, spare, target, source)]
 
 
 def centre(state, **traits):
@@ -123,8 +123,25 @@ async def test_time_holding_and_saved_moments(games_dir, command, tmp_path):
         assert await model.call("step", **turn) == later
         assert (await model.call("step", keys=["Enter"], duration=60))["steps"] == later["steps"] + 1
     folders = sorted(tmp_path.iterdir())
-    assert [muniverse.Recording(folder).num_steps for folder in folders] == [12, 13]
+    assert [muniverse.Recording(folder).num_steps for folder in folders] == [13, 14]
     command("replay", *folders, "--games-dir", games_dir)
+
+
+async def test_a_game_that_polls_sees_each_of_several_presses(games_dir):
+    async with connect("--games-dir", games_dir) as model:
+        await model.call("reset", game="Own-v0", options={"polls": True})
+        reply = await model.call("step", keys=["Space"] * 3, clicks=[{"x": 1, "y": 1}, {"x": 2, "y": 2}])
+        assert reply["state"] == ["mouse", "mouse", "Space", "Space", "Space"]
+
+
+async def test_a_call_that_is_given_up_stops_and_its_recording_is_finished(games_dir, tmp_path):
+    async with connect("--games-dir", games_dir, "--record", tmp_path) as model:
+        await model.call("reset", game="Own-v0", options={"slow": True})
+        with pytest.raises(MCPError):
+            await model.client.call_tool("step", {"duration": 60}, read_timeout_seconds=1)
+        assert (await model.call("observe"))["seconds"] < 60
+        await model.call("step")
+    assert muniverse.Recording(next(tmp_path.iterdir())).is_finished
 
 
 async def test_a_wrong_call_says_how_to_put_it_right_and_changes_nothing(games_dir):
@@ -138,7 +155,8 @@ async def test_a_wrong_call_says_how_to_put_it_right_and_changes_nothing(games_d
             ("reset", {"seed": -1}, "seed: invalid value"),
             ("reset", {"options": {"bad": True}}, "no such option"),
             ("step", {"key": "Space"}, "unknown field `key`, expected one of `keys`"),
-            ("step", {"keys": "Space"}, "keys: invalid type"),
+            ("step", {"keys": [{"key": "Space"}]}, 'expected names such as ["ArrowLeft", "a"]'),
+            ("step", {"keys": "Space", "hold": " "}, "in both `hold` and `keys`"),
             ("step", {"keys": ["Space", "Jump"]}, 'no key named "Jump"; its keys are ArrowLeft, ArrowRight'),
             ("step", {"keys": ["Space+f"]}, "`hold` takes several keys"),
             ("step", {"hold": ["w"]}, 'Own-v0 does not take the key "w"'),

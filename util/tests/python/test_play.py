@@ -1,6 +1,7 @@
 """`muniverse play`."""
 
 import re
+import signal
 import urllib.error
 import urllib.request
 
@@ -85,6 +86,33 @@ def test_keys_and_the_mouse_reach_the_game_as_an_agent_s_would(serve, page, comm
     assert command("replay", folder, "--games-dir", games_dir) == "all 7 steps and 8 frames match\n"
     keys.press("Alt+s")
     expect(page.locator("#problem")).to_contain_text("has stopped")
+
+
+def test_typing_and_clicks_keep_their_order_and_a_pause_lets_none_through(serve, page, games_dir, tmp_path):
+    server = serve("play", "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    page.fill("#search", "OwnTapped")
+    page.get_by_role("heading", name="OwnTapped-v0").click()
+    reaches(page, "ready")
+    step_by_step(page, lambda: None)
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowRight")
+    page.click("#frame", position={"x": 1, "y": 1})
+    page.keyboard.press("Space")
+    step_by_step(page, *[lambda: None] * 6)
+    page.click("#frame")
+    page.keyboard.press("Enter")
+    page.click("#pause")
+    page.select_option("#speed", "0.5")
+    expect(page.locator("#steps")).to_have_text(re.compile(r"^\d\d+$"))
+    page.click("#step")
+    expect(page.locator("#stage")).to_be_focused()
+    server.process.send_signal(signal.SIGHUP)
+    assert server.process.wait(60) == 0
+
+    recording = muniverse.Recording(next(tmp_path.iterdir()))
+    presses = [event for step in recording.steps() for event in notations(step.events) if event[0] == "+"]
+    assert (presses, recording.is_finished) == (["+ArrowLeft", "+ArrowRight", "+left 0 0", "+Space"], True)
 
 
 def test_pause_slow_motion_and_seeds(serve, page, games_dir, tmp_path):

@@ -59,6 +59,8 @@ export class Episode {
 
   play() {
     if (!this.#isLive()) return;
+    // What was pressed while the game stood still was meant for a single step, or not for the game at all.
+    if (this.phase === "paused") this.hand.forgetPresses();
     this.#enter("playing");
     if (!this.#isRunning) this.#run();
   }

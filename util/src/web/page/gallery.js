@@ -39,15 +39,23 @@ function card(game) {
   const variants = variantsOf.get(game.name) ?? [];
   const links = variants.map((each) => make("a", { href: address(each), title: each.description }, each.name));
   const more = make("details", { class: "variants" }, make("summary", {}, counted(links.length, "variant")), ...links);
-  const texts = [game, ...variants].flatMap((each) => [each.name, each.family, each.description, each.author]);
-  return { game, texts, item: make("li", {}, link, links.length ? more : "") };
+  return { game, variants, link, item: make("li", {}, link, links.length ? more : "") };
 }
 
 const cards = bases.sort((a, b) => rank(a) - rank(b)).map(card);
 
 function show() {
   const isChosen = (/** @type {Game} */ game) => !familyMenu.value || game.family === familyMenu.value;
-  const found = cards.filter(({ game, texts }) => isChosen(game) && matchesSearch(texts));
+  const matches = (/** @type {Game} */ game) => matchesSearch([game.name, game.family, game.description, game.author]);
+  const found = cards.filter(({ game, variants, link }) => {
+    // A search that names only a variant leads to that.
+    const match = [game, ...variants].find(matches);
+    if (!match || !isChosen(game)) return false;
+    link.href = address(match);
+    link.children[1].textContent = match.name;
+    link.children[2].textContent = match.description;
+    return true;
+  });
   find("games", HTMLElement).replaceChildren(...found.map(({ item }) => item));
   say("count", found.length ? counted(found.length, "game") : "No game matches");
   remember({ search: searchBox.value, family: familyMenu.value });

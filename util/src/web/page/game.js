@@ -146,6 +146,17 @@ addEventListener(
   },
   { capture: true },
 );
+for (const control of [speedMenu, rateMenu, find("step", HTMLElement)]) {
+  // After a click, the next key is meant for the game. Someone who came by Tab stays.
+  let wasClicked = false;
+  control.onpointerdown = control.onkeydown = (/** @type {Event} */ event) => {
+    wasClicked = event.type === "pointerdown";
+  };
+  control.addEventListener(
+    control instanceof HTMLSelectElement ? "change" : "click",
+    () => wasClicked && stage.focus(),
+  );
+}
 addEventListener("blur", () => episode.pause());
 
 restart(recall("seed"));

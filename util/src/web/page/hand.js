@@ -9,11 +9,13 @@ const MAX_WAITING = 64;
 export class Hand {
   /** @type {Set<string>} The keys that the person holds now. */
   held = new Set();
-  /** @type {{code: string, modifiers: string[]}[]} Presses that no step has had yet. */
+  /** Counts presses and clicks, so that neither kind overtakes the other while they wait. */
+  #turns = 0;
+  /** @type {{code: string, modifiers: string[], turn: number}[]} Presses that no step has had yet. */
   #presses = [];
   /** @type {string[]} The keys that the game takes to be down. */
   #down = [];
-  /** @type {{place: string, change: string}[]} */
+  /** @type {{place: string, change: string, turn: number}[]} */
   #mouseChanges = [];
   /** @type {Set<string>} */
   #buttons = new Set();
@@ -42,7 +44,8 @@ export class Hand {
     const { tap_keys } = this.#game;
     this.held.add(code);
     const counts = isRepeat ? tap_keys && !this.#presses.length : this.#presses.length < MAX_WAITING;
-    if (counts && !(tap_keys && MODIFIER.test(code))) this.#presses.push({ code, modifiers: this.#heldModifiers() });
+    if (counts && !(tap_keys && MODIFIER.test(code)))
+      this.#presses.push({ code, modifiers: this.#heldModifiers(), turn: this.#turns++ });
   }
 
   /** @param {string} code */
@@ -71,7 +74,7 @@ export class Hand {
     if (this.#game.mouse === "none" || !name || isFull || this.#buttons.has(name) === isDown) return;
     this.#buttons[isDown ? "add" : "delete"](name);
     this.#place ||= this.#centre();
-    this.#mouseChanges.push({ place: this.#place, change: (isDown ? "+" : "-") + name });
+    this.#mouseChanges.push({ place: this.#place, change: (isDown ? "+" : "-") + name, turn: this.#turns++ });
   }
 
   /**
@@ -88,23 +91,40 @@ export class Hand {
     for (const button of BUTTONS.keys()) this.button(button, false);
   }
 
-  /** The next step's events. */
-  take() {
-    return [...this.#takeKeys(), ...this.#takeMouse()];
+  /** A button that the game takes to be down is still released. */
+  forgetPresses() {
+    const firstPress = this.#mouseChanges.findIndex(({ change }) => change.startsWith("+"));
+    if (firstPress >= 0) {
+      this.#mouseChanges.length = firstPress;
+      this.#buttons.clear();
+    }
+    [this.#presses, this.#wheel] = [[], [0, 0]];
   }
 
-  #takeKeys() {
+  /** The next step's events. */
+  take() {
+    const [keyTurn, mouseTurn] = [this.#presses, this.#mouseChanges].map(([first]) => first?.turn ?? Infinity);
+    // Order matters only for taps. Keys that are held work beside the mouse.
     const { tap_keys } = this.#game;
-    const [before, wanted] = [this.#down, tap_keys ? this.#nextTap() : this.#nextHolding()];
+    return [...this.#takeKeys(keyTurn < mouseTurn), ...this.#takeMouse(!tap_keys || mouseTurn < keyTurn)];
+  }
+
+  /** @param {boolean} mayTap */
+  #takeKeys(mayTap) {
+    const { tap_keys } = this.#game;
+    const [before, wanted] = [this.#down, tap_keys ? this.#nextTap(mayTap) : this.#nextHolding()];
     this.#down = wanted;
     const released = before.filter((code) => tap_keys || !wanted.includes(code));
     const pressed = wanted.filter((code) => tap_keys || !before.includes(code));
     return [...released.map((code) => `-${code}`), ...pressed.map((code) => `+${code}`)];
   }
 
-  /** One press a step, with the modifiers that were held at the time. */
-  #nextTap() {
-    const press = this.#presses.shift();
+  /**
+   * One press a step, with the modifiers that were held at the time.
+   * @param {boolean} mayTap
+   */
+  #nextTap(mayTap) {
+    const press = mayTap && this.#presses.shift();
     return press ? [...press.modifiers, press.code] : this.#heldModifiers();
   }
 
@@ -117,8 +137,12 @@ export class Hand {
     return this.#game.keys.filter((code) => (fresh.has(code) ? !this.#down.includes(code) : this.held.has(code)));
   }
 
-  /** One change of a button a step, where it happened. */
-  #takeMouse() {
+  /**
+   * One change of a button a step, where it happened.
+   * @param {boolean} mayChange
+   */
+  #takeMouse(mayChange) {
+    if (!mayChange && this.#mouseChanges.length > 0) return [];
     const { place, change } = this.#mouseChanges.shift() ?? { place: this.#place, change: "" };
     const events = place !== this.#sentPlace || change.startsWith("+") ? [`move ${place}`] : [];
     this.#sentPlace = place;
