@@ -39,7 +39,7 @@ build-tests:
 prepare-tests:
 	@MAKEFLAGS= make --no-print-directory quick-lint .venv/original/.installed .venv/old-gymnasium/.installed
 	node --test tests/rules/*.test.js
-	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg
+	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg egl
 	$(WITH_DOCKER) true
 
 run-tests:
@@ -105,8 +105,8 @@ survey:
 	@$(MAKE) --no-print-directory catalogue
 
 bench: python-release .venv/.installed
-	@scripts/setup.sh browser
-	$(WITH_DOCKER) .venv/bin/python bench/compare.py
+	@scripts/setup.sh browser pip npm
+	PYTHONPATH=$(OURS) $(WITH_DOCKER) .venv/bin/python bench/compare.py
 	PYTHONPATH=$(OURS) .venv/bin/python bench/python_rows.py
 
 bench-miniwob: python-release .venv/miniwob/.installed

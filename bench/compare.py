@@ -1,68 +1,121 @@
-"""Runs μniverse and Playwright in turn on the same browser, and prints the tables of docs/performance.md."""
+"""Runs μniverse and Playwright in turn on the same browser, and prints tables of docs/performance.md."""
 
-import argparse
 import json
+import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 
 import playwright_baseline as baseline
-from figures import Samples, add, medians, print_table, ratio, run_muniverse
+from figures import Samples, add, medians, parser_with_rounds, print_table, ratio, run_muniverse
+
+SMALL = ("--size", "84x84")
+PARTS = ("game", "drawing", "readback", "coding", "screenshot", "transport", "host")
 
 
 @dataclass(frozen=True)
 class Row:
     title: str
     game: str
-    folder: str
-    target: int
     flags: tuple[str, ...] = ()
-    has_canvas: bool = True
+    target: int = 0
 
 
-ROWS = [
-    Row("Canvas, 320×480, lossless", "ProbeCanvas-v0", "probe-canvas", 15),
-    Row("Canvas, 84×84", "ProbeCanvas-v0", "probe-canvas", 25, ("--size", "84x84")),
-    Row("WebGL, 320×480", "ProbeGl-v0", "probe-gl", 7),
-    Row("DOM, 320×480", "ProbeDom-v0", "probe-dom", 5, has_canvas=False),
+PROBES = [
+    Row("Canvas, 320×480", "ProbeCanvas-v0", target=25),
+    Row("Canvas, 84×84", "ProbeCanvas-v0", SMALL, 50),
+    Row("WebGL, 320×480", "ProbeGl-v0", target=15),
+    Row("DOM, 320×480", "ProbeDom-v0", target=8),
 ]
+REAL_GAMES = [
+    Row(f"`{name}`", f"{name}-v0", (*SMALL, "--steps-only"))
+    for name in (
+        *("OfflinexSnake", "OfflinexAsteroids", "TrainInvaders", "NewbieCoins", "LittleBreakout", "LittlePlatformer"),
+        *("LittleFlappy", "PlanckBreakout", "Paperoids", "PhaserStars", "TRexRunner", "Game2048"),
+    )
+]
+Results = dict[Row, Samples]
+
+
+def bench(program: str, game: str, seconds: float, *flags: str) -> dict[str, float]:
+    figures = json.loads(run_muniverse(program, "bench", game, "--json", "--seconds", str(seconds), *flags))
+    return {name: value for name, value in (figures | figures["step_ms"]).items() if isinstance(value, float)}
 
 
 def measure(row: Row, program: str, browser: str, seconds: float) -> dict[str, float]:
     """One round of one row. The two sides run back to back, so that a busy machine slows both."""
-    figures = json.loads(run_muniverse(program, "bench", row.game, "--json", "--seconds", str(seconds), *row.flags))
-    with baseline.open_probe(browser, row.folder) as page:
-        figures["screenshot"] = baseline.step_rate(page, baseline.by_screenshot, seconds)
-        figures["reload_ms"] = baseline.reload_milliseconds(page)
-    if row.has_canvas:
-        with baseline.open_probe(browser, row.folder, baseline.PRESERVE_DRAWING_BUFFER) as page:
-            figures["data_url"] = baseline.step_rate(page, baseline.by_data_url, seconds)
-    figures["ratio"] = figures["steps_per_second"] / figures["screenshot"]
-    return {name: value for name, value in figures.items() if isinstance(value, float)}
+    figures = bench(program, row.game, seconds, *row.flags)
+    with baseline.open_game(browser, row.game) as game:
+        figures["playwright"] = game.step_rate(baseline.by_screenshot, seconds)
+        if row in PROBES:
+            figures["reload_ms"] = game.reload_milliseconds()
+            figures["reset_ratio"] = figures["reload_ms"] / figures["reset_ms"]
+        if row in PROBES and row.game != "ProbeDom-v0":
+            figures["data_url"] = game.step_rate(baseline.by_data_url, seconds)
+    figures["ratio"] = figures["steps_per_second"] / figures["playwright"]
+    figures["share"] = 100 * figures["steps_per_second"] / figures["page_limit"]
+    return figures
 
 
 def measure_docker(program: str, seconds: float) -> dict[str, float]:
     """One round of the canvas probe on both backends."""
-    flags = ("bench", "ProbeCanvas-v0", "--json", "--seconds", str(seconds), "--backend")
-    local, docker = (json.loads(run_muniverse(program, *flags, backend)) for backend in ("local", "docker"))
-    return {
-        "local": local["steps_per_second"],
-        "docker": docker["steps_per_second"],
-        "ratio": 100 * docker["steps_per_second"] / local["steps_per_second"],
-        "startup_ms": docker["startup_ms"],
-        "reset_ms": docker["reset_ms"],
+    local = bench(program, "ProbeCanvas-v0", seconds, "--backend", "local", "--steps-only")["steps_per_second"]
+    docker = bench(program, "ProbeCanvas-v0", seconds, "--backend", "docker")
+    return docker | {"local": local, "ratio": 100 * docker["steps_per_second"] / local}
+
+
+def print_probes(results: Results) -> None:
+    speeds = ("playwright", "data_url", "steps_per_second", "page_limit")
+    print_table(
+        ["Probe", "Playwright `screenshot`", "Playwright `toDataURL`", "μniverse", "Page's limit", "Ratio", "Target"],
+        [[row.title, *medians(results[row], *speeds), ratio(results[row]), f"{row.target}×"] for row in PROBES],
+    )
+    print_table(
+        [
+            *("Probe", "Playwright reload, ms", "Reset after an episode, ms", "Ratio (target 1×)"),
+            *("Reset after a reset, ms", "Start-up, ms", "Memory, MB", "Each added environment, MB"),
+        ],
+        [
+            [
+                row.title,
+                *medians(results[row], "reload_ms", "reset_ms"),
+                ratio(results[row], name="reset_ratio"),
+                *medians(results[row], "hurried_reset_ms", "startup_ms", "memory_mb", "memory_per_added_env_mb"),
+            ]
+            for row in PROBES
+        ],
+    )
+
+
+def print_real_games(results: Results) -> None:
+    speeds = ("playwright", "steps_per_second", "page_limit")
+    mean = {
+        name: list(map(statistics.geometric_mean, zip(*(results[row][name] for row in REAL_GAMES), strict=True)))
+        for name in (*speeds, "ratio", "share")
     }
+    rows = [(row.title, results[row]) for row in REAL_GAMES] + [("Geometric mean", mean)]
+    print_table(
+        ["Game, 84×84", "Playwright", "μniverse", "Page's limit", "Ratio (target 15×)", "Of the limit (target 70%)"],
+        [[title, *medians(each, *speeds), ratio(each), ratio(each, "%", "share")] for title, each in rows],
+    )
+
+
+def print_parts(results: Results) -> None:
+    def cell(millis: list[float]) -> str:
+        return f"{statistics.median(millis):.2f}" if any(millis) else "–"
+
+    print_table(
+        ["Milliseconds of a step", *(part.capitalize() for part in PARTS)],
+        [[row.title, *(cell(samples[part]) for part in PARTS)] for row, samples in results.items()],
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--muniverse", default="target/release/muniverse", help="the command to measure")
-    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
-    parser.add_argument("--seconds", type=float, default=3, help="the length of one measurement")
+    parser = parser_with_rounds(__doc__)
     parser.add_argument("--no-docker", action="store_true", help="leave out the Docker row")
     args = parser.parse_args()
 
     browser = run_muniverse(args.muniverse, "doctor", "--browser-path").strip()
-    results: dict[Row, Samples] = {row: defaultdict(list) for row in ROWS}
+    results: Results = {row: defaultdict(list) for row in PROBES + REAL_GAMES}
     docker: Samples = defaultdict(list)
     for _ in range(args.rounds):
         for row, samples in results.items():
@@ -70,56 +123,14 @@ def main() -> None:
         if not args.no_docker:
             add(docker, measure_docker(args.muniverse, args.seconds))
 
-    print_table(
-        [
-            "Steps a second",
-            "Playwright `screenshot`",
-            "Playwright `toDataURL`",
-            "μniverse",
-            "Page's limit",
-            "Ratio",
-            "Target",
-        ],
-        [
-            [
-                row.title,
-                *medians(samples, "screenshot", "data_url", "steps_per_second", "page_limit"),
-                ratio(samples),
-                f"{row.target}×",
-            ]
-            for row, samples in results.items()
-        ],
-    )
-    print_table(
-        ["Costs", "Start-up, ms", "Reset, ms", "Playwright reload, ms", "Memory, MB", "Each added environment, MB"],
-        [
-            [
-                row.title,
-                *medians(samples, "startup_ms", "reset_ms", "reload_ms", "memory_mb", "memory_per_added_env_mb"),
-            ]
-            for row, samples in results.items()
-        ],
-    )
+    print_probes(results)
+    print_real_games(results)
+    print_parts(results)
     if docker:
+        speeds, costs = medians(docker, "local", "steps_per_second"), medians(docker, "startup_ms", "reset_ms")
         print_table(
-            [
-                "Docker",
-                "Local, steps a second",
-                "Docker, steps a second",
-                "Share",
-                "Target",
-                "Start-up, ms",
-                "Reset, ms",
-            ],
-            [
-                [
-                    ROWS[0].title,
-                    *medians(docker, "local", "docker"),
-                    ratio(docker, "%"),
-                    "75%",
-                    *medians(docker, "startup_ms", "reset_ms"),
-                ]
-            ],
+            ["Probe", "Local", "In Docker", "Share (target 75%)", "Start-up, ms", "Reset after an episode, ms"],
+            [[PROBES[0].title, *speeds, ratio(docker, "%"), *costs]],
         )
 
 

@@ -1,25 +1,31 @@
-"""The benchmark's step done the usual way: Playwright, its clock, and a screenshot."""
+"""The benchmark's step done the usual way: Playwright, its clock, and a screenshot. It gets the files that we play."""
 
 import base64
 import itertools
+import json
+import mimetypes
+import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
+from urllib.parse import unquote, urlsplit
 
-from playwright.sync_api import Page, ViewportSize, sync_playwright
+from muniverse import _native
+from muniverse.settings import Settings
+from muniverse.spec import Spec, find_spec
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
-GAMES = Path(__file__).resolve().parent.parent / "games"
-VIEWPORT = ViewportSize(width=320, height=480)
+SET_UP = Path(__file__).with_name("playwright-page.js").read_text()
 STEP_MILLISECONDS = 67  # Its clock takes whole milliseconds, and has a frame every 16.
 WARM_UP_STEPS = 10
 RELOADS = 9
-START = "() => { window.world = startGame(draw); }"
-SCORE_AND_CANVAS = "[world.score, document.querySelector('canvas').toDataURL()]"
+MAX_STEPS_TO_START = 1000
+IS_OVER = "(muniverse.score(), Boolean(muniverse.done()))"
 # Without this, `toDataURL` may find a WebGL canvas already cleared.
 PRESERVE_DRAWING_BUFFER = """{
   const native = HTMLCanvasElement.prototype.getContext;
@@ -28,73 +34,115 @@ PRESERVE_DRAWING_BUFFER = """{
   };
 }"""
 
+Observer = Callable[[Page], tuple[bool, bytes]]
 
-class ProbeFiles(SimpleHTTPRequestHandler):
-    """Serves `games/`, where the probes share one script."""
 
-    def translate_path(self, path: str) -> str:
-        return super().translate_path("/families/probe/game.js" if path.endswith("/game.js") else path)
+def by_screenshot(page: Page) -> tuple[bool, bytes]:
+    return page.evaluate(IS_OVER), page.screenshot()
 
-    def log_message(self, format: str, *args: object) -> None:
-        pass
+
+def by_data_url(page: Page) -> tuple[bool, bytes]:
+    is_over, url = page.evaluate(f"[{IS_OVER}, document.querySelector('canvas').toDataURL()]")
+    return is_over, base64.b64decode(url.partition(",")[2])
+
+
+class Game:
+    def __init__(self, browser: Browser, spec: Spec, address: str, script: str) -> None:
+        self._browser, self._spec, self._address, self._script = browser, spec, address, script
+
+    @contextmanager
+    def _episode(self, extra_script: str = "") -> Iterator[Page]:
+        """Started, under a paused clock."""
+        viewport = ViewportSize(width=self._spec["Width"], height=self._spec["Height"])
+        with self._browser.new_context(viewport=viewport) as context:
+            # Some games link to fonts and trackers.
+            context.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
+            page = context.new_page()
+            page.clock.install(time=0)
+            page.clock.pause_at(60)
+            page.add_init_script(self._script + extra_script)
+            page.goto(self._address)
+            _start(page)
+            yield page
+
+    def _inputs(self, page: Page) -> Iterator[Callable[[], None]]:
+        """As `muniverse bench` sends them."""
+        spec, chance = self._spec, random.Random(0)
+
+        def press_somewhere() -> None:
+            page.mouse.move(chance.randrange(spec["Width"]), chance.randrange(spec["Height"]))
+            page.mouse.down()
+
+        if spec["MouseRequired"]:
+            return itertools.cycle([press_somewhere, page.mouse.up])
+        senders = (page.keyboard.down, page.keyboard.up)
+        return itertools.cycle([partial(send, key) for key in spec["KeyWhitelist"] for send in senders])
+
+    def step_rate(self, observe: Observer, seconds: float) -> float:
+        """Steps a second, without resets. The PNG is not decoded or scaled, which favours Playwright."""
+        steps, spent, pictures = -WARM_UP_STEPS, 0.0, set()
+        while spent < seconds:
+            with self._episode(PRESERVE_DRAWING_BUFFER if observe is by_data_url else "") as page:
+                for send in self._inputs(page):
+                    started = time.perf_counter()
+                    send()
+                    page.clock.run_for(STEP_MILLISECONDS)
+                    is_over, picture = observe(page)
+                    steps += 1
+                    spent += time.perf_counter() - started if steps > 0 else 0
+                    pictures.add(picture)
+                    if is_over or spent >= seconds:
+                        break
+        if len(pictures) < 3:
+            raise RuntimeError(f"the picture of {self._spec['Name']} does not change under Playwright")
+        return steps / spent
+
+    def reload_milliseconds(self) -> float:
+        """The median time to start again in the same tab, which keeps the last episode's storage."""
+        times = []
+        with self._episode() as page:
+            for _ in range(RELOADS):
+                started = time.perf_counter()
+                page.reload()
+                _start(page)
+                times.append(1000 * (time.perf_counter() - started))
+        return statistics.median(times)
+
+
+def _start(page: Page) -> None:
+    for _ in range(MAX_STEPS_TO_START):
+        if page.evaluate("hasStarted()"):
+            return
+        page.clock.run_for(STEP_MILLISECONDS)
+    raise RuntimeError(f"{page.url} does not start under Playwright")
 
 
 @contextmanager
-def open_probe(browser_path: str, folder: str, init_script: str = "") -> Iterator[Page]:
-    """A started probe under a paused clock, in a browser of its own."""
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(ProbeFiles, directory=GAMES)) as server,
-        sync_playwright() as playwright,
-    ):
+def open_game(browser_path: str, name: str) -> Iterator[Game]:
+    """In a browser of its own."""
+    spec, turn = find_spec(name), Lock()
+    ours = _native.Env(json.dumps(spec), Settings().checked(spec))
+    parts = json.loads(ours.page_parts())
+
+    class Files(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            path = unquote(urlsplit(self.path).path).lstrip("/")
+            with turn:
+                body = ours.served_file(path)
+            self.send_response(404 if body is None else 200)
+            self.send_header("Content-Type", mimetypes.guess_type(path)[0] or "application/octet-stream")
+            self.end_headers()
+            self.wfile.write(body or b"")
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    with closing(ours), ThreadingHTTPServer(("127.0.0.1", 0), Files) as server, sync_playwright() as playwright:
         Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=browser_path)
         try:
-            page = browser.new_page(viewport=VIEWPORT)
-            page.add_init_script(init_script or ";")
-            page.clock.install(time=0)
-            page.goto(f"http://127.0.0.1:{server.server_port}/{folder}/index.html")
-            page.clock.pause_at(60)
-            page.evaluate(START)
-            yield page
+            script = f"{SET_UP}\nsetUpPage(JSON.parse({json.dumps(json.dumps(parts))}));"
+            yield Game(browser, spec, f"http://127.0.0.1:{server.server_port}/{parts['entry']}", script)
         finally:
             browser.close()
             server.shutdown()
-
-
-def by_screenshot(page: Page) -> tuple[float, bytes]:
-    return page.evaluate("world.score"), page.screenshot()
-
-
-def by_data_url(page: Page) -> tuple[float, bytes]:
-    score, url = page.evaluate(SCORE_AND_CANVAS)
-    return score, base64.b64decode(url.partition(",")[2])
-
-
-def step_rate(page: Page, observe: Callable[[Page], tuple[float, bytes]], seconds: float) -> float:
-    """Steps a second. The PNG is not decoded or scaled, which favours Playwright."""
-    keys = ("ArrowLeft", "ArrowRight")
-    presses = itertools.cycle([partial(send, key) for key in keys for send in (page.keyboard.down, page.keyboard.up)])
-
-    def step() -> bytes:
-        next(presses)()
-        page.clock.run_for(STEP_MILLISECONDS)
-        return observe(page)[1]
-
-    if len({step() for _ in range(WARM_UP_STEPS)}) < WARM_UP_STEPS:
-        raise RuntimeError("the probe's picture does not change under Playwright")
-    steps, started = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - started) < seconds:
-        step()
-        steps += 1
-    return steps / elapsed
-
-
-def reload_milliseconds(page: Page) -> float:
-    """The median time to start again in the same tab, which keeps the last episode's storage."""
-    times = []
-    for _ in range(RELOADS):
-        started = time.perf_counter()
-        page.reload()
-        page.evaluate(START)
-        times.append(1000 * (time.perf_counter() - started))
-    return statistics.median(times)

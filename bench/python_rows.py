@@ -1,6 +1,5 @@
 """Measures Gymnasium beside Rust, many environments beside one, and Atari, for docs/performance.md."""
 
-import argparse
 import contextlib
 import itertools
 import json
@@ -11,7 +10,7 @@ from typing import Any
 
 import ale_py
 import gymnasium
-from figures import Samples, add, medians, print_table, ratio, run_muniverse
+from figures import Samples, add, medians, parser_with_rounds, print_table, ratio, run_muniverse
 
 GAME = "ProbeCanvas-v0"
 SIZES = {"320×480": (320, 480), "84×84": (84, 84)}
@@ -53,11 +52,7 @@ def in_rust(program: str, size: tuple[int, int], seconds: float, *flags: str) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--muniverse", default="target/release/muniverse", help="the command to measure")
-    parser.add_argument("--rounds", type=int, default=5, help="each figure is the median of this many")
-    parser.add_argument("--seconds", type=float, default=3, help="the length of one measurement")
-    args = parser.parse_args()
+    args = parser_with_rounds(__doc__).parse_args()
 
     gymnasium.register_envs(ale_py)
     lone: dict[str, Samples] = {title: defaultdict(list) for title in SIZES}
@@ -66,16 +61,16 @@ def main() -> None:
     for _ in range(args.rounds):
         for title, size in SIZES.items():
             gym = lone_rate(gymnasium.make(f"muniverse:muniverse/{GAME}", size=size), args.seconds)
-            rust = in_rust(args.muniverse, size, args.seconds)["steps_per_second"]
+            rust = in_rust(args.muniverse, size, args.seconds, "--steps-only")["steps_per_second"]
             add(lone[title], {"rust": rust, "gym": gym, "ratio": 100 * gym / rust})
+        add(atari, {"gym": lone_rate(gymnasium.make("ALE/Breakout-v5"), args.seconds)})
         for count in COUNTS:
             figures = in_rust(args.muniverse, SIZES["84×84"], args.seconds, "--envs", str(count))
             speed, memory = figures["steps_per_second"], figures["memory_mb"]
             add(many[count], {"rust": speed, "gym": vector_rate(count, args.seconds), "memory": memory})
-            add(many[count], {"ratio": speed / lone["84×84"]["rust"][-1]})
+            add(many[count], {"ratio": speed / lone["84×84"]["rust"][-1], "atari": speed / atari["gym"][-1]})
             if count > 1:
                 add(many[count], {"added": (memory - many[1]["memory"][-1]) / (count - 1)})
-        add(atari, {"gym": lone_rate(gymnasium.make("ALE/Breakout-v5"), args.seconds)})
 
     print_table(
         ["One environment, steps a second", "Rust", "Gymnasium", "Share", "Target"],
@@ -83,9 +78,23 @@ def main() -> None:
         + [["`ale-py`'s Breakout", "–", *medians(atari, "gym"), "–", "–"]],
     )
     print_table(
-        ["Slots", "Rust, steps a second", "Gymnasium", "Rust against a lone `Env`", "Memory, MB", "Each added, MB"],
         [
-            [str(count), *medians(each, "rust", "gym"), ratio(each), *medians(each, "memory", "added")]
+            "Slots",
+            "Rust, steps a second",
+            "Gymnasium",
+            "Against a lone `Env`",
+            "Against Breakout",
+            "Memory, MB",
+            "Each added, MB",
+        ],
+        [
+            [
+                str(count),
+                *medians(each, "rust", "gym"),
+                ratio(each),
+                ratio(each, name="atari"),
+                *medians(each, "memory", "added"),
+            ]
             for count, each in many.items()
         ],
     )

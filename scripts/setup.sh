@@ -27,6 +27,7 @@ for need in "$@"; do
     pip) python3 -m pip --version &>/dev/null || packages+=(python3-pip) ;;
     venv) python3 -c 'import ensurepip' &>/dev/null || packages+=(python3-venv) ;;
     ffmpeg) has ffmpeg || packages+=(ffmpeg) ;;
+    egl) [ -d /usr/share/glvnd/egl_vendor.d ] || packages+=(libegl1 libegl-mesa0 libgl1-mesa-dri) ;;
     ip) PATH=$PATH:/usr/sbin has ip || packages+=(iproute2) ;;
     npm) has npm || packages+=(npm) ;;
     docker-engine)

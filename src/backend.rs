@@ -13,16 +13,24 @@ use crate::{Backend, Error, Options, Result};
 /// A short `timeout` is meant for steps; a browser on a busy machine may need this long to start.
 const MIN_LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
 
-/// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else
-/// Chrome or Chromium.
+/// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else the
+/// [fetched one](fetched_browser), else Chrome or Chromium.
 pub fn find_browser() -> Result<PathBuf> {
-    muniverse_chrome::find_browser().map_err(|error| Error::BrowserNotFound(error.to_string()))
+    muniverse_chrome::find_browser(fetched_browser().ok()).map_err(|error| Error::BrowserNotFound(error.to_string()))
+}
+
+/// Where `muniverse doctor --fetch-browser` puts its headless shell.
+pub fn fetched_browser() -> Result<PathBuf> {
+    Ok(crate::cache_dir()?.join("browser/chrome-headless-shell"))
 }
 
 /// What a set of options asks for. Environments with the same place can share a browser.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Place {
-    Local(PathBuf),
+    Local {
+        program: PathBuf,
+        gpu: bool,
+    },
     /// `because` is why no local browser was taken, if one was looked for.
     Docker {
         custom_image: Option<String>,
@@ -56,18 +64,19 @@ pub(crate) struct Proxy {
 impl Place {
     pub(crate) fn choose(options: &Options) -> Result<Self> {
         let docker = |because| Self::Docker { custom_image: options.custom_image.clone(), because };
+        let local = |program| Self::Local { program, gpu: options.gpu };
         match (&options.devtools_host, &options.browser, options.backend) {
             (Some(host), ..) => Ok(Self::Attached { devtools_host: host.clone() }),
-            (_, Some(program), _) => Ok(Self::Local(program.clone())),
+            (_, Some(program), _) => Ok(local(program.clone())),
             (.., Backend::Docker) => Ok(docker(None)),
             _ if options.custom_image.is_some() => Ok(docker(None)),
-            (.., Backend::Local) => find_browser().map(Self::Local),
+            _ if options.backend == Backend::Local || options.gpu => find_browser().map(local),
             _ => match find_browser() {
                 // Someone who has named a browser wants to hear that the name is wrong.
                 Err(absent) if std::env::var_os("MUNIVERSE_CHROME").is_none_or(|name| name.is_empty()) => {
                     Ok(docker(Some(absent.to_string())))
                 }
-                found => found.map(Self::Local),
+                found => found.map(local),
             },
         }
     }
@@ -85,9 +94,9 @@ impl Place {
 
     fn launch_once(&self, timeout: Duration, patience: Duration) -> Result<Launched> {
         match self {
-            Self::Local(program) => {
+            Self::Local { program, gpu } => {
                 let (server, address) = Server::on_loopback().map_err(server_failed)?;
-                let browser = Browser::launch(program, Instant::now() + patience).map_err(browser_failed)?;
+                let browser = Browser::launch(program, *gpu, Instant::now() + patience).map_err(browser_failed)?;
                 Ok(Launched { browser, docker: None, proxy: Some(Proxy { server, address: address.to_string() }) })
             }
             Self::Attached { devtools_host } => {
@@ -111,7 +120,7 @@ fn launch_in_docker(engine: &Arc<Engine>, custom_image: Option<&str>, patience: 
     let socket = socket_folder.path().join("games.sock");
     let server = Server::on_unix_socket(&socket).map_err(server_failed)?;
     // The container is the sandbox, and leaves Chrome no privilege to build its own with.
-    let flags = muniverse_chrome::flags("/tmp/profile", false);
+    let flags = muniverse_chrome::flags("/tmp/profile", false, false);
     let start = |socket| Container::start(engine, &image_id, socket, &flags);
     // An engine in a virtual machine may refuse the mount.
     let mounted = engine.is_local().then(|| start(Some(&socket)).ok()).flatten();

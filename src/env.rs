@@ -14,8 +14,10 @@ use crate::game::Game;
 use crate::host::Host;
 use crate::interrupt::aside;
 use crate::log::Log;
+use crate::opening::{Opening, Spares};
+use crate::script::page_config;
 use crate::visit::Visit;
-use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Result, Setup, Snapshot};
+use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Profile, Result, Setup, Snapshot};
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
 const RESTORE_BATCH: usize = 256;
@@ -39,6 +41,7 @@ pub struct Step {
 pub struct Env {
     game: Game,
     episode: Option<Episode>,
+    spares: Arc<Spares>,
     host: Option<Arc<Host>>,
     /// Which of the process's shared browsers it uses.
     browser_number: usize,
@@ -58,18 +61,19 @@ impl Env {
 
     /// Fetches the game if it is not cached, and starts a browser if none is running.
     pub fn with_options(spec: EnvSpec, options: Options) -> Result<Self> {
-        aside(move || Self::of(Game::open(spec, options)?, 0))
+        aside(move || Self::of(Game::open(spec, options)?, Arc::default(), 0))
     }
 
     /// Another environment of the same game, in the shared browser with this number.
     pub(crate) fn sibling(&self, browser_number: usize) -> Result<Self> {
-        Self::of(self.game.clone(), browser_number)
+        Self::of(self.game.clone(), Arc::clone(&self.spares), browser_number)
     }
 
-    fn of(game: Game, browser_number: usize) -> Result<Self> {
+    fn of(game: Game, spares: Arc<Spares>, browser_number: usize) -> Result<Self> {
         Ok(Self {
             host: Some(Host::get(&game.options, browser_number)?),
             game,
+            spares,
             browser_number,
             closed: false,
             suspects_browser: false,
@@ -99,31 +103,47 @@ impl Env {
     /// A browser that has died or stalled is replaced first.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
-        self.seed = Some(seed);
+        let is_first = self.seed.replace(seed).is_none();
         self.dropped_keys.clear();
         let mut outcome = self.start_episode(seed);
         // The browser may have failed while we were not looking.
         if outcome.as_ref().is_err_and(Error::is_fault) && !self.check_browser() {
             outcome = self.start_episode(seed);
         }
+        // Whoever resets twice will do so again.
+        if let Some(host) = self.host.as_ref().filter(|_| outcome.is_ok() && !is_first && self.game.options.spare_page)
+        {
+            self.spares.replenish(host, &self.game);
+        }
         outcome
     }
 
     fn start_episode(&mut self, seed: u64) -> Result<()> {
         self.disown_if_inherited();
-        self.episode = None;
+        // Closing it is work for the browser, which can wait until the next has started.
+        let _earlier = self.episode.take();
         let host = match self.check_browser().then(|| self.host.clone()).flatten() {
             _ if self.closed => return Err(Error::Closed),
             Some(host) => host,
             None => self.host.insert(Host::get(&self.game.options, self.browser_number)?).clone(),
         };
         self.game.reload_changed_files()?;
-        self.log = Arc::default();
         let deadline = Instant::now() + self.game.options.timeout;
-        let episode = Visit::open(&host, &self.game, seed, &self.log, deadline)
+        let episode = self
+            .visit(&host, seed, deadline)
             .and_then(|visit| Episode::start(visit, &self.game.spec, &self.game.options, deadline));
         self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
         Ok(())
+    }
+
+    fn visit(&mut self, host: &Arc<Host>, seed: u64, deadline: Instant) -> Result<Visit, Fault> {
+        let mut finish = |opening: Opening| {
+            self.log = Arc::clone(&opening.log);
+            opening.finish(seed, deadline)
+        };
+        // A spare may have been killed while it waited.
+        let spare = self.spares.take(host, &self.game).and_then(|spare| finish(spare).ok());
+        spare.map_or_else(|| finish(Opening::start(host, &self.game, Some(seed))), Ok)
     }
 
     /// Whether the browser is fit for use.
@@ -138,7 +158,7 @@ impl Env {
     /// After a fork, the page and the browser are the parent's, and closing them here would close them there.
     fn disown_if_inherited(&mut self) {
         if self.host.as_ref().is_some_and(|host| host.is_inherited()) {
-            std::mem::forget((self.episode.take(), self.host.take()));
+            std::mem::forget((self.episode.take(), std::mem::take(&mut self.spares), self.host.take()));
         }
     }
 
@@ -252,7 +272,7 @@ impl Env {
             grayscale: options.grayscale,
             jpeg_quality: options.jpeg_quality(),
             cursors: Vec::new(),
-            browser: browser.version,
+            browser: browser.description(),
             image: browser.image_id,
         })
     }
@@ -264,10 +284,31 @@ impl Env {
         self.run("a rehearsal", |episode, deadline| episode.rehearse(duration, &steps, deadline))
     }
 
+    /// For benchmarks: where this episode's time has gone since the last call.
+    #[doc(hidden)]
+    pub fn profile(&mut self) -> Result<Profile> {
+        self.run("a profile", Episode::profile)
+    }
+
+    /// For benchmarks: a file as the game gets it, with its patches.
+    #[doc(hidden)]
+    pub fn served_file(&self, path: &str) -> Option<Vec<u8>> {
+        self.game.site.read(path).map(Vec::from)
+    }
+
+    /// For benchmarks: the page's path, and the adapters, options and style that it gets.
+    #[doc(hidden)]
+    pub fn page_parts(&self) -> Value {
+        let mut parts = page_config(&self.game, true);
+        parts["entry"] = self.spec().entry.as_str().into();
+        parts
+    }
+
     /// Closes the page, and the browser too unless another environment uses it. Closing again does nothing.
     pub fn close(&mut self) -> Result<()> {
         self.disown_if_inherited();
         self.episode = None;
+        self.spares = Arc::default();
         self.host = None;
         self.closed = true;
         Ok(())

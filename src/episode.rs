@@ -13,7 +13,7 @@ use crate::limits::MAX_STATE_BYTES;
 use crate::protocol::{Command, FrameKind, Reply, StepCommand, ticks};
 use crate::snapshot::History;
 use crate::visit::Visit;
-use crate::{EnvSpec, Event, Input, Obs, Options, RecordedStep, Step};
+use crate::{EnvSpec, Event, Input, Obs, Options, Profile, RecordedStep, Step};
 
 pub(crate) struct Episode {
     visit: Visit,
@@ -23,6 +23,7 @@ pub(crate) struct Episode {
     controls: Controls,
     frames: Frames,
     score: f64,
+    spent_on_screenshots: Duration,
     /// The frame after the last step, once it has been asked for.
     frame: Option<Obs>,
     pub(crate) done: bool,
@@ -41,6 +42,7 @@ impl Episode {
             screenshot_format: options.jpeg_quality().map_or(ImageFormat::Png, ImageFormat::Jpeg),
             controls: Controls::default(),
             frames: Frames::new(spec, options),
+            spent_on_screenshots: Duration::ZERO,
             frame: None,
             done: false,
             history: History::new(),
@@ -105,12 +107,12 @@ impl Episode {
                 match event {
                     Detailed::Native(event) => native.push(event),
                     event => {
-                        self.visit.tab.dispatch(&std::mem::take(&mut native), deadline)?;
+                        self.visit.dispatch(&std::mem::take(&mut native), deadline)?;
                         self.visit.call(&Command::Dispatch { event }, deadline)?;
                     }
                 }
             }
-            self.visit.tab.dispatch(&native, deadline)?;
+            self.visit.dispatch(&native, deadline)?;
         }
         Ok(StepCommand { ticks: ticks(duration), events, after_browser_input, observe: false })
     }
@@ -147,7 +149,19 @@ impl Episode {
     }
 
     pub(crate) fn screenshot(&mut self, format: ImageFormat, deadline: Instant) -> Result<Obs, Fault> {
-        self.frames.decode_image(&self.visit.tab.screenshot(format, deadline)?)
+        let started = Instant::now();
+        let image = self.visit.tab.screenshot(format, deadline)?;
+        self.spent_on_screenshots += started.elapsed();
+        self.frames.decode_image(&image)
+    }
+
+    /// Since the last call.
+    pub(crate) fn profile(&mut self, deadline: Instant) -> Result<Profile, Fault> {
+        let millis = |spent: Duration| spent.as_secs_f64() * 1e3;
+        let (waited, screenshot) = (millis(self.visit.waited), millis(self.spent_on_screenshots));
+        let page = self.visit.call(&Command::Profile, deadline)?.profile;
+        (self.visit.waited, self.spent_on_screenshots) = (Duration::ZERO, Duration::ZERO);
+        Ok(Profile { screenshot, transport: waited - page.game - page.drawing - page.readback - page.coding, ..page })
     }
 
     pub(crate) fn state(&mut self, expression: Option<&str>, deadline: Instant) -> Result<Value, Fault> {
@@ -174,7 +188,7 @@ impl Episode {
 
     /// Lets the browser's reports of failed requests arrive.
     pub(crate) fn flush_log(&self, deadline: Instant) -> Result<(), Fault> {
-        Ok(self.visit.tab.evaluate("0", deadline)?)
+        Ok(self.visit.tab.evaluate("0", deadline).map(drop)?)
     }
 
     fn translate(&mut self, events: &[Event]) -> Vec<Detailed> {

@@ -5,17 +5,20 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use muniverse_chrome::waiting::is_interrupted;
-use muniverse_chrome::{ImageFormat, Route, Tab, TabConfig};
+use muniverse_chrome::{Browser, ImageFormat, Route, Tab, TabConfig};
 
 use crate::backend::{Launched, Place};
 use crate::responses::empty;
-use crate::{Options, Result};
+use crate::{Error, Options, Result};
 
 /// Replacing a browser ends its other episodes, so one that is merely busy gets this long.
 const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
 /// Needs the GPU thread, which one page's endless shader takes from all.
 const USE_THE_GPU: &str =
     "document.createElement('canvas').getContext('webgl')?.readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4))";
+
+const NAME_THE_GPU: &str = "{ const gl = document.createElement('canvas').getContext('webgl'); \
+    gl?.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL) }";
 
 /// One process's shared browsers, each by its place and its number in a pool.
 #[derive(Default)]
@@ -47,6 +50,8 @@ pub struct BrowserInfo {
     pub fast_screenshots: bool,
     /// Whether steps travel over a socket of their own, and not the slower way, over DevTools.
     pub direct_link: bool,
+    /// With `Options::gpu`, what draws WebGL, as the driver names it.
+    pub gpu: Option<String>,
     /// On the local backend, the id of the group that holds all its processes.
     pub process_group: Option<u32>,
     /// On the Docker backend, its container's id.
@@ -55,8 +60,16 @@ pub struct BrowserInfo {
     pub image_id: Option<String>,
 }
 
+impl BrowserInfo {
+    /// All of it that bears on pixels.
+    pub(crate) fn description(&self) -> String {
+        self.gpu.as_ref().map_or_else(|| self.version.clone(), |gpu| format!("{} with {gpu}", self.version))
+    }
+}
+
 pub(crate) struct Host {
     pub(crate) launched: Launched,
+    gpu: Option<String>,
     owner: u32,
     stalled: AtomicBool,
 }
@@ -65,7 +78,11 @@ impl Host {
     /// A live host for these options: the shared one with this number if there is one, or else a new one.
     pub(crate) fn get(options: &Options, number: usize) -> Result<Arc<Self>> {
         let (place, owner) = (Place::choose(options)?, std::process::id());
-        let launch = || Ok(Arc::new(Self { launched: place.launch(options.timeout)?, owner, stalled: false.into() }));
+        let launch = || {
+            let launched = place.launch(options.timeout)?;
+            let gpu = options.gpu.then(|| gpu_of(&launched.browser, options.timeout)).transpose()?;
+            Ok(Arc::new(Self { launched, gpu, owner, stalled: false.into() }))
+        };
         if !options.share_browser {
             return launch();
         }
@@ -96,18 +113,8 @@ impl Host {
     /// Ends the browser unless it can still open a page and draw.
     pub(crate) fn end_if_stalled(&self, timeout: Duration) {
         let Launched { browser, docker, .. } = &self.launched;
-        let blank = TabConfig {
-            width: 8,
-            height: 8,
-            route: Route::Function(Arc::new(|_| empty(404))),
-            script: String::new(),
-            worker_script: "",
-            binding: None,
-            url: "about:blank".into(),
-            logger: Arc::new(drop),
-        };
         let deadline = Instant::now() + timeout.max(MIN_CHECK_PATIENCE);
-        let checked = Tab::open(browser, blank, deadline).and_then(|tab| {
+        let checked = blank_tab(browser, deadline).and_then(|tab| {
             tab.evaluate(USE_THE_GPU, deadline)?;
             tab.screenshot(ImageFormat::Png, deadline)
         });
@@ -124,9 +131,33 @@ impl Host {
             version: browser.product().to_owned(),
             fast_screenshots: browser.controls_frames(),
             direct_link: proxy.is_some(),
+            gpu: self.gpu.clone(),
             process_group: browser.process_group(),
             container_id: docker.as_ref().map(|docker| docker.container.id().to_owned()),
             image_id: docker.as_ref().map(|docker| docker.image_id.clone()),
         }
     }
+}
+
+fn blank_tab(browser: &Browser, deadline: Instant) -> Result<Tab, muniverse_chrome::Error> {
+    let config = TabConfig {
+        width: 8,
+        height: 8,
+        route: Route::Function(Arc::new(|_| empty(404))),
+        script: String::new(),
+        worker_script: "",
+        binding: None,
+        url: "about:blank".into(),
+        logger: Arc::new(drop),
+    };
+    Tab::open(browser, config, deadline)
+}
+
+/// Chrome falls back on software without a word, and whoever asked for a GPU would only find it slow.
+fn gpu_of(browser: &Browser, timeout: Duration) -> Result<String> {
+    let deadline = Instant::now() + timeout.max(MIN_CHECK_PATIENCE);
+    let name = blank_tab(browser, deadline).and_then(|tab| tab.evaluate(NAME_THE_GPU, deadline));
+    name.ok().flatten().filter(|name| !name.contains("SwiftShader")).ok_or_else(|| {
+        Error::Launch("the browser found no driver for a GPU; install your GPU's EGL driver, or leave `gpu` out".into())
+    })
 }

@@ -36,8 +36,10 @@ mod link;
 mod log;
 mod notation;
 mod obs;
+mod opening;
 mod options;
 pub mod original;
+mod profile;
 mod protocol;
 mod recorded_step;
 mod recording;
@@ -52,7 +54,7 @@ mod vector;
 mod visit;
 mod wrappers;
 
-pub use backend::find_browser;
+pub use backend::{fetched_browser, find_browser};
 pub use cursor::CursorEnv;
 pub use env::{Env, Step};
 pub use environment::Environment;
@@ -66,6 +68,8 @@ pub use muniverse_codegen::{
 };
 pub use obs::Obs;
 pub use options::{Backend, Options};
+#[doc(hidden)]
+pub use profile::Profile;
 pub use recorded_step::RecordedStep;
 pub use recording::{RecordEnv, Recording, Replay};
 pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};

@@ -71,6 +71,11 @@ pub struct Options {
     /// Whether to share one browser with this process's other environments. Each still has its own
     /// renderer and storage.
     pub share_browser: bool,
+    /// Whether the machine's GPU draws WebGL, in a local browser. Pixels then depend on it and on its driver.
+    pub gpu: bool,
+    /// Whether to keep the next episode's page ready, from the second reset on. That makes resets quick, and costs
+    /// about 20 MB.
+    pub spare_page: bool,
     /// For our own tools: runs before the game's adapter.
     #[doc(hidden)]
     pub tool_script: &'static str,
@@ -94,6 +99,8 @@ impl Default for Options {
             timeout: Duration::from_secs(30),
             browser: None,
             share_browser: true,
+            gpu: false,
+            spare_page: true,
             tool_script: "",
             use_default_for_the_rest: (),
         }
@@ -127,6 +134,7 @@ impl Options {
                 && text.parse::<Authority>().is_ok_and(|address| address.port().is_some() && !address.host().is_empty())
         };
         let problem = match (&self.devtools_host, &self.game_host) {
+            (devtools, _) if self.gpu && (docker || devtools.is_some()) => "`gpu` works only with the local backend".into(),
             _ if docker && local => "`custom_image` and the Docker backend do not go with `browser` or the local one; choose one side".into(),
             (None, None) => return Ok(()),
             (Some(_), None) | (None, Some(_)) => "`devtools_host` and `game_host` go together; set both or neither".into(),

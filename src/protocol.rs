@@ -5,6 +5,7 @@ use std::time::Duration;
 use hyper::body::Bytes;
 use serde::{Deserialize, Serialize};
 
+use crate::Profile;
 use crate::controls::Detailed;
 use crate::error::Fault;
 
@@ -30,6 +31,8 @@ pub(crate) enum Command<'a> {
     Rehearse {
         steps: Vec<StepCommand>,
     },
+    /// Where the page's time has gone since it was last asked.
+    Profile,
     /// What the page said it needed has been done.
     Resume,
 }
@@ -87,6 +90,7 @@ pub(crate) struct Reply {
     /// The score after each of several steps.
     pub(crate) scores: Vec<f64>,
     pub(crate) frame: Option<FrameKind>,
+    pub(crate) profile: Profile,
     pub(crate) log: PageLog,
     #[serde(skip)]
     pub(crate) payload: Bytes,

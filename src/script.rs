@@ -16,12 +16,17 @@ pub(crate) const WORKER_SCRIPT: &str =
 const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 const DELTA_CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/delta.wasm"));
 
-pub(crate) fn page_script(game: &Game, seed: u64, has_socket: bool) -> String {
+pub(crate) fn page_script(game: &Game, has_socket: bool) -> String {
+    // As a string for `JSON.parse`, nothing in it can be read as code, not even a key named `__proto__`.
+    let config = Value::String(page_config(game, has_socket).to_string());
+    format!("(() => {{\n\"use strict\";\n{BUNDLE}\nmain(JSON.parse({config}));\n}})();\n//# sourceURL=muniverse\n")
+}
+
+pub(crate) fn page_config(game: &Game, has_socket: bool) -> Value {
     let Game { spec, options, site } = game;
     let keys: BTreeMap<_, _> = Key::ALL.iter().map(|key| (key.code(), key_definition(key.code(), false))).collect();
-    let config = json!({
+    json!({
         "binding": (!has_socket).then_some(BINDING),
-        "seed": seed_words(seed),
         "frameRate": spec.frame_rate,
         "pageInput": spec.input == Input::Page,
         "style": spec.style,
@@ -38,10 +43,12 @@ pub(crate) fn page_script(game: &Game, seed: u64, has_socket: bool) -> String {
         "adapters": site.adapters,
         "options": game.merged_options(),
         "keys": keys,
-    });
-    // As a string for `JSON.parse`, nothing in it can be read as code, not even a key named `__proto__`.
-    let config = Value::String(config.to_string());
-    format!("(() => {{\n\"use strict\";\n{BUNDLE}\nmain(JSON.parse({config}));\n}})();\n//# sourceURL=muniverse")
+    })
+}
+
+/// It has to follow the page's script, in every frame.
+pub(crate) fn seed_script(seed: u64) -> String {
+    format!("this[Symbol.for('muniverse.seed')]?.({:?});", seed_words(seed))
 }
 
 /// Spreads all 64 bits over the generator's state, so that neighbouring seeds have nothing in common.

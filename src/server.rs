@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fs, io};
 
-use http_body_util::Full;
+use http_body_util::{Channel, Either, Full};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderMap};
 use hyper::service::service_fn;
@@ -21,6 +21,7 @@ use hyper_util::rt::TokioIo;
 use socket2::Socket;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::runtime::Runtime;
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 use tungstenite::WebSocket;
 
@@ -34,6 +35,8 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 struct Guest {
     site: Arc<Site>,
+    /// Taken by the first request, which is for the page.
+    is_released: Option<watch::Receiver<bool>>,
     /// Taken by the first socket, which is ours because our script runs first.
     link: Option<SyncSender<WebSocket<Socket>>>,
 }
@@ -52,8 +55,11 @@ pub(crate) struct Server {
 pub(crate) struct Pass {
     pub(crate) secret: String,
     pub(crate) link: Receiver<WebSocket<Socket>>,
+    release: watch::Sender<bool>,
     guests: Guests,
 }
+
+type Body = Either<Full<Bytes>, Channel<Bytes>>;
 
 impl Server {
     pub(crate) fn on_loopback() -> io::Result<(Self, SocketAddr)> {
@@ -106,8 +112,10 @@ impl Server {
         getrandom::fill(&mut secret).expect("the system has randomness");
         let secret = hex::encode(secret);
         let (sender, link) = sync_channel(1);
-        self.guests.lock().unwrap().insert(secret.clone(), Guest { site, link: Some(sender) });
-        Pass { secret, link, guests: self.guests.clone() }
+        let (release, is_released) = watch::channel(false);
+        let guest = Guest { site, is_released: Some(is_released), link: Some(sender) };
+        self.guests.lock().unwrap().insert(secret.clone(), guest);
+        Pass { secret, link, release, guests: self.guests.clone() }
     }
 }
 
@@ -117,6 +125,13 @@ impl Drop for Server {
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }
+    }
+}
+
+impl Pass {
+    /// Until now the page has had only its headers, on which the browser makes a document and runs our script.
+    pub(crate) fn release_page(&self) {
+        self.release.send_replace(true);
     }
 }
 
@@ -138,12 +153,15 @@ async fn serve<S: Stream>(accepted: io::Result<S>, guests: &Guests) {
     );
 }
 
-async fn answer<S: Stream>(request: Request<Incoming>, guests: Guests) -> Result<Response<Full<Bytes>>, Infallible> {
-    let url = request.uri().clone();
+async fn answer<S: Stream>(request: Request<Incoming>, guests: Guests) -> Result<Response<Body>, Infallible> {
+    let (url, mut is_released) = (request.uri().clone(), None);
     let answer = if request.method() == Method::CONNECT && is_the_game_s_host(&url) {
         tokio::spawn(accept_link::<S>(request, guests));
         empty(200)
-    } else if let Some(site) = with_guest(&guests, request.headers(), |guest| Some(Arc::clone(&guest.site))) {
+    } else if let Some(site) = with_guest(&guests, request.headers(), |guest| {
+        is_released = guest.is_released.take();
+        Some(Arc::clone(&guest.site))
+    }) {
         spawn_blocking(move || respond(&site, &url)).await.unwrap_or_else(|_| empty(500))
     } else {
         empty(403)
@@ -152,7 +170,22 @@ async fn answer<S: Stream>(request: Request<Incoming>, guests: Guests) -> Result
         .headers
         .into_iter()
         .fold(Response::builder().status(answer.status), |head, (name, value)| head.header(name, value));
-    Ok(head.body(answer.body.into()).expect("the headers are ours"))
+    let response = match is_released {
+        // To guess a type, the browser would wait for the body.
+        Some(gate) => head.header(header::X_CONTENT_TYPE_OPTIONS, "nosniff").body(held(answer.body.into(), gate)),
+        None => head.body(Either::Left(answer.body.into())),
+    };
+    Ok(response.expect("the headers are ours"))
+}
+
+fn held(bytes: Bytes, mut is_released: watch::Receiver<bool>) -> Body {
+    let (mut sender, body) = Channel::new(1);
+    tokio::spawn(async move {
+        if is_released.wait_for(|is_released| *is_released).await.is_ok() {
+            let _ = sender.send_data(bytes).await;
+        }
+    });
+    Either::Right(body)
 }
 
 fn with_guest<T>(guests: &Guests, headers: &HeaderMap, take: impl FnOnce(&mut Guest) -> Option<T>) -> Option<T> {

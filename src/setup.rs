@@ -51,7 +51,7 @@ pub struct Setup {
     pub jpeg_quality: Option<u8>,
     /// Where the arrow of each [`CursorEnv`](crate::CursorEnv) starts, innermost first.
     pub cursors: Vec<(f64, f64)>,
-    /// The browser's name and version.
+    /// The browser's name and version, and the GPU if one drew.
     pub browser: String,
     /// The id of its Docker image, if it ran in one.
     pub image: Option<String>,

@@ -22,10 +22,10 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts `program` with a fresh profile.
-    pub fn launch(program: &Path, deadline: Instant) -> Result<Self, Error> {
+    /// Starts `program` with a fresh profile. With `gpu`, the system's driver draws WebGL.
+    pub fn launch(program: &Path, gpu: bool, deadline: Instant) -> Result<Self, Error> {
         let failed = |why: String| Error::Launch(format!("{} did not start: {why}", program.display()));
-        let (process, pipe) = Process::spawn(program).map_err(|error| failed(error.to_string()))?;
+        let (process, pipe) = Process::spawn(program, gpu).map_err(|error| failed(error.to_string()))?;
         // The headless shell has no `beginFrame` on macOS.
         let greeted = Self::greet(pipe, cfg!(target_os = "linux"), deadline);
         let mut browser = greeted.map_err(|error| failed(format!("{error}\n{}", process.last_words())))?;

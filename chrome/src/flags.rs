@@ -23,8 +23,6 @@ const SWITCHES: &[&str] = &[
     "--disable-smooth-scrolling",
     "--allow-pre-commit-input",
     // Pixels do not depend on the machine, or on which earlier frames were drawn.
-    "--use-angle=swiftshader",
-    "--enable-unsafe-swiftshader",
     "--disable-gpu-compositing",
     "--disable-accelerated-2d-canvas",
     "--disable-partial-raster",
@@ -55,6 +53,20 @@ const SWITCHES: &[&str] = &[
     "--enable-features=NetworkServiceInProcess2",
 ];
 
+const SOFTWARE_WEBGL: &[&str] = &[
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    // Otherwise each step that draws on a 2D canvas also waits for the GPU thread, in case that has fallen behind.
+    "--disable-gpu",
+];
+
+const GPU_WEBGL: &[&str] = &[
+    "--enable-gpu",
+    "--ignore-gpu-blocklist",
+    // Neither needs a display.
+    if cfg!(target_os = "macos") { "--use-angle=metal" } else { "--use-angle=gl-egl" },
+];
+
 const DISABLED_FEATURES: &[&str] = &[
     // Waits for a frame after each key event, which limits us to 19 steps a second.
     "DeferRendererTasksAfterInput",
@@ -62,15 +74,18 @@ const DISABLED_FEATURES: &[&str] = &[
     "ScriptStreaming",
     "ConsumeCodeCacheOffThread",
     "BackgroundResourceFetch",
+    // One thread fewer for each message on the page's socket to pass through.
+    "NetworkServiceDedicatedThread",
     // A spare renderer belongs to one browser context, and each episode has a new one.
     "SpareRendererForSitePerProcess",
     "BackForwardCache",
     "PaintHolding",
 ];
 
-/// The flags for a browser whose profile is the folder `profile`.
-pub fn flags(profile: &str, sandbox: bool) -> Vec<String> {
-    let mut flags: Vec<String> = SWITCHES.iter().map(|&switch| switch.to_owned()).collect();
+/// The flags for a browser whose profile is the folder `profile`. With `gpu`, the system's driver draws WebGL.
+pub fn flags(profile: &str, sandbox: bool, gpu: bool) -> Vec<String> {
+    let webgl = if gpu { GPU_WEBGL } else { SOFTWARE_WEBGL };
+    let mut flags: Vec<String> = SWITCHES.iter().chain(webgl).map(|&switch| switch.to_owned()).collect();
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     flags.push(format!("--user-data-dir={profile}"));
     if !sandbox {

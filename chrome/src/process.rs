@@ -30,7 +30,7 @@ pub(crate) struct Process {
 
 impl Process {
     /// Starts the browser, and returns our end of its DevTools pipe.
-    pub(crate) fn spawn(program: &Path) -> io::Result<(Self, UnixStream)> {
+    pub(crate) fn spawn(program: &Path, gpu: bool) -> io::Result<(Self, UnixStream)> {
         let scratch = Scratch::new()?;
         let (ours, theirs) = UnixStream::pair()?;
         let pipe = vec![
@@ -48,7 +48,7 @@ impl Process {
             .process_group(0)
             .spawn()?;
         let child = Command::new(program)
-            .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox))
+            .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox, gpu))
             .env("TMPDIR", scratch.path())
             .stdin(Stdio::null())
             .stdout(Stdio::null())

@@ -1,7 +1,7 @@
 //! Opening a tab.
 
 use std::sync::Arc;
-use std::sync::mpsc::SyncSender;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::Instant;
 
 use chromiumoxide::Command;
@@ -10,6 +10,8 @@ use chromiumoxide::cdp::browser_protocol::browser::{
 };
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
+
+use parking_lot::Mutex;
 
 use crate::connection::Connection;
 use crate::tab_events::{Logger, TabEvents};
@@ -55,8 +57,26 @@ type Started = Box<dyn FnOnce(Instant) -> Result<(), Error>>;
 
 impl Tab {
     /// Opens `config.url`, and returns once the navigation has committed.
-    pub fn open(browser: &Browser, mut config: TabConfig, deadline: Instant) -> Result<Self, Error> {
-        let connection = &browser.connection;
+    pub fn open(browser: &Browser, config: TabConfig, deadline: Instant) -> Result<Self, Error> {
+        Self::open_on(&browser.connection, browser.frame_turn.clone(), config, deadline)
+    }
+
+    /// Opens it on a thread that does not keep the browser alive. Dropping the receiver closes the tab.
+    pub fn open_aside(browser: &Browser, config: TabConfig, deadline: Instant) -> Receiver<Result<Self, Error>> {
+        let (connection, frame_turn) = (Arc::clone(&browser.connection), browser.frame_turn.clone());
+        let (sender, tab) = sync_channel(1);
+        let open = move || drop(sender.send(Self::open_on(&connection, frame_turn, config, deadline)));
+        // Without a thread, the receiver finds its sender gone.
+        let _ = std::thread::Builder::new().name("muniverse-tab".into()).spawn(open);
+        tab
+    }
+
+    fn open_on(
+        connection: &Arc<Connection>,
+        frame_turn: Option<Arc<Mutex<()>>>,
+        mut config: TabConfig,
+        deadline: Instant,
+    ) -> Result<Self, Error> {
         let id = connection.send(None, config.route.context()).wait(deadline)?.browser_context_id;
         let context = Context { connection: Arc::clone(connection), id };
         let no_downloads = SetDownloadBehaviorParams {
@@ -65,7 +85,7 @@ impl Tab {
         };
         let no_downloads = connection.send(None, no_downloads);
         // The viewport is set apart from its window, and a tiny window may never draw.
-        let side = |side: u32| if browser.controls_frames() { side } else { side.max(MIN_WINDOW_SIDE) };
+        let side = |side: u32| if frame_turn.is_some() { side } else { side.max(MIN_WINDOW_SIDE) };
         let window = target::CreateTargetParams {
             // Chrome imagines the pointer at the screen's corner, and would send the page a move there.
             left: Some(50),
@@ -74,7 +94,7 @@ impl Tab {
             height: Some(side(config.height).into()),
             new_window: Some(true),
             browser_context_id: Some(context.id.clone()),
-            enable_begin_frame_control: Some(browser.controls_frames()),
+            enable_begin_frame_control: Some(frame_turn.is_some()),
             ..target::CreateTargetParams::new("about:blank")
         };
         let target_id = connection.send(None, window).wait(deadline)?.target_id;
@@ -85,7 +105,7 @@ impl Tab {
         let (binding, calls) = config.binding.take().unzip();
         let events = Arc::new(TabEvents::new(connection, &session, &config, calls));
         connection.listen(&session, events.clone());
-        let tab = Self { context, session, events, frame_turn: browser.frame_turn.clone() };
+        let tab = Self { context, session, events, frame_turn };
         tab.prepare(&config, binding).into_iter().try_for_each(|finish| finish(deadline))?;
         match tab.call(page::NavigateParams::new(&config.url), deadline)?.error_text {
             Some(why) => Err(Error::protocol(&format!("loading {}", config.url), why)),

@@ -14,8 +14,27 @@ export class Burst {
   constructor() {
     const { port1, port2 } = new MessageChannel();
     this.#ping = port1.postMessage.bind(port1);
+    this.#listenTo(port2);
+    port2.start();
+  }
+
+  /**
+   * Makes each of a socket's messages a burst already, which spares a step one task.
+   * @param {WebSocket} socket
+   * @param {(event: MessageEvent) => void} hear
+   */
+  rideOn(socket, hear) {
+    socket.addEventListener("message", (event) => {
+      this.active = true;
+      hear(event);
+    });
+    this.#listenTo(socket);
+  }
+
+  /** @param {EventTarget} source */
+  #listenTo(source) {
     for (let left = LISTENERS - 1; left >= 0; left--) {
-      port2.addEventListener("message", (event) => {
+      source.addEventListener("message", (event) => {
         const resume = this.#resume;
         this.#resume = null;
         this.active = resume !== null && left > 0;
@@ -23,7 +42,6 @@ export class Burst {
         else event.stopImmediatePropagation();
       });
     }
-    port2.start();
   }
 
   begin() {

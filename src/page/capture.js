@@ -21,20 +21,24 @@ export class Capture {
   #contexts;
   #log;
   #restyling;
+  #stopwatch;
   #viewport;
   /** @type {Layer[] | null} */
   #layers = null;
   #encoder;
   /** @type {CanvasRenderingContext2D | undefined} */
   #sheet;
-  #seenTransparency = false;
+  #framesRead = 0;
+  /** A canvas that showed through may only have been blank, so it gets ever rarer chances to be read alone. */
+  #nextChanceAlone = 0;
   #explainedScreenshots = false;
 
   /**
    * @param {CaptureConfig} config
    * @param {Runtime} runtime
    */
-  constructor(config, { contexts, log, restyling }) {
+  constructor(config, { contexts, log, restyling, stopwatch }) {
+    this.#stopwatch = stopwatch;
     this.#restyling = restyling;
     this.#config = config;
     this.#contexts = contexts;
@@ -45,7 +49,9 @@ export class Capture {
 
   /** @returns {Promise<Frame>} */
   async frame() {
-    return (await this.#fromLayers((layers) => this.#encode(layers))) ?? { frame: "screenshot" };
+    const frame = await this.#fromLayers((layers) => this.#encode(layers));
+    this.#stopwatch.lap("coding");
+    return frame ?? { frame: "screenshot" };
   }
 
   /** Reads the pixels and drops them. Returns false if the page needs a screenshot. */
@@ -109,7 +115,7 @@ export class Capture {
     let order = await this.#readAlone(layers);
     let payload = order && this.#encoder.encode(order);
     if (!order || !payload) {
-      this.#seenTransparency ||= Boolean(order);
+      if (order) this.#nextChanceAlone = 4 * this.#framesRead;
       order = await this.#read2d(this.#composite(layers));
       payload = /** @type {Uint8Array} */ (this.#encoder.encode(order));
     }
@@ -123,7 +129,8 @@ export class Capture {
    */
   #readAlone(layers) {
     const top = layers[layers.length - 1];
-    if (this.#seenTransparency || !("canvas" in top) || !sameBox(top.box, this.#viewport)) return null;
+    if (++this.#framesRead < this.#nextChanceAlone || !("canvas" in top) || !sameBox(top.box, this.#viewport))
+      return null;
     const { width, height } = this.#viewport;
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
@@ -131,6 +138,8 @@ export class Capture {
     if (kind !== "webgl" || context.isContextLost() || !this.#contexts.drawingBuffers.readsPlainly(context))
       return null;
     readDrawingBuffer(context, this.#encoder.pixels);
+    // Another process draws, and we wait for it only here.
+    this.#stopwatch.lap("drawing");
     return Promise.resolve({ bottomUp: true, blueFirst: false });
   }
 
@@ -141,8 +150,10 @@ export class Capture {
    */
   async #read2d(canvas) {
     const frame = new NativeVideoFrame(canvas, { timestamp: 0 });
+    this.#stopwatch.lap("drawing");
     try {
       await frame.copyTo(this.#encoder.pixels);
+      this.#stopwatch.lap("readback");
       return { bottomUp: false, blueFirst: frame.format === "BGRA" || frame.format === "BGRX" };
     } finally {
       frame.close();

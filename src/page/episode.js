@@ -4,6 +4,7 @@ import { Backstage } from "./backstage.js";
 import { Capture } from "./capture.js";
 import { TICKS_PER_MS } from "./clock.js";
 import { describe } from "./log.js";
+import { realMillis } from "./stopwatch.js";
 import { makeTools } from "./tools.js";
 
 /** @import { CaptureConfig } from "./capture.js" */
@@ -22,7 +23,6 @@ const ADAPTER_PATIENCE_MS = 30_000;
 const ADAPTER_POLL_MS = 50;
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
 const toJson = JSON.stringify;
-const realMillis = performance.now.bind(performance);
 
 /** The game, or its adapter, broke the page contract. */
 export class ContractError extends Error {}
@@ -50,8 +50,12 @@ export class Episode {
     this.#capture = new Capture(config, runtime);
     this.#ourGlobals = this.#backstage.originalGlobals();
     Object.assign(window, this.#ourGlobals);
-    evaluateGlobally(config.toolScript);
-    for (const { path, source } of config.adapters) {
+  }
+
+  /** They may draw random numbers, so this waits for the seed. */
+  loadAdapters() {
+    evaluateGlobally(this.#config.toolScript);
+    for (const { path, source } of this.#config.adapters) {
       try {
         evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
       } catch (error) {
@@ -83,21 +87,25 @@ export class Episode {
 
   /** @param {StepCommand} command */
   async step({ ticks, events, afterBrowserInput }) {
-    const { loop, realFrames } = this.#runtime;
+    const { loop, realFrames, contexts } = this.#runtime;
     if (afterBrowserInput) {
       realFrames.needed = true;
       await loop.settle();
     }
+    contexts.drawingBuffers.deferred.begin();
     for (const event of events) await this.dispatch(event);
     const end = loop.clock.now + ticks;
     const stepsItself = Boolean(window.muniverse?.step);
     const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
     // A page's own `faketime` moves only its own clock, and leaves CSS animations to ours.
     if (!stepsItself || Reflect.get(window, "faketime") !== this.#ourGlobals.faketime) await loop.advanceTo(end);
+    contexts.drawingBuffers.deferred.end();
     await this.#finishStep(false);
     const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
-    return { score: await this.#score(), done, truncated };
+    const score = await this.#score();
+    this.#runtime.stopwatch.lap("game");
+    return { score, done, truncated };
   }
 
   /**

@@ -20,11 +20,11 @@ const AFTER_ALL_OTHERS = { priority: "background" };
 
 export class Loop {
   clock = new Clock();
+  burst = new Burst();
   /** @type {Promise<Delivery[]>[]} */
   #expected = [];
   /** @type {Source[]} */
   #sources = [];
-  #burst = new Burst();
   #stirred = false;
 
   /** Says that the current task has given the browser something to do. */
@@ -99,10 +99,10 @@ export class Loop {
    * @param {() => void} callback
    */
   async perform(callback) {
-    if (!this.#burst.active) await this.#burst.begin();
+    if (!this.burst.active) await this.burst.begin();
     this.run(callback);
-    await this.#burst.next();
-    if (this.#stirred || !this.#burst.active) await this.settle();
+    await this.burst.next();
+    if (this.#stirred || !this.burst.active) await this.settle();
   }
 
   /** @param {number} limit in ticks */

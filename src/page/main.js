@@ -9,6 +9,7 @@ import { Runtime } from "./runtime.js";
 /** @import { RuntimeConfig } from "./runtime.js" */
 
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
+const SEED = Symbol.for("muniverse.seed");
 
 /** @param {EpisodeConfig & RuntimeConfig & {binding: string | null}} config */
 export function main(config) {
@@ -17,19 +18,25 @@ export function main(config) {
     joinTopWindow(config);
     return;
   }
-  const link = new Link(config.binding, async (command) => {
+  const runtime = new Runtime(config, () => link.ask("frame"));
+  /** @type {Link} */
+  const link = new Link(config.binding, runtime.loop.burst, async (command) => {
     const { payload, ...reply } = await carryOut(command).catch((error) => ({
       error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
     }));
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
   if (config.binding) Reflect.deleteProperty(window, config.binding);
-  const runtime = new Runtime(config, () => link.ask("frame"));
   const episode = new Episode(config, runtime);
   Object.defineProperty(window, INSTALL_IN_FRAME, { value: runtime.install.bind(runtime) });
+  onSeed((seed) => {
+    runtime.seed(seed);
+    episode.loadAdapters();
+  });
 
   /** @type {(command: any) => Promise<any>} */
   async function carryOut(command) {
+    runtime.stopwatch.start();
     switch (command.op) {
       case "start":
         return episode.start();
@@ -44,6 +51,8 @@ export function main(config) {
         return episode.observe();
       case "state":
         return episode.state(command.expression);
+      case "profile":
+        return { profile: runtime.stopwatch.take() };
       default:
         return episode.rehearse(command.steps, () => link.ask("screenshot"));
     }
@@ -57,5 +66,22 @@ export function main(config) {
 function joinTopWindow(config) {
   const sameOrigin = Object.getPrototypeOf(window.top) !== null;
   if (sameOrigin) /** @type {any} */ (window.top)[INSTALL_IN_FRAME](window);
-  else new Runtime(config, async () => {}).install(window);
+  else {
+    const runtime = new Runtime(config, async () => {});
+    runtime.install(window);
+    onSeed((seed) => runtime.seed(seed));
+  }
+}
+
+/**
+ * The seed comes in a script of its own, perhaps much later, but before any of the page's.
+ * @param {(seed: number[]) => void} take
+ */
+function onSeed(take) {
+  /** @param {number[]} seed */
+  const value = (seed) => {
+    Reflect.deleteProperty(window, SEED);
+    take(seed);
+  };
+  Object.defineProperty(window, SEED, { value, configurable: true });
 }

@@ -17,18 +17,20 @@ import { makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
 import { Restyling } from "./restyling.js";
 import { installScope } from "./scope.js";
+import { Stopwatch } from "./stopwatch.js";
 import { FrameQueue } from "./timers.js";
 import { Workers } from "./workers.js";
 
 /** @import { Realm } from "./patch.js" */
 
-/** @typedef {{seed: number[], frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
+/** @typedef {{frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
 
 /** A text cursor would blink in real time. */
 const STEADY_CARET = "* { caret-animation: manual !important; }";
 
 export class Runtime {
   log = new Log();
+  stopwatch = new Stopwatch();
   input = new PageInput();
   restyling = new Restyling();
   /** @type {Set<Realm>} */
@@ -36,6 +38,7 @@ export class Runtime {
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
   #clipboard = new EpisodeClipboard();
+  #nextWord = makeRandom([0, 0, 0, 0]);
   #config;
   #loading;
   #animations;
@@ -48,7 +51,7 @@ export class Runtime {
    */
   constructor(config, runRealFrame) {
     this.#config = config;
-    const nextWord = makeRandom(config.seed);
+    const nextWord = () => this.#nextWord();
     this.loop = new Loop();
     const restyled = () => this.restyling.notice();
     this.realFrames = new RealFrames(this.loop, () => {
@@ -66,6 +69,11 @@ export class Runtime {
     const { loop, log } = this;
     this.#media = new Media(loop, log);
     this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, config.frameRate) };
+  }
+
+  /** @param {number[]} words */
+  seed(words) {
+    this.#nextWord = makeRandom(words);
   }
 
   /**

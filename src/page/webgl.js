@@ -1,6 +1,7 @@
 // Every WebGL drawing buffer is preserved, so that it can be read whenever we like. A page that did
 // not ask for that expects each frame to start blank, so we clear before the frame's first drawing.
 
+import { DeferredCalls, DRAW } from "./deferred-gl.js";
 import { replaceMethod, watchMembers } from "./patch.js";
 
 /** @import { Clock } from "./clock.js" */
@@ -10,6 +11,7 @@ const DRAW_CALLS = [
   ...["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"],
   ...["blitFramebuffer", "clearBufferfv", "clearBufferiv", "clearBufferuiv", "clearBufferfi"],
 ];
+const WRITE_MASKS = { colorMask: 0x4000, depthMask: 0x100, stencilMask: 0x400, stencilMaskSeparate: 0x400 };
 /** NONE; PACK_ROW_LENGTH, _SKIP_ROWS, _SKIP_PIXELS and _ALIGNMENT; PIXEL_PACK_BUFFER. */
 const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
 
@@ -17,9 +19,11 @@ const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
  * @typedef {object} DrawingBuffer
  * @property {number} drawnInFrame
  * @property {number} used the buffers that the page has ever drawn to, as a mask for `clear`
+ * @property {number} guarded those that its own `clear` may leave partly as they were
  */
 
 export class DrawingBuffers {
+  deferred = new DeferredCalls();
   #frame = 0;
   /** @type {WeakMap<object, DrawingBuffer>} */
   #buffers = new WeakMap();
@@ -44,12 +48,16 @@ export class DrawingBuffers {
 
   /** @param {WebGLRenderingContext} gl */
   clearEachFrame(gl) {
-    this.#buffers.set(gl, { drawnInFrame: this.#frame, used: gl.COLOR_BUFFER_BIT });
+    this.#buffers.set(gl, { drawnInFrame: this.#frame, used: gl.COLOR_BUFFER_BIT, guarded: 0 });
+    this.deferred.admit(gl);
   }
 
   /** @param {Realm} realm */
   install(realm) {
     const buffers = this;
+    /** @type {WeakSet<object>} */
+    const seenExtensions = new WeakSet();
+    this.deferred.install(realm);
     for (const { prototype } of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
       watchMembers(prototype, DRAW_CALLS, (gl) => this.#beforeDrawing(gl, 0));
       watchMembers(prototype, ["clear"], (gl, [mask]) => this.#beforeDrawing(gl, mask));
@@ -58,6 +66,12 @@ export class DrawingBuffers {
         if (buffer && test === gl.DEPTH_TEST) buffer.used |= gl.DEPTH_BUFFER_BIT;
         if (buffer && test === gl.STENCIL_TEST) buffer.used |= gl.STENCIL_BUFFER_BIT;
       });
+      for (const [name, bit] of Object.entries(WRITE_MASKS)) {
+        watchMembers(prototype, [name], (gl, masks) => {
+          const buffer = this.#buffers.get(gl);
+          if (buffer && (name.startsWith("stencil") || !masks.every(Boolean))) buffer.guarded |= bit;
+        });
+      }
       watchMembers(prototype, ["pixelStorei", "bindBuffer", "readBuffer"], (gl, [first]) => {
         if (READ_SETTINGS.includes(first)) this.#customReaders.add(gl);
       });
@@ -69,11 +83,12 @@ export class DrawingBuffers {
             // Whether a shader has finished compiling depends on real time.
             if (name === "KHR_parallel_shader_compile") return null;
             const extension = native.call(this, name);
-            const calls = Object.keys(Object.getPrototypeOf(extension ?? {})).filter((key) =>
-              /draw(Arrays|Elements)/i.test(key),
-            );
-            const unwatched = calls.filter((call) => !Object.hasOwn(extension, call));
-            watchMembers(extension, unwatched, () => buffers.#beforeDrawing(this, 0));
+            if (!extension || seenExtensions.has(extension)) return extension;
+            seenExtensions.add(extension);
+            const members = Object.getPrototypeOf(extension);
+            buffers.deferred.wrap(extension, members, () => this);
+            const draws = Object.keys(members).filter((key) => DRAW.test(key));
+            watchMembers(extension, draws, () => buffers.#beforeDrawing(this, 0));
             return extension;
           },
       );
@@ -86,9 +101,11 @@ export class DrawingBuffers {
    */
   #beforeDrawing(gl, clearing) {
     const buffer = this.#buffers.get(gl);
-    if (!buffer || buffer.drawnInFrame === this.#frame || gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
+    if (!buffer || buffer.drawnInFrame === this.#frame) return;
+    this.deferred.dropDraws(gl);
+    if (gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
     buffer.drawnInFrame = this.#frame;
-    const stale = gl.isEnabled(gl.SCISSOR_TEST) ? buffer.used : buffer.used & ~clearing;
+    const stale = gl.isEnabled(gl.SCISSOR_TEST) ? buffer.used : buffer.used & ~(clearing & ~buffer.guarded);
     if (stale) clearAsBrowser(gl, stale);
   }
 }

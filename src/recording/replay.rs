@@ -53,8 +53,8 @@ impl<'a> Replay<'a> {
         let mut differences = env.game_id().differences(game);
         let place =
             |image: &Option<String>| image.as_ref().map_or("outside Docker".into(), |id| format!("in the image {id}"));
-        if browser.version != setup.browser {
-            differences.push(format!("the browser is {}, not {} as before", browser.version, setup.browser));
+        if browser.description() != setup.browser {
+            differences.push(format!("the browser is {}, not {} as before", browser.description(), setup.browser));
         }
         if browser.image_id != setup.image {
             let (now, then) = (place(&browser.image_id), place(&setup.image));

@@ -1,9 +1,10 @@
 //! `muniverse bench`. A step is input, one step of game time, the score and an observation.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use muniverse::{Env, EnvSpec, Event, Result};
+use muniverse::{Env, EnvSpec, Event, Profile, Result};
 use muniverse_agents::{Agent, Random, View};
 use serde::Serialize;
 
@@ -13,6 +14,8 @@ use crate::{bench_recording, bench_vector, processes};
 const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
 pub(crate) const WARM_UP_STEPS: usize = 100;
 const RESETS: usize = 9;
+/// The longest that an episode before a timed reset is played.
+const EPISODE: Duration = Duration::from_millis(500);
 const EXTRA_ENVS: u32 = 4;
 const MAX_REHEARSAL: Duration = Duration::from_secs(2);
 
@@ -24,6 +27,9 @@ pub(crate) struct Args {
     /// How long to step each game
     #[arg(long, default_value = "3", value_parser = parse_seconds)]
     pub(crate) seconds: Duration,
+    /// Leave out resets and memory
+    #[arg(long)]
+    steps_only: bool,
     /// Measure the cost of recording and of restoring instead
     #[arg(long)]
     recording: bool,
@@ -50,10 +56,20 @@ struct Figures {
     steps_per_second: f64,
     /// The page stepping and reading its pixels in a loop, with nothing coded or sent.
     page_limit: f64,
-    /// The median.
-    reset_ms: f64,
+    /// The mean milliseconds of a step, by part.
+    step_ms: BTreeMap<String, f64>,
     /// From nothing to the first frame, the browser's launch included.
     startup_ms: f64,
+    #[serde(flatten)]
+    costs: Option<Costs>,
+}
+
+#[derive(Serialize)]
+struct Costs {
+    /// The median, each after an episode.
+    reset_ms: f64,
+    /// The median, each straight after another, so that no page is ready.
+    hurried_reset_ms: f64,
     /// The whole browser, with one environment.
     memory_mb: Option<f64>,
     memory_per_added_env_mb: Option<f64>,
@@ -68,28 +84,26 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     if let Some(count) = args.envs {
         return args.games.iter().try_for_each(|game| bench_vector::run(game, count, args, out));
     }
-    if !args.json {
-        writeln!(
-            out,
-            "{:24} {:>8} {:>11} {:>9} {:>12} {:>10} {:>14}",
-            "GAME", "STEPS/S", "PAGE LIMIT", "RESET MS", "START-UP MS", "MEMORY MB", "MB/ADDED ENV"
-        )?;
-    }
     for game in &args.games {
         let figures = measure(game, args)?;
-        if args.json {
-            writeln!(out, "{}", serde_json::to_string(&figures)?)?;
-            continue;
-        }
-        let Figures { steps_per_second, page_limit, reset_ms, startup_ms, .. } = figures;
-        let [memory, added] = [figures.memory_mb, figures.memory_per_added_env_mb]
-            .map(|mb| mb.map_or("-".into(), |mb| format!("{mb:.0}")));
-        writeln!(
-            out,
-            "{game:24} {steps_per_second:8.0} {page_limit:11.0} {reset_ms:9.0} {startup_ms:12.0} {memory:>10} {added:>14}"
-        )?;
+        writeln!(out, "{}", if args.json { serde_json::to_string(&figures)? } else { describe(&figures) })?;
     }
     Ok(())
+}
+
+fn describe(Figures { game, steps_per_second, page_limit, step_ms, startup_ms, costs, .. }: &Figures) -> String {
+    let parts = step_ms.iter().filter(|(_, millis)| **millis > 0.0).map(|(part, millis)| format!("{part} {millis:.2}"));
+    let mut text = format!(
+        "{game}: {steps_per_second:.0} steps/s; the page's limit is {page_limit:.0}\n  ms of a step: {}\n  start-up {startup_ms:.0} ms",
+        parts.collect::<Vec<_>>().join(", ")
+    );
+    if let Some(Costs { reset_ms, hurried_reset_ms, memory_mb, memory_per_added_env_mb }) = costs {
+        text += &format!("; reset {reset_ms:.0} ms after an episode, and {hurried_reset_ms:.0} ms after a reset");
+        if let (Some(alone), Some(added)) = (memory_mb, memory_per_added_env_mb) {
+            text += &format!("\n  memory {alone:.0} MB, and {added:.0} MB for each added environment");
+        }
+    }
+    text
 }
 
 fn measure(game: &str, args: &Args) -> Result<Figures> {
@@ -97,24 +111,38 @@ fn measure(game: &str, args: &Args) -> Result<Figures> {
     let mut env = args.env.open(game)?;
     env.reset(Some(0))?;
     env.observe()?;
-    let startup = launched.elapsed();
-
-    let mut resets =
-        (0..RESETS).map(|_| timed(|| env.reset(Some(0))).map(|((), took)| took)).collect::<Result<Vec<_>>>()?;
-    resets.sort();
-    let steps_per_second = step_rate(&mut env, args.seconds)?;
-    let page_limit = page_limit(&mut env, args.seconds, steps_per_second)?;
-    let (memory_mb, memory_per_added_env_mb) = memory(&mut env, args)?.unzip();
+    let startup_ms = launched.elapsed().as_secs_f64() * 1e3;
+    let (steps_per_second, step_ms) = step_rate(&mut env, args.seconds)?;
     Ok(Figures {
         game: game.to_owned(),
         browser: env.browser()?.version,
         steps_per_second,
-        page_limit,
-        reset_ms: resets[RESETS / 2].as_secs_f64() * 1e3,
-        startup_ms: startup.as_secs_f64() * 1e3,
-        memory_mb,
-        memory_per_added_env_mb,
+        page_limit: page_limit(&mut env, args.seconds, steps_per_second)?,
+        step_ms,
+        startup_ms,
+        costs: (!args.steps_only).then(|| costs(&mut env, args)).transpose()?,
     })
+}
+
+fn costs(env: &mut Env, args: &Args) -> Result<Costs> {
+    let (reset_ms, hurried_reset_ms) = (reset_ms(env, EPISODE.min(args.seconds))?, reset_ms(env, Duration::ZERO)?);
+    let (memory_mb, memory_per_added_env_mb) = memory(env, args)?.unzip();
+    Ok(Costs { reset_ms, hurried_reset_ms, memory_mb, memory_per_added_env_mb })
+}
+
+/// Each has a seed that the environment has not seen.
+fn reset_ms(env: &mut Env, episode: Duration) -> Result<f64> {
+    env.reset(None)?;
+    let mut times = Vec::new();
+    for _ in 0..RESETS {
+        let (duration, mut script, started) = (env.spec().step_duration(), inputs(env.spec()), Instant::now());
+        while started.elapsed() < episode
+            && !env.step_and_observe(duration, &script.next().expect("it is endless"))?.0.done
+        {}
+        times.push(timed(|| env.reset(None))?.1);
+    }
+    times.sort();
+    Ok(times[RESETS / 2].as_secs_f64() * 1e3)
 }
 
 pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
@@ -132,25 +160,39 @@ pub(crate) fn inputs(spec: &EnvSpec) -> Box<dyn Iterator<Item = Vec<Event>>> {
     Box::new(keys.flat_map(|key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]))
 }
 
-/// Resets between episodes are not counted.
-fn step_rate(env: &mut Env, length: Duration) -> Result<f64> {
-    let duration = env.spec().step_duration();
-    let (mut steps, mut spent) = (0, Duration::ZERO);
-    let mut script = inputs(env.spec());
+/// Steps a second, and the parts of one. Resets between episodes are not counted.
+fn step_rate(env: &mut Env, length: Duration) -> Result<(f64, BTreeMap<String, f64>)> {
+    let (duration, mut script) = (env.spec().step_duration(), inputs(env.spec()));
+    let (mut steps, mut spent, mut parts) = (0, Duration::ZERO, BTreeMap::new());
     let mut warm_up = 0..WARM_UP_STEPS;
     while spent < length {
         let events = script.next().expect("it is endless");
         let ((step, _), took) = timed(|| env.step_and_observe(duration, &events))?;
-        if warm_up.next().is_none() {
-            steps += 1;
-            spent += took;
+        if warm_up.next().is_some() {
+            env.profile()?;
+        } else {
+            (steps, spent) = (steps + 1, spent + took);
+        }
+        if step.done || spent >= length {
+            add_parts(&mut parts, env.profile()?);
         }
         if step.done {
             env.reset(Some(0))?;
+            env.profile()?;
             script = inputs(env.spec());
         }
     }
-    Ok(f64::from(steps) / spent.as_secs_f64())
+    parts.insert("host".into(), spent.as_secs_f64() * 1e3 - parts.values().sum::<f64>());
+    parts.values_mut().for_each(|millis| *millis /= f64::from(steps));
+    Ok((f64::from(steps) / spent.as_secs_f64(), parts))
+}
+
+fn add_parts(parts: &mut BTreeMap<String, f64>, profile: Profile) {
+    let Profile { game, drawing, readback, coding, screenshot, transport, .. } = profile;
+    let names = ["game", "drawing", "readback", "coding", "screenshot", "transport"];
+    for (name, millis) in names.into_iter().zip([game, drawing, readback, coding, screenshot, transport]) {
+        *parts.entry(name.into()).or_default() += millis;
+    }
 }
 
 fn page_limit(env: &mut Env, length: Duration, known_rate: f64) -> Result<f64> {

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, ensure};
-use muniverse::{Env, Registry, docker};
+use muniverse::{Env, Options, Registry, docker};
 
+use crate::fetch_browser::fetch_browser;
 use crate::film::NO_FFMPEG;
 
 #[derive(clap::Args)]
@@ -13,6 +14,12 @@ pub(crate) struct Args {
     /// Only print the path of the browser that would be used
     #[arg(long)]
     browser_path: bool,
+    /// First download Chrome for Testing's stable headless shell into the cache
+    #[arg(long)]
+    fetch_browser: bool,
+    /// A server to download it from, with the same paths as Google's
+    #[arg(long, value_name = "URL", requires = "fetch_browser")]
+    mirror: Option<String>,
 }
 
 /// How much a failed check matters.
@@ -23,6 +30,10 @@ enum Need {
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    if args.fetch_browser {
+        eprintln!("Downloading a headless shell, about 120 MB");
+        eprintln!("It is {}", fetch_browser(args.mirror.as_deref())?.display());
+    }
     if args.browser_path {
         return Ok(writeln!(out, "{}", muniverse::find_browser()?.display())?);
     }
@@ -47,12 +58,13 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
                 report(topic, Need::Essential, play(game))?;
             }
             report("fonts", Need::Optional, fonts())?;
-            let slow = "DOM games are several times faster in a headless shell on Linux (Debian: `apt-get install chromium-headless-shell`)";
+            let slow = "DOM games are several times faster in a headless shell on Linux (Debian: `apt-get install chromium-headless-shell`; elsewhere: `muniverse doctor --fetch-browser`)";
             report(
                 "screenshots",
                 Need::Optional,
                 browser.fast_screenshots.then(|| "fast".into()).ok_or(anyhow!(slow)),
             )?;
+            report("GPU", Need::Optional, gpu())?;
         }
         Err(error) => report("browser", Need::Essential, Err(error.into()))?,
     }
@@ -86,6 +98,11 @@ fn fonts() -> anyhow::Result<String> {
     let has_text = env.observe()?.image().rows().take(24).flatten().any(|pixel| pixel[2] > 200);
     ensure!(has_text, "text is not drawn; install a font (Debian and Ubuntu: `apt-get install fonts-dejavu-core`)");
     Ok("text is drawn".into())
+}
+
+fn gpu() -> anyhow::Result<String> {
+    let env = Env::with_options(muniverse::spec_for_name("ProbeGl-v0")?, Options { gpu: true, ..Options::default() })?;
+    Ok(format!("with `--gpu`, WebGL is drawn by {}", env.browser()?.gpu.unwrap_or_default()))
 }
 
 fn client(registry: Registry) -> anyhow::Result<String> {

@@ -61,6 +61,9 @@ pub(crate) struct EnvFlags {
     /// Take frames as JPEG of this quality, from 0 to 100
     #[arg(long, value_name = "QUALITY")]
     jpeg: Option<u8>,
+    /// Let the machine's GPU draw WebGL; pixels then depend on it
+    #[arg(long)]
+    gpu: bool,
     /// The longest wait for the browser
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     timeout: Duration,
@@ -97,6 +100,7 @@ impl EnvFlags {
             grayscale: self.grayscale,
             compression: self.jpeg.is_some(),
             compression_quality: self.jpeg.unwrap_or(defaults.compression_quality),
+            gpu: self.gpu,
             timeout: self.timeout,
             ..defaults
         }

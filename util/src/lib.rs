@@ -8,6 +8,7 @@ pub mod ctf_eval;
 mod doctor;
 mod export;
 mod fetch;
+mod fetch_browser;
 mod film;
 mod flags;
 mod held;

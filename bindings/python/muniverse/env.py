@@ -40,6 +40,7 @@ class Env:
         record: Path | None = None,
         inputs_only: bool = False,
         cursor: bool | Sequence[float] | None = None,
+        gpu: bool = False,
     ) -> None:
         keywords = {name: value for name, value in locals().items() if name not in ("self", "spec")}
         if not isinstance(spec, dict):

@@ -29,6 +29,7 @@ class Settings:
     record: Path | None = None
     inputs_only: bool = False
     cursor: bool | Sequence[float] | None = None
+    gpu: bool = False
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Settings":
@@ -60,6 +61,7 @@ class Settings:
             size=tuple(whole("a side of `size`", side, 1, MAX_SIDE) for side in sides) or None,
             cursor=None if cursor is None else pair("`cursor`", cursor),
             grayscale=bool(self.grayscale),
+            gpu=bool(self.gpu),
             inputs_only=bool(self.inputs_only),
         )
         try:

@@ -68,6 +68,15 @@ impl Env {
         self.call(py, |env| Ok(env.base().seed()))
     }
 
+    /// For the benchmark, which gives Playwright the same files.
+    fn served_file(&mut self, py: Python, path: &str) -> PyResult<Option<Vec<u8>>> {
+        self.call(py, |env| Ok(env.base().served_file(path)))
+    }
+
+    fn page_parts(&mut self, py: Python) -> PyResult<String> {
+        self.call(py, |env| Ok(env.base().page_parts().to_string()))
+    }
+
     fn save(&mut self, py: Python) -> PyResult<Vec<u8>> {
         self.call(py, |env| Ok(env.save()?.to_bytes()))
     }

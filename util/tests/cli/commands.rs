@@ -109,6 +109,12 @@ fn a_missing_or_broken_browser_says_what_to_do() {
 }
 
 #[test]
+fn a_gpu_without_a_driver_is_an_error() {
+    let mut run = muniverse("run ProbeGl-v0 --gpu --steps 1");
+    fails_saying(run.env("__EGL_VENDOR_LIBRARY_FILENAMES", "/absent"), &["found no driver for a GPU"]);
+}
+
+#[test]
 fn a_short_soak_recovers_from_every_kill_and_leaks_no_process_or_descriptor() {
     let report = json_lines("soak --steps 3000 --resets 100 --kills 10 --json").remove(0);
     let number = |path: &str| report.pointer(path).unwrap().as_u64().unwrap();

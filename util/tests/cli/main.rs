@@ -1,5 +1,6 @@
 //! The `muniverse` command, run as a user runs it.
 
+mod browser_download;
 mod checking;
 mod classic;
 mod commands;
