@@ -25,6 +25,8 @@ STEP_MILLISECONDS = 67  # Its clock takes whole milliseconds, and has a frame ev
 WARM_UP_STEPS = 10
 RELOADS = 9
 MAX_STEPS_TO_START = 1000
+# Some games link to fonts and trackers.
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 IS_OVER = "(muniverse.score(), Boolean(muniverse.done()))"
 # Without this, `toDataURL` may find a WebGL canvas already cleared.
 PRESERVE_DRAWING_BUFFER = """{
@@ -55,8 +57,6 @@ class Game:
         """Started, under a paused clock."""
         viewport = ViewportSize(width=self._spec["Width"], height=self._spec["Height"])
         with self._browser.new_context(viewport=viewport) as context:
-            # Some games link to fonts and trackers.
-            context.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
             page = context.new_page()
             page.clock.install(time=0)
             page.clock.pause_at(60)
@@ -139,7 +139,7 @@ def open_game(browser_path: str, name: str) -> Iterator[Game]:
 
     with closing(ours), ThreadingHTTPServer(("127.0.0.1", 0), Files) as server, sync_playwright() as playwright:
         Thread(target=server.serve_forever, daemon=True).start()
-        browser = playwright.chromium.launch(executable_path=browser_path)
+        browser = playwright.chromium.launch(executable_path=browser_path, args=[ONLY_LOOPBACK])
         try:
             script = f"{SET_UP}\nsetUpPage(JSON.parse({json.dumps(json.dumps(parts))}));"
             yield Game(browser, spec, f"http://127.0.0.1:{server.server_port}/{parts['entry']}", script)

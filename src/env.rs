@@ -15,9 +15,8 @@ use crate::host::Host;
 use crate::interrupt::aside;
 use crate::log::Log;
 use crate::opening::{Opening, Spares};
-use crate::script::page_config;
 use crate::visit::Visit;
-use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Profile, Result, Setup, Snapshot};
+use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Result, Setup, Snapshot};
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
 const RESTORE_BATCH: usize = 256;
@@ -39,7 +38,7 @@ pub struct Step {
 /// Every call blocks, and no wait lasts over `Options::timeout`. An `Env` is `Send`, and may be used inside an
 /// async runtime. Dropping it closes it.
 pub struct Env {
-    game: Game,
+    pub(crate) game: Game,
     episode: Option<Episode>,
     spares: Arc<Spares>,
     host: Option<Arc<Host>>,
@@ -277,33 +276,6 @@ impl Env {
         })
     }
 
-    /// For benchmarks: the page runs these steps and reads its pixels after each, but codes and
-    /// sends nothing. Returns how many ran before the game ended. The episode is over afterwards.
-    pub fn rehearse(&mut self, duration: Duration, steps: &[Vec<Event>]) -> Result<u32> {
-        let steps = steps.iter().map(|events| self.admit(duration, events)).collect::<Result<Vec<_>>>()?;
-        self.run("a rehearsal", |episode, deadline| episode.rehearse(duration, &steps, deadline))
-    }
-
-    /// For benchmarks: where this episode's time has gone since the last call.
-    #[doc(hidden)]
-    pub fn profile(&mut self) -> Result<Profile> {
-        self.run("a profile", Episode::profile)
-    }
-
-    /// For benchmarks: a file as the game gets it, with its patches.
-    #[doc(hidden)]
-    pub fn served_file(&self, path: &str) -> Option<Vec<u8>> {
-        self.game.site.read(path).map(Vec::from)
-    }
-
-    /// For benchmarks: the page's path, and the adapters, options and style that it gets.
-    #[doc(hidden)]
-    pub fn page_parts(&self) -> Value {
-        let mut parts = page_config(&self.game, true);
-        parts["entry"] = self.spec().entry.as_str().into();
-        parts
-    }
-
     /// Closes the page, and the browser too unless another environment uses it. Closing again does nothing.
     pub fn close(&mut self) -> Result<()> {
         self.disown_if_inherited();
@@ -315,7 +287,7 @@ impl Env {
     }
 
     /// Checks a step's arguments, and returns the events that the game may have.
-    fn admit(&mut self, duration: Duration, events: &[Event]) -> Result<Vec<Event>> {
+    pub(crate) fn admit(&mut self, duration: Duration, events: &[Event]) -> Result<Vec<Event>> {
         if self.episode()?.done {
             return Err(Error::EpisodeOver);
         }
@@ -346,7 +318,11 @@ impl Env {
         self.host.as_ref().is_some_and(|host| host.is_alive())
     }
 
-    fn run<T>(&mut self, doing: &str, work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>) -> Result<T> {
+    pub(crate) fn run<T>(
+        &mut self,
+        doing: &str,
+        work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>,
+    ) -> Result<T> {
         let deadline = Instant::now() + self.game.options.timeout;
         work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
     }

@@ -97,6 +97,12 @@ impl Error {
         Self::Slot { slot, error: Box::new(self) }
     }
 
+    /// What the adapter's `init` threw, as it does to refuse an option.
+    pub fn refusal(&self) -> Option<&str> {
+        let Self::Game { problem, .. } = self else { return None };
+        problem.strip_prefix("init() failed: ")
+    }
+
     /// Whether the game or the browser failed, and not the caller.
     pub fn is_fault(&self) -> bool {
         if let Self::Slot { error, .. } = self {

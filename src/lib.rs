@@ -34,12 +34,12 @@ mod interrupt;
 pub mod limits;
 mod link;
 mod log;
+mod measuring;
 mod notation;
 mod obs;
 mod opening;
 mod options;
 pub mod original;
-mod profile;
 mod protocol;
 mod recorded_step;
 mod recording;
@@ -63,13 +63,13 @@ pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent
 pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
 pub use host::BrowserInfo;
 pub use interrupt::interruptible;
+#[doc(hidden)]
+pub use measuring::Profile;
 pub use muniverse_codegen::{
     Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
 };
 pub use obs::Obs;
 pub use options::{Backend, Options};
-#[doc(hidden)]
-pub use profile::Profile;
 pub use recorded_step::RecordedStep;
 pub use recording::{RecordEnv, Recording, Replay};
 pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};

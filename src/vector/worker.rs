@@ -1,5 +1,6 @@
 //! A slot's thread, and the caller's end of it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -7,7 +8,7 @@ use std::thread::JoinHandle;
 
 use super::slot::{Reply, Slot};
 use crate::interrupt::{receive, spawn};
-use crate::{Result, interruptible};
+use crate::{Error, Result, interruptible};
 
 /// Given to work that only closing should interrupt.
 const UNTIL_CLOSED: u64 = u64::MAX - 1;
@@ -61,7 +62,13 @@ impl Worker {
     pub(super) fn request(&mut self, work: impl FnOnce(&mut Slot) -> Result<Reply> + Send + 'static) {
         self.ticket += 1;
         let (slot, ticket, answers) = (self.index, self.ticket, self.answers.clone());
-        let job = move |own: &mut Slot| drop(answers.send(Answer { slot, ticket, reply: work(own) }));
+        let job = move |own: &mut Slot| {
+            // Without an answer, the caller would wait for ever.
+            let reply = catch_unwind(AssertUnwindSafe(|| work(own))).unwrap_or_else(|_| {
+                Err(Error::Protocol { game: own.env.spec().name.clone(), problem: "μniverse itself panicked".into() })
+            });
+            drop(answers.send(Answer { slot, ticket, reply }));
+        };
         self.jobs.send((ticket, Box::new(job))).expect("a slot's thread lasts as long as its jobs");
     }
 
@@ -86,5 +93,23 @@ impl Worker {
         let closed = self.ask(|slot| slot.env.close());
         let thread = self.thread;
         move || receive(&closed)?.inspect(|()| drop(thread.join()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::turns::Turns;
+    use super::*;
+    use crate::{Env, spec_for_name};
+
+    #[test]
+    fn a_panic_is_answered_and_the_slot_goes_on() {
+        let env = Box::new(Env::new(spec_for_name("ProbeCanvas-v0").unwrap()).unwrap());
+        let (sender, answers) = channel();
+        let mut worker = Worker::start(Slot::new(env, 0, Arc::default(), Turns::new(1).into()), 0, sender).unwrap();
+        worker.request(|_| panic!("on purpose"));
+        worker.request(Slot::reset);
+        assert_eq!([(); 2].map(|()| answers.recv().unwrap().reply.is_ok()), [false, true]);
+        worker.close()().unwrap();
     }
 }

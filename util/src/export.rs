@@ -28,7 +28,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let (format, recording) = (Format::of(&args.output)?, args.read.open(&args.recording)?);
-    let (film, options) = (Film::create(&args.output, format)?, args.env.options());
+    let (film, options) = (Film::create(&args.output, format)?, args.env.options_with_folder());
     let is_changed = options.size.is_some() || options.grayscale || options.compression || !options.options.is_empty();
     ensure!(
         !is_changed || recording.setup().is_some(),

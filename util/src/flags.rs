@@ -76,21 +76,25 @@ impl EnvFlags {
 
     /// `game_options` go on top of the flag's.
     pub(crate) fn open_with(&self, name: &str, game_options: &Map<String, Value>) -> Result<Env> {
-        // The spec names its own folders, and the option would be in the way of `devtools_host`.
-        let mut options = Options { games_dir: None, ..self.options() };
+        let mut options = self.options();
         options.options.extend(game_options.clone());
         Env::with_options(self.catalogue.find(name)?, options)
     }
 
     pub(crate) fn open_many(&self, name: &str, count: usize, browsers: Option<usize>) -> Result<VecEnv> {
-        let env = Options { games_dir: None, ..self.options() };
+        let env = self.options();
         VecEnv::with_options(self.catalogue.find(name)?, count, VecOptions { env, browsers, ..VecOptions::default() })
     }
 
+    /// For a game that has yet to be found.
+    pub(crate) fn options_with_folder(&self) -> Options {
+        Options { games_dir: self.catalogue.games_dir.clone(), ..self.options() }
+    }
+
+    /// For a spec from the catalogue, which names its own folders.
     pub(crate) fn options(&self) -> Options {
         let defaults = Options::default();
         Options {
-            games_dir: self.catalogue.games_dir.clone(),
             backend: self.backend,
             custom_image: self.image.clone(),
             devtools_host: self.devtools_host.clone(),
@@ -143,6 +147,11 @@ impl ReadFlags {
         let checked = (0..recording.num_obs()).map(|index| recording.read_obs(index).map(|_| index));
         checked.filter(|checked| !(self.salvage && matches!(checked, Err(Error::Damaged { .. })))).collect()
     }
+}
+
+/// Short enough to type again, and to survive a JSON reader that has only doubles.
+pub(crate) fn short_seed() -> Result<u64, getrandom::Error> {
+    getrandom::u32().map(u64::from)
 }
 
 fn parse_options(text: &str) -> Result<Map<String, Value>, String> {

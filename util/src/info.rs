@@ -7,7 +7,7 @@ use muniverse::Recording;
 use serde_json::{Value, json};
 
 use crate::flags::ReadFlags;
-use crate::run::printable;
+use crate::terminal::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

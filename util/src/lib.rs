@@ -1,8 +1,6 @@
 //! The `muniverse` command, as a library so that other programs can offer it too.
 
 mod bench;
-mod bench_recording;
-mod bench_vector;
 mod check;
 pub mod ctf_eval;
 mod doctor;
@@ -25,6 +23,7 @@ mod run;
 mod serving;
 mod sitting;
 mod soak;
+mod terminal;
 mod view;
 mod web;
 
@@ -110,7 +109,7 @@ pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eva
         // The reader, such as `head`, has all it wants.
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) => 0,
         Err(error) => {
-            eprintln!("error: {}", run::printable(&format!("{error:#}")));
+            eprintln!("error: {}", terminal::printable(&format!("{error:#}")));
             1
         }
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use muniverse::{Error, Obs, Options, Recording, Replay};
 
 use crate::flags::{EnvFlags, ReadFlags};
-use crate::run::printable;
+use crate::terminal::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
 
 fn check(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     note_if_unfinished(recording, out)?;
-    let mut replay = open(recording, args.env.options(), out)?;
+    let mut replay = open(recording, args.env.options_with_folder(), out)?;
     let outcome = match &args.record {
         Some(folder) => {
             replay = replay.recorded_in(folder);

@@ -10,7 +10,8 @@ use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::film::{Film, Format};
-use crate::flags::{EnvFlags, RecordFlags, parse_seconds};
+use crate::flags::{EnvFlags, RecordFlags, parse_seconds, short_seed};
+use crate::terminal::{printable, show_warnings};
 
 /// A GIF's frames wait in memory, so that coding them does not count against the game's speed.
 const MAX_GIF_LENGTH: Duration = Duration::from_secs(20);
@@ -113,11 +114,6 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     Ok(env.close()?)
 }
 
-/// Short enough to type again, and to survive a JSON reader that has only doubles.
-pub(crate) fn short_seed() -> Result<u64, getrandom::Error> {
-    getrandom::u32().map(u64::from)
-}
-
 fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
     let env = args.env.open(&args.game)?;
     let centre = (f64::from(env.spec().width / 2), f64::from(env.spec().height / 2));
@@ -190,14 +186,4 @@ fn summary(outcome: &Outcome, step_duration: Duration) -> String {
     format!(
         "{game}, seed {seed}: reward {reward} in {steps} steps ({ending}); {rate:.0} steps/s, {speed:.1}× real time"
     )
-}
-
-/// Those that an adapter gave to `tools.warn`.
-pub(crate) fn show_warnings(log: &[String]) {
-    log.iter().filter(|line| line.starts_with("warning: ")).for_each(|line| eprintln!("{}", printable(line)));
-}
-
-/// A game's text must not steer the terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(|each: char| each.is_control() && !matches!(each, '\n' | '\t'), "\u{fffd}")
 }

@@ -76,7 +76,7 @@ impl Sitting {
     }
 
     pub(crate) fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        let seed = seed.map_or_else(crate::run::short_seed, Ok)?;
+        let seed = seed.map_or_else(crate::flags::short_seed, Ok)?;
         self.start(|env| env.reset(Some(seed)))
     }
 

@@ -1,5 +1,7 @@
 """Games as dm_env `Environment`s."""
 
+from abc import abstractmethod
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,7 +15,38 @@ from .task import Player, Task, draw_seed
 from .tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
 
 
-class DmEnv(dm_env.Environment):
+class _Episodes(dm_env.Environment):
+    """A step after the end, or after a fault, resets."""
+
+    _remake: Callable[[], "_Episodes"]
+    _current: dm_env.TimeStep | None = None
+
+    @abstractmethod
+    def _start(self) -> Any: ...
+
+    @abstractmethod
+    def _advance(self, action: Any) -> dm_env.TimeStep: ...
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
+
+    def reset(self) -> dm_env.TimeStep:
+        self._current = None
+        self._current = dm_env.restart(self._start())
+        return self._current
+
+    def step(self, action: Any) -> dm_env.TimeStep:
+        if self._current is None or self._current.last():
+            return self.reset()
+        try:
+            self._current = self._advance(action)
+        except BaseException as error:
+            self._current = self._current if isinstance(error, InvalidError) else None
+            raise
+        return self._current
+
+
+class DmEnv(_Episodes):
     """docs/python.md lists the keywords. `seed` is the first episode's, and decides the later ones'."""
 
     def __init__(self, name: str, seed: int | None = None, **keywords: Any) -> None:
@@ -23,27 +56,14 @@ class DmEnv(dm_env.Environment):
             raise InvalidError("dm_env has no spec for a JSON state; use obs_type='pixels'")
         self._first_seed = None if seed is None else seed_of(seed)
         self._generator = np.random.default_rng(self._first_seed)
-        self._needs_reset = True
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._remake, ()
-
-    def reset(self) -> dm_env.TimeStep:
+    def _start(self) -> Any:
         seed = draw_seed(self._generator) if self._first_seed is None else self._first_seed
-        self._first_seed, self._needs_reset = None, True
-        observation = self._player.reset(seed)
-        self._needs_reset = False
-        return dm_env.restart(observation)
+        self._first_seed = None
+        return self._player.reset(seed)
 
-    def step(self, action: Any) -> dm_env.TimeStep:
-        if self._needs_reset:
-            return self.reset()
-        try:
-            observation, reward, terminated, truncated = self._player.step(action)
-        except BaseException as error:
-            self._needs_reset = not isinstance(error, InvalidError)
-            raise
-        self._needs_reset = terminated or truncated
+    def _advance(self, action: Any) -> dm_env.TimeStep:
+        observation, reward, terminated, truncated = self._player.step(action)
         make = dm_env.termination if terminated else dm_env.truncation if truncated else dm_env.transition
         return make(reward, observation)
 
@@ -62,32 +82,19 @@ class DmEnv(dm_env.Environment):
         self._player.handle.close()
 
 
-class TicTacToeDmEnv(dm_env.Environment):
+class TicTacToeDmEnv(_Episodes):
     """Tic-Tac-Toe with its board as the observation. It takes the keywords of `Env`."""
 
     def __init__(self, **keywords: Any) -> None:
         self._remake = partial(type(self), **keywords)
         self._board = Board(**keywords)
-        self._current: dm_env.TimeStep | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._remake, ()
+    def _start(self) -> Any:
+        return self._board.reset()
 
-    def reset(self) -> dm_env.TimeStep:
-        self._current = None
-        self._current = dm_env.restart(self._board.reset())
-        return self._current
-
-    def step(self, action: Any) -> dm_env.TimeStep:
-        if self._current is None or self._current.last():
-            return self.reset()
-        try:
-            board, reward, is_over = self._board.mark(action)
-        except BaseException as error:
-            self._current = self._current if isinstance(error, InvalidError) else None
-            raise
-        self._current = (dm_env.termination if is_over else dm_env.transition)(reward, board)
-        return self._current
+    def _advance(self, action: Any) -> dm_env.TimeStep:
+        board, reward, is_over = self._board.mark(action)
+        return (dm_env.termination if is_over else dm_env.transition)(reward, board)
 
     def current_time_step(self) -> dm_env.TimeStep | None:
         """What `reset` or `step` last returned, while its episode stands."""

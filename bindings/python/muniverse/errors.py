@@ -63,6 +63,9 @@ class FaultError(CallError):
 class GameError(FaultError):
     """The game's files or adapter are broken."""
 
+    refusal: str | None = None
+    """What the adapter's `init` threw, as it does to refuse an option."""
+
 
 class GameTimeoutError(FaultError, TimeoutError):
     """The page did not answer in time."""

@@ -24,7 +24,6 @@ Infos = dict[str, dict[str, Any]]
 
 KEYS = ("Space", "ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp")
 RESET_OPTIONS = ("custom_board", "config_path", "config", "map_size")
-REFUSAL = "init() failed: "
 
 
 class CaptureTheFlag(ParallelEnv, EzPickle):
@@ -158,7 +157,7 @@ def _first_state(env: Env) -> dict[str, Any]:
     try:
         env.reset(0)
     except GameError as error:
-        if REFUSAL not in str(error):
+        if error.refusal is None:
             raise
-        raise InvalidError(str(error).partition(REFUSAL)[2]) from None
+        raise InvalidError(error.refusal) from None
     return dict(env.state())

@@ -53,23 +53,29 @@ class Recording:
 
     @property
     def is_finished(self) -> bool:
+        """Whether its writer finished it."""
         return self._native.is_finished()
 
     @property
     def num_obs(self) -> int:
+        """How many frames it has."""
         return self._native.num_obs()
 
     @property
     def num_steps(self) -> int:
+        """How many steps it has."""
         return self._native.num_steps()
 
     def steps(self) -> list[RecordedStep]:
+        """Every step, in order."""
         return [self.read_step(index) for index in range(self.num_steps)]
 
     def read_step(self, index: int) -> RecordedStep:
+        """One step, counted from 0."""
         return RecordedStep(*self._native.read_step(whole("the index", index, 0, _MAX_INDEX)))
 
     def read_obs(self, index: int) -> NDArray[np.uint8]:
+        """One frame, counted from 0."""
         return self._native.read_obs(whole("the index", index, 0, _MAX_INDEX))
 
     def steps_before_obs(self, index: int) -> int | None:
@@ -77,9 +83,11 @@ class Recording:
         return self._native.steps_before_obs(whole("the index", index, 0, _MAX_INDEX))
 
     def write_step(self, step: RecordedStep) -> None:
+        """Adds a step."""
         self._native.write_step((step.seconds, notations(step.events), step.reward, step.done, step.truncated))
 
     def write_obs(self, frame: NDArray[np.uint8]) -> None:
+        """Adds a frame of height × width × 3, or × 1."""
         if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8 or frame.ndim != 3:
             raise InvalidError("a frame must be a uint8 array of height × width × 3, or × 1")
         self._native.write_obs(frame)

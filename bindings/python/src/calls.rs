@@ -27,6 +27,9 @@ pub(crate) fn exception(error: Error) -> PyErr {
     };
     let made = Python::attach(|py| {
         let instance = py.import("muniverse.errors")?.call_method1(class_name(cause), (error.to_string(),))?;
+        if let Some(refusal) = cause.refusal() {
+            instance.setattr("refusal", refusal)?;
+        }
         instance.setattr("slot", slot).map(|()| PyErr::from_value(instance))
     });
     made.unwrap_or_else(|other| other)

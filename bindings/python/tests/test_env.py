@@ -152,7 +152,7 @@ def test_the_package_works_without_gymnasium():
 
 def test_the_readme_s_and_the_manual_s_examples_run(tmp_path):
     root = Path(__file__).parents[3]
-    for page in ("README.md", "docs/python.md", "docs/classic/capture-the-flag.md"):
+    for page in ("README.md", "docs/python.md", "docs/miniwob.md", "docs/classic/capture-the-flag.md"):
         examples = [part.split("```")[0] for part in (root / page).read_text().split("```python\n")[1:]]
         runnable = "\n".join(example for example in examples if "stable_baselines3" not in example)
         assert runnable

@@ -14,7 +14,7 @@ use muniverse::{Env, EnvSpec, Options, Recording};
 use self::trial::Trial;
 use crate::flags::EnvFlags;
 use crate::inspector::with_inspector;
-use crate::run::printable;
+use crate::terminal::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -74,7 +74,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 /// An error if the game cannot even be reset, which every check would say again.
 fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Error)>> {
     // Observation options would hide what the checks look for.
-    let plain = Options { games_dir: None, size: None, grayscale: false, compression: false, ..args.env.options() };
+    let plain = Options { size: None, grayscale: false, compression: false, ..args.env.options() };
     let options = with_inspector(plain);
     let mut subject =
         Subject { env: Env::with_options(spec.clone(), options.clone())?, options, trial: Trial::random(spec) };

@@ -11,7 +11,8 @@ use muniverse_agents::ctf::{Dice, Policy, PolicyError, Roomba, State, Team, orde
 
 use super::tally::Tally;
 use super::{Args, OwnPolicies};
-use crate::run::show_warnings;
+use crate::flags::short_seed;
+use crate::terminal::show_warnings;
 
 const GAME: &str = "CaptureTheFlag-v0";
 
@@ -29,7 +30,7 @@ pub(super) fn play(
     // One browser's main thread would hold up the others' resets.
     let options = Options { share_browser: args.cores == 1, ..args.options()? };
     let spec = args.env.catalogue.find(GAME)?;
-    let first_seed = args.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+    let first_seed = args.seed.map_or_else(short_seed, Ok)?;
     let (started, taken, warnings) = (Instant::now(), AtomicU64::new(0), Once::new());
     let work = |results: &mpsc::Sender<Result<State>>| -> Result<()> {
         let mut env = Env::with_options(spec.clone(), options.clone())?;
@@ -84,8 +85,7 @@ fn episode(env: &mut Env, args: &Args, own_policies: &OwnPolicies, seed: u64) ->
 
 /// The page names a line or a key, but does not know the file.
 fn naming_files(error: Error, args: &Args) -> Error {
-    let Error::Game { problem, .. } = &error else { return error };
-    let Some(problem) = problem.strip_prefix("init() failed: ") else { return error };
+    let Some(problem) = error.refusal() else { return error };
     let files = [("board ", &args.custom_board), ("config ", &args.config_path)];
     let file = files.into_iter().find_map(|(option, file)| file.as_ref().filter(|_| problem.starts_with(option)));
     Error::Invalid(file.map_or(problem.into(), |file| format!("{problem} (reading {})", file.display())))

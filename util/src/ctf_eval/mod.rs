@@ -111,7 +111,7 @@ impl Args {
                 keys.insert(key.into(), value.into());
             }
         }
-        Ok(Options { games_dir: None, ..options })
+        Ok(options)
     }
 }
 

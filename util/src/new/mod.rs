@@ -18,7 +18,7 @@ use tempfile::TempDir;
 use self::draft::Draft;
 use crate::flags::EnvFlags;
 use crate::inspector::{ask, with_inspector};
-use crate::run::printable;
+use crate::terminal::printable;
 
 const DEFAULT_GAMES_DIR: &str = "my-games";
 /// The window in which the game is first looked at.
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let stem = args.name.rsplit_once("-v").filter(|(_, version)| is_version(version)).map(|(stem, _)| stem);
     let name = if stem.is_some() { args.name.clone() } else { format!("{}-v0", args.name) };
     EnvSpec::new(&name, 1, 1).check().map_err(|bad| anyhow::anyhow!("{bad}"))?;
-    let options = args.env.options();
+    let options = args.env.options_with_folder();
     let games_dir = options.games_dir.clone().unwrap_or(DEFAULT_GAMES_DIR.into());
     let folder = games_dir.join(name.strip_suffix("-v0").unwrap_or(&name).to_lowercase());
     ensure!(!folder.exists(), "{} exists already; choose another name or `--games-dir`", folder.display());

@@ -50,7 +50,7 @@ impl Drawing {
                 let next = Some(replay.step_number() + 1).filter(|next| *next <= wanted);
                 (replay, next.unwrap_or(0))
             }
-            None => (crate::replay::open_quietly(Arc::clone(&self.recording), flags.options())?, 0),
+            None => (crate::replay::open_quietly(Arc::clone(&self.recording), flags.options_with_folder())?, 0),
         };
         self.differences = replay.differences().to_vec();
         // Stepping back a little is common, and would otherwise cost the whole way from the start.

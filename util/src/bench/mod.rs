@@ -1,5 +1,8 @@
 //! `muniverse bench`. A step is input, one step of game time, the score and an observation.
 
+mod recording;
+mod vector;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -9,7 +12,7 @@ use muniverse_agents::{Agent, Random, View};
 use serde::Serialize;
 
 use crate::flags::{EnvFlags, parse_seconds};
-use crate::{bench_recording, bench_vector, processes};
+use crate::processes;
 
 const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
 pub(crate) const WARM_UP_STEPS: usize = 100;
@@ -79,10 +82,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     // Wrong names and downloads come first, outside the timings.
     args.games.iter().try_for_each(|game| args.env.open(game).map(drop))?;
     if args.recording {
-        return args.games.iter().try_for_each(|game| bench_recording::run(game, args, out));
+        return args.games.iter().try_for_each(|game| recording::run(game, args, out));
     }
     if let Some(count) = args.envs {
-        return args.games.iter().try_for_each(|game| bench_vector::run(game, count, args, out));
+        return args.games.iter().try_for_each(|game| vector::run(game, count, args, out));
     }
     for game in &args.games {
         let figures = measure(game, args)?;
@@ -188,10 +191,8 @@ fn step_rate(env: &mut Env, length: Duration) -> Result<(f64, BTreeMap<String, f
 }
 
 fn add_parts(parts: &mut BTreeMap<String, f64>, profile: Profile) {
-    let Profile { game, drawing, readback, coding, screenshot, transport, .. } = profile;
-    let names = ["game", "drawing", "readback", "coding", "screenshot", "transport"];
-    for (name, millis) in names.into_iter().zip([game, drawing, readback, coding, screenshot, transport]) {
-        *parts.entry(name.into()).or_default() += millis;
+    for (name, millis) in serde_json::json!(profile).as_object().into_iter().flatten() {
+        *parts.entry(name.clone()).or_default() += millis.as_f64().unwrap_or_default();
     }
 }
 
