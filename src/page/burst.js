@@ -10,6 +10,8 @@ export class Burst {
   /** @type {(() => void) | null} */
   #resume = null;
   #ping;
+  /** Whether the listeners of an event are about to be called anyway. */
+  #isAboutToBegin = false;
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
@@ -19,13 +21,13 @@ export class Burst {
   }
 
   /**
-   * Makes each of a socket's messages a burst already, which spares a step one task.
+   * Lets a burst begin within each of a socket's messages, which spares a step one task.
    * @param {WebSocket} socket
    * @param {(event: MessageEvent) => void} hear
    */
   rideOn(socket, hear) {
     socket.addEventListener("message", (event) => {
-      this.active = true;
+      this.#isAboutToBegin = true;
       hear(event);
     });
     this.#listenTo(socket);
@@ -37,6 +39,7 @@ export class Burst {
       source.addEventListener("message", (event) => {
         const resume = this.#resume;
         this.#resume = null;
+        this.#isAboutToBegin = false;
         this.active = resume !== null && left > 0;
         if (resume) resume();
         else event.stopImmediatePropagation();
@@ -45,7 +48,7 @@ export class Burst {
   }
 
   begin() {
-    this.#ping(null);
+    if (!this.#isAboutToBegin) this.#ping(null);
     return this.next();
   }
 
