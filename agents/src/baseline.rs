@@ -4,12 +4,15 @@ use muniverse::{EnvSpec, Error, Result};
 
 use crate::ctf::{Commander, Dice, Roomba};
 use crate::sa1::Policy;
-use crate::{Agent, ButtonPresser, Perfect, Random, RingMover};
+use crate::{Agent, ButtonPresser, Perfect, Random, RandomMover, RingMover};
 
 type Make = fn(&EnvSpec, u64) -> Box<dyn Agent>;
+/// By name. The first is the baseline.
+type Policies = &'static [(&'static str, Make)];
 
-/// Each game's policies. The first is its baseline.
-const GAMES: [(&str, &[(&str, Make)]); 4] = [
+const FAMILIES: [(&str, Policies); 1] = [("jocly", &[("random", |_, seed| Box::new(RandomMover::new(seed)))])];
+
+const GAMES: [(&str, Policies); 4] = [
     (
         "ButtonsAndDoors-v0",
         &[
@@ -35,7 +38,7 @@ const GAMES: [(&str, &[(&str, Make)]); 4] = [
     ),
 ];
 
-/// The agent for one episode of a built-in game or of a variant of it, with its first policy or a named one.
+/// The agent for one episode of a classic game, a variant of one, or a Jocly game, with its first policy or a named one.
 ///
 /// ```
 /// use muniverse::{Env, spec_for_name};
@@ -53,8 +56,10 @@ const GAMES: [(&str, &[(&str, Make)]); 4] = [
 /// ```
 pub fn baseline(spec: &EnvSpec, policy: Option<&str>, seed: u64) -> Result<Box<dyn Agent>> {
     let base = spec.variant_of.as_ref().unwrap_or(&spec.name);
-    let Some((_, policies)) = GAMES.iter().find(|(game, _)| game == base) else {
-        let games = GAMES.map(|(game, _)| game).join(", ");
+    let of_family = || FAMILIES.iter().find(|(family, _)| spec.family.as_deref() == Some(family));
+    let Some((_, policies)) = GAMES.iter().find(|(game, _)| game == base).or_else(of_family) else {
+        let families = FAMILIES.map(|(family, _)| format!("the {family} family")).join(", ");
+        let games = format!("{}, and {families}", GAMES.map(|(game, _)| game).join(", "));
         return Err(Error::Invalid(format!("{} has no baseline agent; these games have one: {games}", spec.name)));
     };
     let wanted = policy.unwrap_or(policies[0].0);

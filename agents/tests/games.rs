@@ -1,9 +1,10 @@
 //! Agents and the registered games.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use muniverse::{Env, EnvSpec, Event, env_specs, spec_for_name};
-use muniverse_agents::{Agent, Random, View};
+use muniverse_agents::{Agent, Random, View, baseline};
 
 const SAMPLE_STEPS: usize = 40;
 /// Blending a translucent canvas over its background may round the other way.
@@ -67,4 +68,25 @@ fn the_random_agent_follows_its_seed_and_holds_only_the_spec_s_actions() {
         actions.iter_mut().for_each(|keys| keys.sort());
         assert_eq!(combinations, actions.into_iter().collect(), "{}", spec.name);
     }
+}
+
+#[test]
+fn jocly_s_baseline_plays_a_legal_move_each_step_and_follows_its_seed() {
+    let mut env = Env::new(spec_for_name("JoclyKidsDraughts-v0").unwrap()).unwrap();
+    let mut history = |seed| {
+        let mut agent = baseline(env.spec(), None, seed).unwrap();
+        env.reset(Some(0)).unwrap();
+        let mut state = env.state().unwrap();
+        while state["result"].is_null() {
+            let turn = state["history"].as_array().unwrap().len();
+            // Only input advances these games.
+            let step = env.step(Duration::ZERO, &agent.act(&View::of_state(&state))).unwrap();
+            let before = std::mem::replace(&mut state, env.state().unwrap());
+            assert!(before["moves"].as_array().unwrap().iter().any(|legal| legal["name"] == state["history"][turn]));
+            assert_eq!(step.done, !state["result"].is_null());
+        }
+        state["history"].clone()
+    };
+    let first = history(1);
+    assert!(first == history(1) && first != history(2));
 }

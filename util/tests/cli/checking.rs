@@ -9,9 +9,10 @@ use tempfile::TempDir;
 use crate::{fails_saying, muniverse, succeeds};
 
 /// `make check-games` checks them all.
-const SAMPLE: [&str; 21] = [
+const SAMPLE: [&str; 22] = [
     "BasicTetris-v0",
     "Game2048-v0",
+    "JoclySpline-v0",
     "LeftRightSpace-v0",
     "LittleFlappy-v0",
     "LittleSliding-v0",
