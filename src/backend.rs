@@ -12,6 +12,8 @@ use crate::{Backend, Error, Options, Result};
 
 /// A short `timeout` is meant for steps; a browser on a busy machine may need this long to start.
 const MIN_LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
+/// The first with `Uint8Array.fromBase64`, which the page's runtime calls.
+const OLDEST_CHROME: u32 = 140;
 
 /// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else the
 /// [fetched one](fetched_browser), else Chrome or Chromium.
@@ -83,13 +85,14 @@ impl Place {
 
     pub(crate) fn launch(&self, timeout: Duration) -> Result<Launched> {
         let (patience, started) = (timeout.max(MIN_LAUNCH_PATIENCE), Instant::now());
-        match self.launch_once(timeout, patience) {
+        let launched = match self.launch_once(timeout, patience) {
             // Chrome crashes at about one start in a few hundred.
             Err(Error::Launch(_)) if !matches!(self, Self::Attached { .. }) && started.elapsed() < patience => {
                 self.launch_once(timeout, patience)
             }
             launched => launched,
-        }
+        }?;
+        check_age(launched.browser.product()).map(|()| launched)
     }
 
     fn launch_once(&self, timeout: Duration, patience: Duration) -> Result<Launched> {
@@ -132,10 +135,36 @@ fn launch_in_docker(engine: &Arc<Engine>, custom_image: Option<&str>, patience: 
     Ok(Launched { browser, docker: Some(InDocker { container, image_id, _socket_folder: socket_folder }), proxy })
 }
 
+/// In an older browser the runtime would not start, and each reset would only time out.
+fn check_age(product: &str) -> Result<()> {
+    match product.split(['/', '.']).nth(1).and_then(|major| major.parse::<u32>().ok()) {
+        Some(major) if major < OLDEST_CHROME => Err(Error::Launch(format!(
+            "the browser is {product}, and μniverse needs version {OLDEST_CHROME} or later; update it, or run `muniverse doctor --fetch-browser`"
+        ))),
+        _ => Ok(()),
+    }
+}
+
 fn server_failed(error: std::io::Error) -> Error {
     Error::Launch(format!("the game server did not start: {error}"))
 }
 
 fn browser_failed(error: muniverse_chrome::Error) -> Error {
     Error::Launch(error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check_age;
+
+    #[test]
+    fn a_browser_that_is_too_old_is_named() {
+        for product in ["HeadlessChrome/139.0.7258.5", "Chrome/99.0.4844.51"] {
+            let message = check_age(product).unwrap_err().to_string();
+            assert!(message.contains(product) && message.contains("version 140 or later"), "{message}");
+        }
+        for product in ["HeadlessChrome/140.0.7339.80", "Edg/1000.0.1.2", "Unnumbered"] {
+            assert!(check_age(product).is_ok(), "{product}");
+        }
+    }
 }
