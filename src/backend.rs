@@ -139,7 +139,7 @@ fn launch_in_docker(engine: &Arc<Engine>, custom_image: Option<&str>, patience: 
 fn check_age(product: &str) -> Result<()> {
     match product.split(['/', '.']).nth(1).and_then(|major| major.parse::<u32>().ok()) {
         Some(major) if major < OLDEST_CHROME => Err(Error::Launch(format!(
-            "the browser is {product}, and μniverse needs version {OLDEST_CHROME} or later; update it, or run `muniverse doctor --fetch-browser`"
+            "the browser is {product}, and μniverse needs version {OLDEST_CHROME} or later; update it"
         ))),
         _ => Ok(()),
     }

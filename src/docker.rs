@@ -5,7 +5,7 @@ pub use muniverse_container::{LABEL, image_name};
 
 use crate::Result;
 
-/// The release of the engine that `DOCKER_HOST` names, or else of the local one.
+/// The release of the engine that the `docker` command would use.
 pub fn engine_version() -> Result<String> {
     Ok(Engine::connect()?.version().to_owned())
 }

@@ -13,7 +13,12 @@ const SWITCHES: &[&str] = &[
     "--disable-breakpad",
     "--disable-extensions",
     "--no-first-run",
+    // The headless shell reads the first, and full Chrome the second.
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    // The desktop's keyring would ask for a password.
+    "--password-store=basic",
+    "--use-mock-keychain",
     // Frames happen when we ask, and are complete.
     "--enable-begin-frame-control",
     "--run-all-compositor-stages-before-draw",

@@ -50,6 +50,8 @@ impl Process {
         let child = Command::new(program)
             .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox, gpu))
             .env("TMPDIR", scratch.path())
+            // On Linux this, and not `--lang`, decides the labels on the browser's own controls.
+            .env("LANGUAGE", "en_US")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(scratch.path().join(OUTPUT))?)

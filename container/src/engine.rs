@@ -1,4 +1,5 @@
 use std::future::Future;
+use std::process::Command;
 use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 
@@ -9,11 +10,12 @@ use crate::Error;
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
 
-/// A connection to the engine that `DOCKER_HOST` names, or else to the local one.
+/// A connection to the engine that the `docker` command would use.
 pub struct Engine {
     pub(crate) docker: Docker,
     pub(crate) background: Background,
     version: String,
+    is_local: bool,
 }
 
 /// A runtime of our own, which callers wait on without entering it.
@@ -51,13 +53,15 @@ impl Engine {
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         let runtime = builder.worker_threads(1).thread_name("muniverse-docker").enable_all().build();
         let background = Background(Some(runtime.map_err(Error::while_trying("start its client"))?));
-        let connected = background.run(CONNECT_PATIENCE, async {
-            let docker = Docker::connect_with_defaults()?.negotiate_version().await?;
+        let address = engine_address();
+        let is_local = address.starts_with("unix://");
+        let connected = background.run(CONNECT_PATIENCE, async move {
+            let docker = Docker::connect_with_host(&address)?.negotiate_version().await?;
             Ok::<_, bollard::errors::Error>((docker.version().await?.version.unwrap_or_default(), docker))
         });
         let connected = connected.ok_or_else(|| Error::Unreachable(format!("nothing in {CONNECT_PATIENCE:?}")))?;
         let (version, docker) = connected.map_err(|error| Error::Unreachable(with_causes(&error)))?;
-        Ok(Self { docker, background, version })
+        Ok(Self { docker, background, version, is_local })
     }
 
     /// The engine's release, such as `20.10.24`.
@@ -67,7 +71,7 @@ impl Engine {
 
     /// Whether it could share a file with us. It may still run in a virtual machine that cannot.
     pub fn is_local(&self) -> bool {
-        !std::env::var("DOCKER_HOST").is_ok_and(|host| !host.starts_with("unix://"))
+        self.is_local
     }
 
     pub(crate) fn run<T: Send + 'static>(
@@ -80,6 +84,17 @@ impl Engine {
             .run(patience, work)
             .ok_or_else(|| Error::Failed(format!("Docker did not {action} within {patience:?}")))?
     }
+}
+
+/// Docker Desktop, Colima and rootless Docker name their sockets only in a context, which bollard does not read.
+fn engine_address() -> String {
+    let of_context = || {
+        let arguments = ["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"];
+        let output = Command::new("docker").args(arguments).output().ok().filter(|output| output.status.success())?;
+        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    let chosen = std::env::var("DOCKER_HOST").ok().filter(|address| !address.is_empty());
+    chosen.or_else(of_context).unwrap_or_else(|| "unix:///var/run/docker.sock".into())
 }
 
 /// The outer error says only "client error"; "permission denied" is further down.

@@ -20,7 +20,10 @@ const AS_COMMITTED: &str = "* -export-ignore -export-subst -text -filter -ident 
 pub fn registry_client(registry: Registry) -> (&'static [&'static str], &'static str) {
     match registry {
         Registry::Npm => (&["npm"], "install Node.js (Debian and Ubuntu: `apt-get install npm`)"),
-        Registry::Pypi => (&["python3", "-m", "pip"], "install pip (Debian and Ubuntu: `apt-get install python3-pip`)"),
+        Registry::Pypi => (
+            &["python3", "-m", "pip"],
+            "install pip (Debian and Ubuntu: `apt-get install python3-pip`; in uv's environments: `uv pip install pip`)",
+        ),
         Registry::Git => (&["git"], "install git (Debian and Ubuntu: `apt-get install git`)"),
         _ => (&["apt-get"], "it exists only on Debian and its relatives; copy the cache from such a machine"),
     }
@@ -32,7 +35,11 @@ pub(super) fn download(Package { registry, package, version, .. }: &Package, wor
     fs::create_dir(&folder).map_err(|error| error.to_string())?;
     let run = |arguments: &[&str]| run_client(*registry, arguments, &folder, &work.join("client.log"));
     match registry {
-        Registry::Npm => run(&["pack", "--ignore-scripts", "--loglevel=error", &format!("{package}@{version}")])?,
+        Registry::Npm => {
+            // The last two overrule settings that the user meant for packages of their own.
+            let flags = ["pack", "--ignore-scripts", "--loglevel=error", "--pack-destination=.", "--dry-run=false"];
+            run(&[&flags[..], &[&format!("{package}@{version}")]].concat())?;
+        }
         Registry::Pypi => {
             let flags = ["download", "--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"];
             run(&[&flags[..], &["--no-input", &format!("{package}=={version}")]].concat())?;
@@ -46,7 +53,8 @@ pub(super) fn download(Package { registry, package, version, .. }: &Package, wor
             written.map_err(|error| error.to_string())?;
             git(&["archive", "--output=files.tar", version])?;
         }
-        _ => run(&["download", &format!("{package}={version}")])?,
+        _ => run(&["download", &format!("{package}={version}")])
+            .map_err(|error| format!("{error}\nIt needs `apt-get update` on a release that has this version."))?,
     }
     let archive = fs::read_dir(&folder).into_iter().flatten().flatten().next();
     archive.map(|entry| entry.path()).ok_or_else(|| "its client downloaded nothing".into())
@@ -56,10 +64,11 @@ fn run_client(registry: Registry, arguments: &[&str], folder: &Path, log: &Path)
     let (client, how_to_get) = registry_client(registry);
     let (client_name, stderr) = (client.join(" "), File::create(log).map_err(|error| error.to_string())?);
     let mut command = Command::new(client[0]);
-    command.args(&client[1..]).args(arguments).current_dir(folder);
+    command.args(&client[1..]).args(arguments).current_dir(folder).env("PIP_REQUIRE_VIRTUALENV", "0");
+    let not_found = || format!("`{client_name}` was not found; {how_to_get}");
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr).spawn().map_err(|error| {
         match error.kind() {
-            ErrorKind::NotFound => format!("`{client_name}` was not found; {how_to_get}"),
+            ErrorKind::NotFound => not_found(),
             _ => format!("`{client_name}` did not start: {error}"),
         }
     })?;
@@ -72,6 +81,9 @@ fn run_client(registry: Registry, arguments: &[&str], folder: &Path, log: &Path)
     }
     let said = fs::read(log).unwrap_or_default();
     let said = String::from_utf8_lossy(&said);
+    if said.contains("No module named pip") {
+        return Err(not_found());
+    }
     let lines: Vec<&str> = said.lines().take(QUOTED_LINES).collect();
     Err(format!(
         "`{client_name}` failed ({status}); check the network and its settings. It said:\n{}",

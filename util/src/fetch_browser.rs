@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chromiumoxide_fetcher::{BrowserFetcher, BrowserFetcherOptions, BrowserHost, BrowserKind};
+use muniverse::{Env, Options};
 
 /// For about 120 MB.
 const PATIENCE: Duration = Duration::from_secs(1800);
 
-/// Takes the current stable version, and returns the program. An earlier one stays until the new one is whole.
+/// Takes the current stable version, and returns the program. An earlier one stays until the new one has started.
 pub(crate) fn fetch_browser(mirror: Option<&str>) -> Result<PathBuf> {
     let program = muniverse::fetched_browser()?;
     let home = program.parent().expect("it is in a folder of the cache");
@@ -32,6 +33,10 @@ pub(crate) fn fetch_browser(mirror: Option<&str>) -> Result<PathBuf> {
 
     let unpacked = fetched.executable_path.parent().filter(|_| fetched.executable_path.is_file());
     let unpacked = unpacked.context("the download holds no headless shell")?;
+    // It would take the place of an installed Chrome, which on Ubuntu is the only one that may use its sandbox.
+    let options = Options { browser: Some(fetched.executable_path.clone()), ..Options::default() };
+    Env::with_options(muniverse::spec_for_name("ProbeCanvas-v0")?, options)
+        .context("the downloaded headless shell does not start here, so it was not kept")?;
     if home.exists() {
         fs::rename(home, staging.path().join("earlier"))?;
     }

@@ -9,13 +9,17 @@ use zip::write::SimpleFileOptions;
 
 use crate::{fails_saying, muniverse, succeeds};
 
-fn archive() -> Vec<u8> {
+fn archive_of(script: &str) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let executable = SimpleFileOptions::default().unix_permissions(0o755);
     zip.start_file("chrome-headless-shell-linux64/chrome-headless-shell", executable).unwrap();
-    let (path, installed) = (std::env::var("PATH").unwrap(), muniverse::find_browser().unwrap());
-    write!(zip, "#!/bin/sh\nPATH='{path}' exec {installed:?} \"$@\"\n").unwrap();
+    write!(zip, "#!/bin/sh\n{script}\n").unwrap();
     zip.finish().unwrap().into_inner()
+}
+
+fn archive() -> Vec<u8> {
+    let (path, installed) = (std::env::var("PATH").unwrap(), muniverse::find_browser().unwrap());
+    archive_of(&format!("PATH='{path}' exec {installed:?} \"$@\""))
 }
 
 fn mirror(archive: Vec<u8>) -> String {
@@ -53,6 +57,7 @@ fn a_fetched_browser_plays_and_outlasts_a_failed_download() {
         assert_eq!(succeeds(&mut fetch(archive())).trim(), program.to_str().unwrap());
     }
     fails_saying(&mut fetch(archive()[..100].to_vec()), &["cannot download a headless shell"]);
+    fails_saying(&mut fetch(archive_of("echo No usable sandbox >&2")), &["was not kept", "No usable sandbox"]);
     assert!(succeeds(&mut command("run ProbeDom-v0 --steps 2 --backend local")).contains("in 2 steps"));
     assert_eq!(cache.path().read_dir().unwrap().count(), 1);
 }

@@ -40,7 +40,20 @@ fn the_image_builds_and_a_remote_engine_gives_the_same_digest() {
     }
     assert!(succeeds(&mut muniverse("image build")).contains(&muniverse::docker::image_id().unwrap().unwrap()));
     let in_docker = || muniverse(&format!("{RUN} --backend docker"));
-    assert_eq!(succeeds(in_docker().env("DOCKER_HOST", engine_over_tcp())), succeeds(&mut in_docker()));
+    // As Docker Desktop does, a context names the engine.
+    let settings = TempDir::new().unwrap();
+    let docker = |arguments: &str| {
+        succeeds(Command::new("docker").args(arguments.split(' ')).env("DOCKER_CONFIG", settings.path()));
+    };
+    docker(&format!("context create remote --docker host={}", engine_over_tcp()));
+    docker("context create absent --docker host=unix:///absent.sock");
+    let in_context = |name: &str| {
+        let mut command = in_docker();
+        command.env("DOCKER_CONFIG", settings.path()).env("DOCKER_CONTEXT", name).env("DOCKER_HOST", "");
+        command
+    };
+    assert_eq!(succeeds(&mut in_context("remote")), succeeds(&mut in_docker()));
+    fails_saying(&mut in_context("absent"), &["no Docker engine answers", "/absent.sock"]);
 }
 
 #[test]

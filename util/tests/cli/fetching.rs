@@ -45,6 +45,9 @@ impl Setup {
         command.current_dir(&self.root).env("MUNIVERSE_CACHE", "cache");
         command.env("PIP_NO_INDEX", "1").env("PIP_FIND_LINKS", self.root.path());
         command.env("npm_config_cache", self.root.path().join("npm")).env("npm_config_update_notifier", "false");
+        // Settings that users keep for their own packages.
+        command.env("PIP_REQUIRE_VIRTUALENV", "1").env("npm_config_dry_run", "true");
+        command.env("npm_config_pack_destination", self.root.path());
         command
     }
 
@@ -141,6 +144,9 @@ fn a_missing_client_is_named() {
     for (registry, client) in [("npm", "`npm`"), ("pypi", "`python3 -m pip`"), ("debian", "`apt-get`")] {
         fails_saying(Setup::new(registry, b"").command("fetch").env("PATH", "/absent"), &[client, "was not found"]);
     }
+    let setup = Setup::new("pypi", b"");
+    succeeds(Command::new("python3").args(["-m", "venv", "--without-pip", "venv"]).current_dir(&setup.root));
+    fails_saying(setup.command("fetch").env("PATH", setup.root.path().join("venv/bin")), &["uv pip install pip"]);
 }
 
 #[test]
