@@ -5,6 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
+/// The runtime keeps its own hold on these, since a game may have a `Map`, `Node` or `Promise` of its own.
+const BUILT_INS: &str = "AnimationEvent, AnimationPlaybackEvent, Array, ArrayBuffer, Boolean, CloseEvent, DataView, Error, \
+    ErrorEvent, Event, Image, JSON, Map, Math, MessageEvent, Node, Number, Object, OffscreenCanvas, Promise, Proxy, \
+    RangeError, Reflect, Set, String, Symbol, TextEncoder, TransitionEvent, Uint8Array, VideoFrame, WeakMap, WeakRef, \
+    WeakSet, WebAssembly, getComputedStyle";
+
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=games");
     println!("cargo::rerun-if-changed=src/page");
@@ -22,7 +28,7 @@ fn generate(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     muniverse_codegen::write_registry(Path::new("games"), out_dir)?;
     fs::write(out_dir.join("delta.wasm"), wat::parse_file("src/page/delta.wat")?)?;
     for entry in ["main.js", "worker.js"] {
-        let mut bundle = String::new();
+        let mut bundle = format!("const {{ {BUILT_INS} }} = globalThis;\n");
         append_module(entry, &mut Vec::new(), &mut bundle)?;
         fs::write(out_dir.join(entry), bundle)?;
     }

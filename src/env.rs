@@ -15,7 +15,6 @@ use crate::host::Host;
 use crate::interrupt::aside;
 use crate::log::Log;
 use crate::opening::{Opening, Spares};
-use crate::visit::Visit;
 use crate::{BrowserInfo, EnvSpec, Error, Event, GameId, Key, Obs, Options, Result, Setup, Snapshot};
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
@@ -127,22 +126,17 @@ impl Env {
             None => self.host.insert(Host::get(&self.game.options, self.browser_number)?).clone(),
         };
         self.game.reload_changed_files()?;
-        let deadline = Instant::now() + self.game.options.timeout;
-        let episode = self
-            .visit(&host, seed, deadline)
-            .and_then(|visit| Episode::start(visit, &self.game.spec, &self.game.options, deadline));
+        // A spare may have been killed, stalled or cut off while it waited.
+        let spare = self.spares.take(&host, &self.game).and_then(|spare| self.load(spare, seed).ok());
+        let episode = spare.map_or_else(|| self.load(Opening::start(&host, &self.game, Some(seed)), seed), Ok);
         self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
         Ok(())
     }
 
-    fn visit(&mut self, host: &Arc<Host>, seed: u64, deadline: Instant) -> Result<Visit, Fault> {
-        let mut finish = |opening: Opening| {
-            self.log = Arc::clone(&opening.log);
-            opening.finish(seed, deadline)
-        };
-        // A spare may have been killed while it waited.
-        let spare = self.spares.take(host, &self.game).and_then(|spare| finish(spare).ok());
-        spare.map_or_else(|| finish(Opening::start(host, &self.game, Some(seed))), Ok)
+    fn load(&mut self, opening: Opening, seed: u64) -> Result<Episode, Fault> {
+        let deadline = Instant::now() + self.game.options.timeout;
+        self.log = Arc::clone(&opening.log);
+        Episode::start(opening.finish(seed, deadline)?, &self.game.spec, &self.game.options, deadline)
     }
 
     /// Whether the browser is fit for use.

@@ -113,7 +113,7 @@ impl Spares {
     pub(crate) fn take(&self, host: &Arc<Host>, game: &Game) -> Option<Opening> {
         let mut spares = self.0.lock().unwrap();
         let spare = spares.extract_if(.., |spare| spare.host.as_ptr() == Arc::as_ptr(host)).next()?;
-        Arc::ptr_eq(&spare.site, &game.site).then_some(spare.opening)
+        spare.site.is_same_as(&game.site).then_some(spare.opening)
     }
 
     pub(crate) fn replenish(&self, host: &Arc<Host>, game: &Game) {

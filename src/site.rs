@@ -102,6 +102,11 @@ impl Site {
         self.stamps != stamps(&self.own, spec)
     }
 
+    /// Whether two openings of one game found the same files.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.stamps == other.stamps
+    }
+
     /// Recordings and snapshots store this, so what goes into it must never change.
     pub(crate) fn content_hash(&self, spec: &EnvSpec) -> &str {
         self.content_hash.get_or_init(|| {

@@ -2,6 +2,8 @@
 // because Chrome then paints every canvas that was drawn to. The browser runs promise callbacks
 // after each listener of one of its own events, so a burst is one event with many listeners.
 
+import { replaceAccessor } from "./patch.js";
+
 const LISTENERS = 256;
 
 export class Burst {
@@ -12,12 +14,21 @@ export class Burst {
   #ping;
   /** Whether the listeners of an event are about to be called anyway. */
   #isAboutToBegin = false;
+  /** @type {Set<EventTarget>} */
+  #sources = new Set();
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
     this.#ping = port1.postMessage.bind(port1);
     this.#listenTo(port2);
     port2.start();
+    // A game's callbacks run within our events, which would show it the host's commands.
+    replaceAccessor(globalThis, "event", (native) => ({
+      get: () => {
+        const event = native.get.call(globalThis);
+        return this.#sources.has(event?.currentTarget) ? undefined : event;
+      },
+    }));
   }
 
   /**
@@ -35,6 +46,7 @@ export class Burst {
 
   /** @param {EventTarget} source */
   #listenTo(source) {
+    this.#sources.add(source);
     for (let left = LISTENERS - 1; left >= 0; left--) {
       source.addEventListener("message", (event) => {
         const resume = this.#resume;

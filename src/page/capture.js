@@ -14,8 +14,6 @@ import { readDrawingBuffer } from "./webgl.js";
  * @typedef {{frame: "screenshot" | "delta" | "bottomUpDelta" | "jpeg", payload?: Uint8Array}} Frame
  */
 
-const NativeVideoFrame = VideoFrame;
-
 export class Capture {
   #config;
   #contexts;
@@ -135,8 +133,7 @@ export class Capture {
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
     if (kind === "2d") return context.getContextAttributes().colorSpace === "srgb" ? this.#read2d(top.canvas) : null;
-    if (kind !== "webgl" || context.isContextLost() || !this.#contexts.drawingBuffers.readsPlainly(context))
-      return null;
+    if (kind !== "webgl" || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
     readDrawingBuffer(context, this.#encoder.pixels);
     // Another process draws, and we wait for it only here.
     this.#stopwatch.lap("drawing");
@@ -149,7 +146,7 @@ export class Capture {
    * @returns {Promise<PixelOrder>}
    */
   async #read2d(canvas) {
-    const frame = new NativeVideoFrame(canvas, { timestamp: 0 });
+    const frame = new VideoFrame(canvas, { timestamp: 0 });
     this.#stopwatch.lap("drawing");
     try {
       await frame.copyTo(this.#encoder.pixels);

@@ -5,6 +5,7 @@ import { replaceMethod, watchMembers } from "./patch.js";
 import { DrawingBuffers } from "./webgl.js";
 
 /** @import { Clock } from "./clock.js" */
+/** @import { Log } from "./log.js" */
 /** @import { Realm } from "./patch.js" */
 
 export class Contexts {
@@ -12,9 +13,12 @@ export class Contexts {
   #byCanvas = new WeakMap();
   drawingBuffers;
 
-  /** @param {Clock} clock */
-  constructor(clock) {
-    this.drawingBuffers = new DrawingBuffers(clock);
+  /**
+   * @param {Clock} clock
+   * @param {Log} log
+   */
+  constructor(clock, log) {
+    this.drawingBuffers = new DrawingBuffers(clock, log);
   }
 
   /** @param {object} canvas */

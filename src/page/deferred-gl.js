@@ -2,8 +2,10 @@
 // frame's first draw on, a context's calls wait in a queue. If the next frame clears the canvas before anything has
 // read it, they are made without the draws, which are nearly all the cost of WebGL in software.
 
+import { describe } from "./log.js";
 import { replaceConstructor, replaceMethod, watchMembers } from "./patch.js";
 
+/** @import { Log } from "./log.js" */
 /** @import { Method, Realm } from "./patch.js" */
 
 /** @typedef {{native: Method, target: object, args: unknown[], isDraw: boolean}} Call */
@@ -22,6 +24,9 @@ const SPOILS = /^(begin(Query|TransformFeedback)|drawBuffers)/;
 const RASTERIZER_DISCARD = 0x8c89;
 const MAX_QUEUE_BYTES = 16 << 20;
 const BYTES_PER_CALL = 128;
+const ARRAY_KINDS = ["", "Float32", "Int8", "Int16", "Int32", "Uint8", "Uint16", "Uint32"];
+/** @type {WeakSet<object>} The prototypes of those. A subclass's `slice` may not copy, as Node's `Buffer` shows. */
+const plainArrays = new WeakSet();
 
 export class DeferredCalls {
   /** Only during a step, whose end makes them all. */
@@ -30,6 +35,12 @@ export class DeferredCalls {
   #eligible = new WeakSet();
   /** @type {Map<any, {calls: Call[], bytes: number}>} A context is here only while it draws to its canvas. */
   #queues = new Map();
+  #log;
+
+  /** @param {Log} log */
+  constructor(log) {
+    this.#log = log;
+  }
 
   /** @param {object} gl a context whose canvas is cleared in each frame that draws to it */
   admit(gl) {
@@ -52,6 +63,7 @@ export class DeferredCalls {
 
   /** @param {Realm} realm */
   install(realm) {
+    for (const kind of ARRAY_KINDS) plainArrays.add(Reflect.get(realm, `${kind}Array`).prototype);
     for (const { prototype } of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
       this.wrap(prototype, prototype, (gl) => gl);
     }
@@ -148,7 +160,7 @@ export class DeferredCalls {
       } catch (error) {
         // An argument had the wrong type. From now on the page gets such an error at once, as it expects.
         this.#eligible.delete(gl);
-        reportError(error);
+        this.#log.add(`uncaught: ${describe(error)}`);
       }
     }
   }
@@ -166,7 +178,7 @@ function copyArrays({ native, args }, room, isWebGl2) {
   const index = args.findIndex((arg) => typeof arg === "object" && arg !== null && !isHandle(arg));
   if (index < 0) return 0;
   const array = /** @type {Float32Array} */ (args[index]);
-  if (!array.BYTES_PER_ELEMENT && !Array.isArray(array)) return null;
+  if (!plainArrays.has(Object.getPrototypeOf(array))) return null;
   const after = /** @type {number[]} */ (args.slice(index + 1));
   const isWhole = after.length === (native.name === "bufferData" ? 1 : 0);
   const hasRange = isWebGl2 && after.length === 2 && /^(uniform|bufferSub)/.test(native.name);

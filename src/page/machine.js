@@ -5,7 +5,13 @@ import { replaceAccessor, replaceMethod } from "./patch.js";
 /** @import { Log } from "./log.js" */
 /** @import { Loop } from "./loop.js" */
 
-const FIXED_NAVIGATOR = { hardwareConcurrency: 4, deviceMemory: 8, onLine: true };
+const FIXED_NAVIGATOR = {
+  hardwareConcurrency: 4,
+  deviceMemory: 8,
+  onLine: true,
+  language: "en-US",
+  languages: Object.freeze(["en-US"]),
+};
 /** Other browsers lack these too, so pages check before using them. */
 const REMOVED = {
   realm: [

@@ -64,7 +64,7 @@ export class Runtime {
     // These four add the phases of a frame, in the browser's order.
     this.#animations = new Animations(clock, restyled);
     const animation = new FrameQueue(clock);
-    this.contexts = new Contexts(clock);
+    this.contexts = new Contexts(clock, this.log);
     const frames = { animation, idle: new FrameQueue(clock) };
     const { loop, log } = this;
     this.#media = new Media(loop, log);

@@ -5,6 +5,7 @@ import { DeferredCalls, DRAW } from "./deferred-gl.js";
 import { replaceMethod, watchMembers } from "./patch.js";
 
 /** @import { Clock } from "./clock.js" */
+/** @import { Log } from "./log.js" */
 /** @import { Realm } from "./patch.js" */
 
 const DRAW_CALLS = [
@@ -23,15 +24,19 @@ const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
  */
 
 export class DrawingBuffers {
-  deferred = new DeferredCalls();
+  deferred;
   #frame = 0;
   /** @type {WeakMap<object, DrawingBuffer>} */
   #buffers = new WeakMap();
   /** @type {WeakSet<object>} */
   #customReaders = new WeakSet();
 
-  /** @param {Clock} clock whose animation frame callbacks have their phase already */
-  constructor(clock) {
+  /**
+   * @param {Clock} clock whose animation frame callbacks have their phase already
+   * @param {Log} log
+   */
+  constructor(clock, log) {
+    this.deferred = new DeferredCalls(log);
     clock.onFrame(() => {
       this.#frame++;
       return [];
@@ -39,11 +44,11 @@ export class DrawingBuffers {
   }
 
   /**
-   * Whether `readPixels` is still as it was made: the page has not changed how it packs or where it reads.
-   * @param {object} gl
+   * Whether `readPixels` gives what is shown: the page has not changed how it packs, where it reads, or its colours.
+   * @param {WebGLRenderingContext} gl
    */
   readsPlainly(gl) {
-    return !this.#customReaders.has(gl);
+    return !this.#customReaders.has(gl) && gl.drawingBufferColorSpace === "srgb" && !gl.isContextLost();
   }
 
   /** @param {WebGLRenderingContext} gl */
@@ -103,7 +108,7 @@ export class DrawingBuffers {
     const buffer = this.#buffers.get(gl);
     if (!buffer || buffer.drawnInFrame === this.#frame) return;
     this.deferred.dropDraws(gl);
-    if (gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
+    if (gl.isContextLost() || gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
     buffer.drawnInFrame = this.#frame;
     const stale = gl.isEnabled(gl.SCISSOR_TEST) ? buffer.used : buffer.used & ~(clearing & ~buffer.guarded);
     if (stale) clearAsBrowser(gl, stale);

@@ -65,7 +65,7 @@ fn games_play_in_the_user_s_chrome_which_is_left_running() {
     let other_port = TcpListener::bind("127.0.0.1:0").unwrap();
     other_port.set_nonblocking(true).unwrap();
     let page = format!(
-        "<script>seen = []; muniverse = {{ init() {{}}, score: () => 0, done: () => false, state: () => seen }};
+        "<script>seen = [navigator.language, ...navigator.languages]; muniverse = {{ init() {{}}, score: () => 0, done: () => false, state: () => seen }};
         fetch('http://{}/').catch(() => seen.push('refused')); setTimeout(() => import('./level.js'), 10)</script>",
         other_port.local_addr().unwrap()
     );
@@ -83,6 +83,7 @@ fn games_play_in_the_user_s_chrome_which_is_left_running() {
         "--disable-background-networking",
         "--disable-component-update",
         "--no-first-run",
+        "--accept-lang=de",
     ]);
     chrome
         .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
@@ -105,7 +106,7 @@ fn games_play_in_the_user_s_chrome_which_is_left_running() {
     assert!(variant.step(3 * SECOND, &[]).unwrap().done);
     let mut own = Env::with_options(muniverse::EnvSpec::new("Own-v0", 50, 50), options.clone()).unwrap();
     own.reset(None).and_then(|()| own.step(STEP, &[])).unwrap();
-    assert_eq!(own.state().unwrap(), json!(["refused", "level"]));
+    assert_eq!(own.state().unwrap(), json!(["en-US", "en-US", "refused", "level"]));
     assert!(other_port.accept().is_err());
     let mut tiny = Env::with_options(muniverse::EnvSpec::new("Own-v0", 20, 10), options.clone()).unwrap();
     assert_eq!(tiny.reset(None).and_then(|()| tiny.observe()).unwrap().rgb(), [255; 600]);

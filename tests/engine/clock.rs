@@ -209,3 +209,31 @@ fn frames_share_the_clock() {
     ]);
     assert_eq!(game.after(millis(55)), expected);
 }
+
+#[test]
+fn callbacks_see_no_event_of_ours() {
+    let mut game = Fixture::script(
+        "const look = () => seen.push(window.event?.type ?? null);
+        setTimeout(look, 1); requestAnimationFrame(look);
+        setTimeout(() => { addEventListener('own', look); dispatchEvent(new Event('own')) }, 20)",
+    )
+    .start();
+    assert_eq!(game.after(STEP), json!([null, null, "own"]));
+}
+
+#[test]
+fn a_game_may_have_globals_of_its_own_with_the_names_of_built_ins() {
+    let mut game = Fixture::page(
+        "<canvas id=c width=100 height=80></canvas><script>
+        const pen = c.getContext('2d'), gradient = pen.createLinearGradient(0, 0, 100, 0);
+        gradient.addColorStop(0, 'lime'); pen.fillStyle = gradient; onmessage = ({ data }) => seen.push(data);
+        setTimeout(() => { pen.fillRect(0, 0, 100, 80); postMessage('heard'); c.animate({}, 1).onfinish = () => seen.push('finished') }, 1);
+        for (const name of ['Map', 'Set', 'Node', 'Event', 'Image', 'Promise', 'Symbol', 'Animation', 'MessageEvent',
+            'OffscreenCanvas', 'TextEncoder', 'WeakMap', 'WeakRef', 'Proxy', 'Reflect', 'getComputedStyle']) window[name] = null;
+        </script>",
+    )
+    .manifest("all_canvas = true")
+    .start();
+    assert_eq!(game.after(STEP), json!(["heard", "finished"]));
+    assert_eq!(pixel(&game.observe(), 5, 5), [0, 255, 0]);
+}

@@ -19,7 +19,7 @@ const WEBGL: &str = "
     gl.linkProgram(program); gl.useProgram(program); gl.enableVertexAttribArray(0);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer()); gl.bufferData(gl.ARRAY_BUFFER, 64, gl.DYNAMIC_DRAW);
     gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
-    const place = new Float32Array(4), ink = [0, 0, 0, 1], instanced = gl.getExtension('ANGLE_instanced_arrays');
+    let place = new Float32Array(4), ink = [0, 0, 0, 1], instanced = gl.getExtension('ANGLE_instanced_arrays');
     function dots(n) {
         for (const row of [0, 1, 2]) {
             place.set([9, 9, n / 8 - 0.8, row / 2 - 0.5]); ink[row] = 1;
@@ -36,10 +36,12 @@ const WEBGL: &str = "
     const copy = (source) => { pen.drawImage(source, 0, 0); lit(pen.getImageData(0, 0, 100, 80).data); };";
 
 /// Each is the body of frame `n`, counted from 1.
-const FRAMES: [&str; 14] = [
+const FRAMES: [&str; 16] = [
     "gl.clear(gl.COLOR_BUFFER_BIT); dots(n)",
     "dots(n)",
     "if (n == 2 || n == 5) dots(n)",
+    "place = new class extends Float32Array { slice(from, to) { return this.subarray(from, to) } }(4); dots(n)",
+    "ink = new class extends Float32Array { constructor(...parts) { super(parts) } }(0, 0, 0, 1); dots(n)",
     "gl.colorMask(n % 2, true, true, true); gl.clear(gl.COLOR_BUFFER_BIT); dots(n)",
     "dots(n); const bytes = new Uint8Array(32000); gl.readPixels(0, 0, 100, 80, gl.RGBA, gl.UNSIGNED_BYTE, bytes); lit(bytes)",
     "dots(n); copy(c)",
@@ -89,6 +91,31 @@ fn only_the_last_frame_of_a_step_is_drawn() {
         .adapter("init() { requestAnimationFrame(tick) }, state: () => gl.getError()")
         .start();
     assert_eq!([game.after(STEP), game.after(STEP)], [json!(0), json!(0x501)]);
+}
+
+#[test]
+fn a_late_type_error_and_a_lost_context_do_not_reach_the_game() {
+    for frame in [
+        "dots(n); try { gl.uniform4fv(gl.getUniformLocation(program, 'ink'), undefined) } catch {}",
+        "gl.enable(gl.DEPTH_TEST); gl.depthMask(false); dots(n); if (n == 2) gl.getExtension('WEBGL_lose_context').loseContext()",
+    ] {
+        let mut game = animated(&format!("const KIND = 'webgl'; onerror = (text) => seen.push(text);{WEBGL}"), frame)
+            .adapter("init() { requestAnimationFrame(tick) }, state: () => [n, ...seen]")
+            .start();
+        assert_eq!(game.after(2 * STEP), json!([8]), "{frame}");
+    }
+}
+
+#[test]
+fn wide_gamut_webgl_is_converted_at_every_step() {
+    let script = "const gl = c.getContext('webgl'); gl.drawingBufferColorSpace = 'display-p3';";
+    let mut game = animated(script, "gl.clearColor(0.8, 0.3, 0.2, 1); gl.clear(gl.COLOR_BUFFER_BIT)")
+        .adapter("init() { requestAnimationFrame(tick) }")
+        .start();
+    for step in 0..3 {
+        game.after(FRAME);
+        assert!(difference(&game.observe(), &game.env.screenshot().unwrap()).0 <= 1, "step {step}");
+    }
 }
 
 #[test]

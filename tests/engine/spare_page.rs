@@ -1,6 +1,7 @@
 //! The page that is kept ready for the next reset.
 
 use std::fs;
+use std::time::Duration;
 
 use muniverse::{Backend, Options};
 use serde_json::Value;
@@ -55,4 +56,16 @@ fn one_that_was_killed_or_whose_files_have_changed_is_not_used() {
     assert_eq!(states(&mut game, &[1])[0][0], "old");
     fs::write(page, "<script>seen.push('changed')</script>").unwrap();
     assert_eq!(states(&mut game, &[1])[0][0], "changed");
+}
+
+#[test]
+fn one_that_has_stalled_is_not_used() {
+    let timeout = Duration::from_secs(5);
+    let mut game = Fixture::script("seen.push(1)")
+        .with(|options| *options = Options { timeout, ..own_browser(Backend::Local) })
+        .start();
+    states(&mut game, &[1]);
+    eventually("one page waits", || renderers(&game) == 2);
+    signal(&game.env.browser().unwrap(), "STOP", is_renderer);
+    assert_eq!(states(&mut game, &[1])[0][0], 1);
 }
