@@ -67,9 +67,7 @@ export class Capture {
     if (this.#config.capture === "page") return null;
     try {
       const layers = this.#currentLayers();
-      if (layers.some((layer) => "canvas" in layer && this.#contexts.of(layer.canvas)?.kind === "offscreen")) {
-        throw new NeedsScreenshot("a canvas is drawn off screen");
-      }
+      for (const layer of layers) if ("canvas" in layer) this.#checkReadable(layer.canvas);
       return await read(layers);
     } catch (/** @type {any} */ error) {
       if (!(error instanceof NeedsScreenshot) && error.name !== "SecurityError") throw error;
@@ -79,6 +77,15 @@ export class Capture {
       this.#sheet = undefined;
       return null;
     }
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #checkReadable(canvas) {
+    const { kind, context } = this.#contexts.of(canvas) ?? {};
+    if (kind === "offscreen") throw new NeedsScreenshot("a canvas is drawn off screen");
+    // `drawImage` would convert its colours, and the browser's compositor does not.
+    const colorSpace = kind === "2d" ? context.getContextAttributes().colorSpace : context?.drawingBufferColorSpace;
+    if (colorSpace && colorSpace !== "srgb") throw new NeedsScreenshot(`a canvas has the colour space ${colorSpace}`);
   }
 
   #currentLayers() {
@@ -132,7 +139,7 @@ export class Capture {
     const { width, height } = this.#viewport;
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
-    if (kind === "2d") return context.getContextAttributes().colorSpace === "srgb" ? this.#read2d(top.canvas) : null;
+    if (kind === "2d") return this.#read2d(top.canvas);
     if (kind !== "webgl" || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
     readDrawingBuffer(context, this.#encoder.pixels);
     // Another process draws, and we wait for it only here.

@@ -44,11 +44,11 @@ export class DrawingBuffers {
   }
 
   /**
-   * Whether `readPixels` gives what is shown: the page has not changed how it packs, where it reads, or its colours.
+   * Whether `readPixels` gives what is shown: the page has not changed how it packs or where it reads.
    * @param {WebGLRenderingContext} gl
    */
   readsPlainly(gl) {
-    return !this.#customReaders.has(gl) && gl.drawingBufferColorSpace === "srgb" && !gl.isContextLost();
+    return !this.#customReaders.has(gl) && !gl.isContextLost();
   }
 
   /** @param {WebGLRenderingContext} gl */

@@ -107,14 +107,16 @@ fn a_late_type_error_and_a_lost_context_do_not_reach_the_game() {
 }
 
 #[test]
-fn wide_gamut_webgl_is_converted_at_every_step() {
-    let script = "const gl = c.getContext('webgl'); gl.drawingBufferColorSpace = 'display-p3';";
-    let mut game = animated(script, "gl.clearColor(0.8, 0.3, 0.2, 1); gl.clear(gl.COLOR_BUFFER_BIT)")
-        .adapter("init() { requestAnimationFrame(tick) }")
-        .start();
-    for step in 0..3 {
+fn a_wide_gamut_canvas_looks_as_it_does_in_a_screenshot() {
+    for frame in [
+        "const gl = c.getContext('webgl'); gl.drawingBufferColorSpace = 'display-p3';
+        gl.clearColor(0.8, 0.3, 0.2, 1); gl.clear(gl.COLOR_BUFFER_BIT)",
+        "const pen = c.getContext('2d', { colorSpace: 'display-p3' }); pen.fillStyle = 'peru'; pen.fillRect(0, 0, 100, 80)",
+    ] {
+        let mut game = animated("", frame).adapter("init() { requestAnimationFrame(tick) }").start();
         game.after(FRAME);
-        assert!(difference(&game.observe(), &game.env.screenshot().unwrap()).0 <= 1, "step {step}");
+        assert_eq!(game.observe(), game.env.screenshot().unwrap(), "{frame}");
+        game.assert_logged("display-p3");
     }
 }
 
