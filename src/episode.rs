@@ -188,7 +188,7 @@ impl Episode {
 
     /// Lets the browser's reports of failed requests arrive.
     pub(crate) fn flush_log(&self, deadline: Instant) -> Result<(), Fault> {
-        Ok(self.visit.tab.evaluate("0", deadline).map(drop)?)
+        Ok(self.visit.tab.evaluate("0", deadline)?)
     }
 
     fn translate(&mut self, events: &[Event]) -> Vec<Detailed> {

@@ -17,9 +17,6 @@ const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
 const USE_THE_GPU: &str =
     "document.createElement('canvas').getContext('webgl')?.readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4))";
 
-const NAME_THE_GPU: &str = "{ const gl = document.createElement('canvas').getContext('webgl'); \
-    gl?.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL) }";
-
 /// One process's shared browsers, each by its place and its number in a pool.
 #[derive(Default)]
 struct Shared {
@@ -155,9 +152,12 @@ fn blank_tab(browser: &Browser, deadline: Instant) -> Result<Tab, muniverse_chro
 
 /// Chrome falls back on software without a word, and whoever asked for a GPU would only find it slow.
 fn gpu_of(browser: &Browser, timeout: Duration) -> Result<String> {
-    let deadline = Instant::now() + timeout.max(MIN_CHECK_PATIENCE);
-    let name = blank_tab(browser, deadline).and_then(|tab| tab.evaluate(NAME_THE_GPU, deadline));
-    name.ok().flatten().filter(|name| !name.contains("SwiftShader")).ok_or_else(|| {
-        Error::Launch("the browser found no driver for a GPU; install your GPU's EGL driver, or leave `gpu` out".into())
-    })
+    let name = browser.gpu(Instant::now() + timeout.max(MIN_CHECK_PATIENCE));
+    name.map_err(|error| Error::Launch(error.to_string()))?.filter(|name| !name.contains("SwiftShader")).ok_or_else(
+        || {
+            Error::Launch(
+                "the browser found no driver for a GPU; install your GPU's EGL driver, or leave `gpu` out".into(),
+            )
+        },
+    )
 }

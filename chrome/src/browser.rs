@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
+use chromiumoxide::cdp::browser_protocol::system_info::GetInfoParams;
 use parking_lot::Mutex;
 
 use crate::connection::Connection;
@@ -61,6 +62,12 @@ impl Browser {
     /// Its name and version, such as `HeadlessChrome/156.0.8078.73`.
     pub fn product(&self) -> &str {
         &self.product
+    }
+
+    /// What draws WebGL, as its driver names it. A page cannot be asked: without a driver, it waits for one for ever.
+    pub fn gpu(&self, deadline: Instant) -> Result<Option<String>, Error> {
+        let attributes = self.connection.send(None, GetInfoParams::default()).wait(deadline)?.gpu.aux_attributes;
+        Ok(attributes.unwrap_or_default()["glRenderer"].as_str().filter(|name| !name.is_empty()).map(str::to_owned))
     }
 
     /// Whether it draws frames only on request, which is the fast way to capture a whole page.

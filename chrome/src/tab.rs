@@ -125,11 +125,9 @@ impl Tab {
         }
     }
 
-    /// Runs a script in the page, and returns its value if that is text. By then, the logger has had all that the
-    /// page reported before.
-    pub fn evaluate(&self, script: &str, deadline: Instant) -> Result<Option<String>, Error> {
-        let value = self.call(runtime::EvaluateParams::new(script), deadline)?.result.value;
-        Ok(value.and_then(|value| value.as_str().map(str::to_owned)))
+    /// Runs a script in the page. By its end, the logger has had all that the page reported before.
+    pub fn evaluate(&self, script: &str, deadline: Instant) -> Result<(), Error> {
+        self.call(runtime::EvaluateParams::new(script), deadline).map(drop)
     }
 
     /// Runs a script in each frame now, and in each later one before the frame's own scripts.
