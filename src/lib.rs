@@ -40,6 +40,7 @@ mod obs;
 mod opening;
 mod options;
 pub mod original;
+mod polling;
 mod protocol;
 mod recorded_step;
 mod recording;

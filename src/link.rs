@@ -14,6 +14,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, WebSocket};
 
 use crate::limits::MAX_SIDE;
+use crate::polling::Wait;
 
 /// The function that a page without a socket sends through.
 pub(crate) const BINDING: &str = "muniverseSend";
@@ -63,6 +64,7 @@ impl Link {
     pub(crate) fn receive(&mut self, deadline: Instant) -> Result<Bytes, LinkError> {
         match self {
             Self::Socket(socket) => {
+                let _wait = Wait::poll(socket.get_ref());
                 wait_until(deadline, |patience| read(socket, patience).transpose()).unwrap_or(Err(LinkError::Timeout))
             }
             Self::DevTools(calls) => match receive_by(calls, deadline) {
