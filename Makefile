@@ -14,7 +14,7 @@ HAVE_LINTERS := cargo fmt --version >/dev/null && cargo clippy --version >/dev/n
 SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
 .PHONY: test build-tests prepare-tests run-tests python-tests other-python-tests test-tf-agents test-learning test-install
-.PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob soak ppo wheel release python-release
+.PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob bench-view soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -112,6 +112,10 @@ bench: python-release .venv/.installed
 bench-miniwob: python-release .venv/miniwob/.installed
 	@scripts/setup.sh browser chromedriver pip npm
 	PYTHONPATH=$(OURS) .venv/miniwob/bin/python bench/miniwob_rows.py
+
+bench-view: python-release .venv/.installed
+	@scripts/setup.sh browser
+	PYTHONPATH=$(OURS) .venv/bin/python bench/view_rows.py
 
 soak: release
 	@scripts/setup.sh browser
