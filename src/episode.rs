@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use muniverse_chrome::ImageFormat;
+use muniverse_chrome::{ImageFormat, InputEvent};
 use serde_json::Value;
 
 use crate::controls::{Controls, Detailed};
@@ -103,13 +103,15 @@ impl Episode {
         let after_browser_input = self.input == Input::Browser && !events.is_empty();
         if after_browser_input {
             let mut native = Vec::new();
-            for event in events.drain(..) {
+            for (index, event) in events.drain(..).enumerate() {
+                // What the pointer hits depends on images and fonts that earlier events asked for, as a hover may.
+                if index > 0 && !matches!(event, Detailed::Native(InputEvent::Key(_))) {
+                    self.visit.dispatch(&std::mem::take(&mut native), deadline)?;
+                    self.visit.call(&Command::Settle, deadline)?;
+                }
                 match event {
                     Detailed::Native(event) => native.push(event),
-                    event => {
-                        self.visit.dispatch(&std::mem::take(&mut native), deadline)?;
-                        self.visit.call(&Command::Dispatch { event }, deadline)?;
-                    }
+                    event => drop(self.visit.call(&Command::Dispatch { event }, deadline)?),
                 }
             }
             self.visit.dispatch(&native, deadline)?;

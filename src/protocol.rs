@@ -18,6 +18,8 @@ pub(crate) enum Command<'a> {
     Dispatch {
         event: Detailed,
     },
+    /// Waits for whatever the events so far have made the page load.
+    Settle,
     Observe,
     /// The game's `state()`, or else the value of a tool's expression.
     State {

@@ -47,6 +47,10 @@ export function main(config) {
       case "dispatch":
         await episode.dispatch(command.event);
         return {};
+      case "settle":
+        runtime.layOut();
+        await runtime.loop.settle();
+        return {};
       case "observe":
         return episode.observe();
       case "state":

@@ -184,3 +184,18 @@ fn abandoned_requests_do_not_stop_the_clock() {
     let mut game = Fixture::script(&source).file("a.txt", "a").file("b.txt", "b").start();
     assert_eq!(game.after(STEP), json!(["aborted 20", "b 20", "AbortError 20"]));
 }
+
+#[test]
+fn a_click_lands_on_an_image_that_its_own_hover_asked_for() {
+    for delay in [Duration::ZERO, SLOW] {
+        let mut game = Fixture::page(
+            "<style>span { position: absolute; content: url(plain.png) } span:hover { content: url(hover.png) }</style>
+            <span onclick='seen.push(1)'></span>",
+        )
+        .manifest("mouse = 'general'\ninput = 'browser'")
+        .file("plain.png", png(RED))
+        .slow_file("hover.png", png([0, 0, 255]), delay)
+        .start();
+        assert_eq!(game.send(&muniverse::Event::click(1, 1)), json!([1]), "{delay:?}");
+    }
+}
