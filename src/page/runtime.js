@@ -11,8 +11,9 @@ import { Log } from "./log.js";
 import { Loop } from "./loop.js";
 import { Media } from "./media.js";
 import { installWindowMessages } from "./messages.js";
+import { OwnStyle } from "./own-style.js";
 import { replaceMethod } from "./patch.js";
-import { installPickers, PICKER_STYLE } from "./pickers.js";
+import { installPickers } from "./pickers.js";
 import { makeRandom } from "./random.js";
 import { RealFrames } from "./real-frames.js";
 import { Restyling } from "./restyling.js";
@@ -25,9 +26,6 @@ import { Workers } from "./workers.js";
 
 /** @typedef {{frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
 
-/** A text cursor would blink in real time. */
-const STEADY_CARET = "* { caret-animation: manual !important; }";
-
 export class Runtime {
   log = new Log();
   stopwatch = new Stopwatch();
@@ -38,6 +36,7 @@ export class Runtime {
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
   #clipboard = new EpisodeClipboard();
+  #style = new OwnStyle();
   #nextWord = makeRandom([0, 0, 0, 0]);
   #config;
   #loading;
@@ -86,10 +85,8 @@ export class Runtime {
     // A frame's first real document takes over the window of the blank one before it.
     const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
     this.#installed.set(identity, loaded);
+    this.#style.addDocument(realm, realm === globalThis ? this.#config.style : "");
     this.#addRoot(document);
-    const sheet = new realm.CSSStyleSheet();
-    sheet.replaceSync(STEADY_CARET + PICKER_STYLE + (realm === globalThis ? this.#config.style : ""));
-    document.adoptedStyleSheets = [sheet];
     return loaded;
   }
 
@@ -104,6 +101,7 @@ export class Runtime {
     installWindowMessages(realm, loop);
     installConfinement(realm, log);
     installPickers(realm);
+    this.#style.install(realm);
     this.#clipboard.install(realm);
     realm.addEventListener("focusin", () => this.restyling.notice(), true);
     this.#animations.install(realm);
@@ -124,6 +122,7 @@ export class Runtime {
   /** @param {Document | ShadowRoot} root */
   #addRoot(root) {
     root.addEventListener("load", () => this.restyling.notice(), true);
+    this.#style.addRoot(root);
     this.#loading.holdEvents(root);
     this.#animations.addRoot(root);
     this.#media.addRoot(root);

@@ -42,13 +42,29 @@ fn listeners_can_fill_and_read_the_clipboard() {
 
 #[test]
 fn an_open_list_is_in_the_frame_and_takes_clicks() {
-    let page = "<select id=list style='display: block; width: 90px; height: 20px'>
+    let list = "<select style='display: block; width: 90px; height: 20px'>
         <option style='height: 20px'>a<option style='height: 20px; background: red'>b</select>";
-    let mut game = start(page, "list.value");
-    game.send(&Event::click(40, 10));
-    assert_eq!(pixel(&game.observe(), 60, 50), [255, 0, 0]);
-    assert_eq!(game.send(&Event::click(60, 50)), json!("b"));
-    assert_eq!(pixel(&game.observe(), 60, 50), [255; 3]);
+    for root in ["box", "box.attachShadow({ mode: 'open' })", "box.attachShadow({ mode: 'closed' })"] {
+        for restyling in ["", "root.getRootNode().adoptedStyleSheets = [new CSSStyleSheet()]"] {
+            let page =
+                format!("<div id=box></div><script>root = {root}; root.innerHTML = `{list}`; {restyling}</script>");
+            let mut game = start(&page, "root.firstChild.value");
+            game.send(&Event::click(40, 10));
+            assert_eq!(pixel(&game.observe(), 60, 50), [255, 0, 0], "{page}");
+            assert_eq!(game.send(&Event::click(60, 50)), json!("b"), "{page}");
+            assert_eq!(pixel(&game.observe(), 60, 50), [255; 3], "{page}");
+        }
+    }
+}
+
+#[test]
+fn the_manifest_s_style_outlasts_the_page_s_own_sheets() {
+    let page = "<p id=text><script>const sheet = new CSSStyleSheet();
+        sheet.replaceSync('p { width: 5px; height: 6px }');
+        document.adoptedStyleSheets = [sheet];</script>";
+    let sizes = "state: () => [text.offsetWidth, text.offsetHeight]";
+    let mut game = Fixture::page(page).adapter(sizes).manifest("style = 'p { width: 7px }'").start();
+    assert_eq!(game.send(&[]), json!([7, 6]));
 }
 
 #[test]
