@@ -1,5 +1,6 @@
 //! Saves frames as a GIF or an MP4 that plays at the game's speed.
 
+use std::fs::File;
 use std::io::{BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,7 +10,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame};
 use muniverse::Obs;
-use tempfile::NamedTempFile;
 
 pub(crate) const NO_FFMPEG: &str =
     "MP4 files need `ffmpeg` (Debian and Ubuntu: `apt-get install ffmpeg`); a GIF does not";
@@ -41,7 +41,8 @@ impl Format {
 
 pub(crate) struct Film {
     path: PathBuf,
-    file: NamedTempFile,
+    /// It has no name, so Ctrl-C leaves nothing behind.
+    draft: File,
     format: Format,
 }
 
@@ -49,12 +50,8 @@ impl Film {
     /// Fails now if the folder cannot be written to; an existing file stays until `save` has succeeded.
     pub(crate) fn create(path: &Path, format: Format) -> Result<Self> {
         let path = std::path::absolute(path)?;
-        let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        // Ctrl-C leaves it behind, so its name says what it is.
-        let mut builder = tempfile::Builder::new();
-        builder.prefix("unfinished-film-").permissions(readable);
-        let file = builder.tempfile_in(path.parent().unwrap_or(&path));
-        Ok(Self { file: file.with_context(|| format!("cannot write {}", path.display()))?, path, format })
+        let draft = tempfile::tempfile_in(folder_of(&path));
+        Ok(Self { draft: draft.with_context(|| format!("cannot write {}", path.display()))?, path, format })
     }
 
     /// Shows each frame for its length.
@@ -67,12 +64,24 @@ impl Film {
             Ok(frame)
         });
         let written = match self.format {
-            Format::Gif => write_gif(self.file.as_file(), lengths, frames),
-            Format::Mp4 => write_mp4(self.file.path(), lengths, frames),
+            Format::Gif => write_gif(&self.draft, lengths, frames),
+            Format::Mp4 => write_mp4(&self.draft, lengths, frames),
         };
-        let saved = written.and_then(|()| Ok(self.file.persist(&self.path)?));
-        saved.map(drop).with_context(|| format!("{} was not saved", self.path.display()))
+        written.and_then(|()| self.publish()).with_context(|| format!("{} was not saved", self.path.display()))
     }
+
+    fn publish(&self) -> Result<()> {
+        let readable = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+        let mut file = tempfile::Builder::new().permissions(readable).tempfile_in(folder_of(&self.path))?;
+        (&self.draft).rewind()?;
+        std::io::copy(&mut &self.draft, &mut file)?;
+        file.persist(&self.path)?;
+        Ok(())
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }
 
 /// Each length in whole units, or 0 for a frame that is too brief. Rounding ends, not lengths, keeps the pace.
@@ -89,7 +98,7 @@ fn in_units(lengths: &[Duration], unit: Duration, least: u64) -> Vec<u64> {
     counts.collect()
 }
 
-fn write_gif(file: &std::fs::File, lengths: &[Duration], frames: impl Iterator<Item = Result<Obs>>) -> Result<()> {
+fn write_gif(file: &File, lengths: &[Duration], frames: impl Iterator<Item = Result<Obs>>) -> Result<()> {
     let mut file = BufWriter::new(file);
     let mut encoder = GifEncoder::new_with_speed(&mut file, QUANTIZER_SPEED);
     encoder.set_repeat(Repeat::Infinite)?;
@@ -113,7 +122,7 @@ fn mp4_frame_ticks(lengths: &[Duration]) -> u64 {
     Some(ticks.fold(0, common_divisor)).filter(|ticks| *ticks >= SHORTEST_MP4_FRAME).unwrap_or(USUAL_MP4_FRAME)
 }
 
-fn write_mp4(path: &Path, lengths: &[Duration], mut frames: impl Iterator<Item = Result<Obs>>) -> Result<()> {
+fn write_mp4(file: &File, lengths: &[Duration], mut frames: impl Iterator<Item = Result<Obs>>) -> Result<()> {
     let first = frames.next().context("there are no frames")??;
     let ticks = mp4_frame_ticks(lengths);
     let mut complaints = tempfile::tempfile()?;
@@ -123,9 +132,10 @@ fn write_mp4(path: &Path, lengths: &[Duration], mut frames: impl Iterator<Item =
         .args(["-framerate", &format!("{TICKS_A_SECOND}/{ticks}"), "-i", "-"])
         // Players need this pixel format, and it needs even sides.
         .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"])
-        .arg(path)
+        // Not `-`, in which it would not seek.
+        .arg("/dev/stdout")
         .stdin(Stdio::piped())
-        .stdout(Stdio::null())
+        .stdout(file.try_clone()?)
         .stderr(complaints.try_clone()?)
         .spawn();
     let mut ffmpeg = spawned.map_err(|error| match error.kind() {

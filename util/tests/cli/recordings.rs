@@ -1,5 +1,5 @@
 use std::fs;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -158,6 +158,25 @@ fn an_export_is_timed_by_game_time() {
     succeeds(&mut place.run("export rec out.mp4"));
     assert_eq!(mp4(&place.path("out.mp4")), "2,2,0.950000,19");
     fails_saying(place.run("export rec other.mp4").env("PATH", ""), &["apt-get install ffmpeg"]);
+}
+
+#[test]
+fn an_export_that_is_cut_short_leaves_the_folder_as_it_was() {
+    let place = Place::recording("ProbeCanvas-v0 --steps 1 --inputs-only");
+    let journal = fs::read_to_string(place.path("rec/journal.jsonl")).unwrap();
+    // Far more than it could draw while the test looks on.
+    let steps = "{\"ns\":0}\n".repeat(100_000);
+    fs::write(place.path("rec/journal.jsonl"), format!("{}\n{steps}", journal.lines().next().unwrap())).unwrap();
+    fs::create_dir(place.path("films")).unwrap();
+    fs::write(place.path("films/out.gif"), "earlier").unwrap();
+    let mut export = place.run("export rec films/out.gif").stdout(Stdio::piped()).spawn().unwrap();
+    // It says so once it has made room for the film.
+    let note = BufReader::new(export.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(note.contains("unfinished"), "{note}");
+    export.kill().unwrap();
+    assert!(export.wait().unwrap().code().is_none());
+    assert_eq!(fs::read_dir(place.path("films")).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(place.path("films/out.gif")).unwrap(), "earlier");
 }
 
 #[test]
