@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-UP, DOWN, CLICK = range(3)
+UP, DOWN, CLICK, SCROLL_UP, SCROLL_DOWN = range(5)
+SCROLL_PIXELS = {SCROLL_UP: -50, SCROLL_DOWN: 50}
 
 
 class Intent(NamedTuple):
@@ -29,6 +30,8 @@ def events_between(before: Intent, wanted: Intent, tap_keys: bool) -> list[str]:
         events.append(f"+left {place}")
     if wanted.button == CLICK:
         events.append(f"-left {place}")
+    if wanted.button in SCROLL_PIXELS:
+        events.append(f"wheel {place} 0 {SCROLL_PIXELS[wanted.button]}")
     return events
 
 
@@ -41,6 +44,8 @@ def intent_after(before: Intent, events: list[str]) -> Intent:
             point = (int(float(numbers[0])), int(float(numbers[1])))
             was_pressed |= name == "+left"
             button = {"+left": DOWN, "-left": CLICK if was_pressed else UP}.get(name, button)
+        elif name == "wheel":
+            button = SCROLL_DOWN if float(numbers[3]) > 0 else SCROLL_UP
         else:
             keys = [key for key in keys if key != name[1:]] + ([name[1:]] if name[0] == "+" else [])
     return Intent(tuple(keys), point, button)

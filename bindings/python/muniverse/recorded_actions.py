@@ -12,7 +12,7 @@ from .task import Progress, Task
 
 def tasks_to_try(name: str, keywords: dict[str, Any]) -> Iterator[tuple[dict[str, Any], Task]]:
     """The game's default action space, then the wider ones, with the keywords that make each."""
-    for actions in (None, "discrete", "keys", "pointer"):
+    for actions in (None, "discrete", "keys", "pointer", "wheel"):
         chosen = keywords if actions is None else {**keywords, "actions": actions}
         try:
             yield chosen, Task(name, **chosen)

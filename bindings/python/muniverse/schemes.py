@@ -88,14 +88,21 @@ class Pointer(Scheme):
     """Column, row and button (up, down or a click), then a combination of keys if there is a choice."""
 
     kind = "multi_discrete"
+    _buttons = 3
 
     def _prepare(self) -> None:
         count = len(self._combinations)
-        self.sizes = (*self._grid, 3, count) if count > 1 else (*self._grid, 3)
+        self.sizes = (*self._grid, self._buttons, count) if count > 1 else (*self._grid, self._buttons)
 
     def decode(self, action: Any) -> Intent:
         column, row, button, *keys = self._parts(action)
         return Intent(self._combinations[keys[0] if keys else 0], self._point(column, row), button)
+
+
+class Wheel(Pointer):
+    """As `Pointer`, and the button's part can also scroll up or down."""
+
+    _buttons = 5
 
 
 class Box(Scheme):
@@ -118,7 +125,7 @@ class Box(Scheme):
         return Intent(keys, self._centre, DOWN) if self._mouse == "tap" and parts[0] > 0 else Intent(keys)
 
 
-SCHEMES: dict[str, type[Scheme]] = {"discrete": Discrete, "keys": Keys, "pointer": Pointer, "box": Box}
+SCHEMES: dict[str, type[Scheme]] = {"discrete": Discrete, "keys": Keys, "pointer": Pointer, "wheel": Wheel, "box": Box}
 
 
 def scheme_for(spec: Spec, actions: str | Sequence[Sequence[str]] | None, grid: Sequence[int] | None) -> Scheme:

@@ -56,6 +56,17 @@ def test_a_wider_action_space_is_taken_if_the_recording_needs_it(tmp_path, games
     assert_plays_again(dataset, 1)
 
 
+def test_the_wheel_s_actions_scroll_and_come_back_from_a_recording(tmp_path):
+    actions = [[80, 90, 4, 0], [80, 90, 3, 0]]
+    with gymnasium.make("muniverse/MiniwobSignAgreement-v0", actions="wheel", record=tmp_path) as env:
+        top, _ = env.reset(seed=0)
+        lower, back = (env.step(np.array(action))[0] for action in actions)
+    assert (lower != top).any() and (back == top).all()
+    dataset = export(tmp_path, "wheel-v0")
+    assert dataset[0].actions.tolist() == actions
+    assert_plays_again(dataset, 1)
+
+
 def test_a_dataset_has_an_environment_only_if_that_draws_what_was_recorded(tmp_path, games_dir):
     spec = muniverse.spec_for_name("Own-v0", games_dir)
     for folder, changes, cursor in [("wide", {"Width": 60}, None), ("mixed", {}, None), ("mixed", {}, True)]:
