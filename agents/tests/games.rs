@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use muniverse::{Env, EnvSpec, Event, env_specs, spec_for_name};
+use muniverse::{Env, EnvSpec, Event, env_specs, spec_for_name, stored_proof};
 use muniverse_agents::{Agent, Random, View, baseline};
 
 const SAMPLE_STEPS: usize = 40;
@@ -22,6 +22,22 @@ fn the_catalogue_has_at_least_45_games_from_a_dozen_packages() {
         third_party_games()
             .all(|spec| !spec.author.is_empty() && !spec.description.is_empty() && spec.max_steps.is_some())
     );
+}
+
+/// `restore` refuses a snapshot of other content, so a change here would break every one that users have stored.
+#[test]
+fn each_game_is_still_the_one_that_its_proof_was_saved_in() {
+    let mut changed = Vec::new();
+    // The next one shares its browser.
+    let mut open = None;
+    for spec in env_specs() {
+        let now = open.insert(Env::new(spec.clone()).unwrap()).game_id();
+        if *stored_proof(spec).unwrap().unwrap().game() != now {
+            changed.push(format!("{}: {}", spec.proof_path(), serde_json::to_string(&now).unwrap()));
+        }
+    }
+    let advice = "a released game needs a new version; for one that is not, put this `game` in its proof";
+    assert!(changed.is_empty(), "{advice}:\n{}", changed.join("\n"));
 }
 
 #[test]
