@@ -131,11 +131,18 @@ impl<'a> Replay<'a> {
             step => step.flatten(),
         };
         let number = *self.played.insert(self.played.map_or(0, |count| count + 1));
-        match step {
-            Some(step) => step.expect(number, self.env.step(step.duration, &step.events)?)?,
-            None => self.env.reset(Some(self.seed))?,
-        }
-        let obs = (wanted || self.is_frame_due()).then(|| self.env.observe()).transpose()?;
+        let observes = wanted || self.is_frame_due();
+        let obs = match step {
+            Some(step) if observes => {
+                let (outcome, obs) = self.env.step_and_observe(step.duration, &step.events)?;
+                step.expect(number, outcome).map(|()| Some(obs))?
+            }
+            Some(step) => step.expect(number, self.env.step(step.duration, &step.events)?).map(|()| None)?,
+            None => {
+                self.env.reset(Some(self.seed))?;
+                observes.then(|| self.env.observe()).transpose()?
+            }
+        };
         while let Some(obs) = obs.as_ref().filter(|_| self.is_frame_due()) {
             self.compare(number, obs)?;
             self.next_obs += 1;

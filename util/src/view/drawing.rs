@@ -1,16 +1,17 @@
 //! Frames that a recording lacks, drawn by playing it again. A game runs only forwards, so they are kept.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use muniverse::{Recording, Replay};
+use muniverse::{Obs, Recording, Replay};
 
 use super::SLICE;
+use super::store::Store;
 use crate::flags::EnvFlags;
 
-const MAX_KEPT_BYTES: usize = 256 << 20;
+/// Past this, only frames that are likely to be asked for are drawn.
+const ROOM_FOR_ALL_BYTES: u64 = 1 << 30;
 /// About one for each place that a pointer can reach on the scrubber.
 const LANDMARKS: usize = 500;
 
@@ -31,18 +32,17 @@ pub(super) struct Drawing {
     replay: Option<Replay<'static>>,
     /// How the game or the browser has changed since the recording.
     pub(super) differences: Vec<String>,
-    kept: BTreeMap<usize, Vec<u8>>,
-    kept_bytes: usize,
+    kept: Store,
 }
 
 impl Drawing {
     pub(super) fn new(recording: Arc<Recording>) -> Self {
-        Self { recording, replay: None, differences: Vec::new(), kept: BTreeMap::new(), kept_bytes: 0 }
+        Self { recording, replay: None, differences: Vec::new(), kept: Store::default() }
     }
 
     pub(super) fn work_towards(&mut self, wanted: usize, flags: &EnvFlags) -> Result<Drawn> {
-        if let Some(png) = self.kept.get(&wanted) {
-            return Ok(Drawn::Frame(png.clone()));
+        if let Some(png) = self.kept.get(wanted)? {
+            return Ok(Drawn::Frame(png));
         }
         // After a failure it stays taken, and the next try starts afresh.
         let (mut replay, mut next) = match self.replay.take() {
@@ -56,14 +56,17 @@ impl Drawing {
         // Stepping back a little is common, and would otherwise cost the whole way from the start.
         let lead_in = wanted.saturating_sub(15 + (wanted / 50).min(500));
         let (gap, deadline) = (landmark_gap(&self.recording), Instant::now() + SLICE);
+        // A canvas's frame adds little to a step, where a screenshot takes several times as long as one.
+        let draws_all = replay.env().spec().all_canvas && self.kept.bytes() < ROOM_FOR_ALL_BYTES;
         let drawn = loop {
-            replay.seek(next).map_err(|error| self.explain(error))?;
-            if (next >= lead_in || next % gap == 0) && !self.kept.contains_key(&next) {
-                let png = replay.env().observe()?.png();
-                self.keep(next, png.clone());
+            if (draws_all || next >= lead_in || next % gap == 0) && !self.kept.has(next) {
+                let png = frame_at(&mut replay, next).map_err(|error| self.explain(error))?.png();
+                self.kept.add(next, &png)?;
                 if next == wanted {
                     break Drawn::Frame(png);
                 }
+            } else {
+                replay.seek(next).map_err(|error| self.explain(error))?;
             }
             if Instant::now() > deadline {
                 break Drawn::Reached(next);
@@ -77,15 +80,13 @@ impl Drawing {
     fn explain(&self, error: muniverse::Error) -> anyhow::Error {
         anyhow::anyhow!("{}", [&[error.to_string()], &self.differences[..]].concat().join("; "))
     }
+}
 
-    /// Past the limit, the frame that is farthest from this one goes, and landmarks go last.
-    fn keep(&mut self, step: usize, png: Vec<u8>) {
-        self.kept_bytes += png.len();
-        self.kept.insert(step, png);
-        let gap = landmark_gap(&self.recording);
-        while self.kept_bytes > MAX_KEPT_BYTES {
-            let least_useful = self.kept.keys().copied().max_by_key(|kept| (kept % gap != 0, kept.abs_diff(step)));
-            self.kept_bytes -= least_useful.and_then(|step| self.kept.remove(&step)).map_or(0, |png| png.len());
-        }
+fn frame_at(replay: &mut Replay, step: usize) -> muniverse::Result<Obs> {
+    if step == 0 {
+        replay.seek(0)?;
+        return replay.env().observe();
     }
+    replay.seek(step - 1)?;
+    Ok(replay.next_frame()?.expect("the recording has this step"))
 }

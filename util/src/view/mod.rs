@@ -3,6 +3,7 @@
 mod drawing;
 mod reel;
 mod shelf;
+mod store;
 
 use std::collections::VecDeque;
 use std::io::Write;

@@ -17,9 +17,9 @@ STEP = 1 / 15
 INPUTS = [[], ["+Space"], ["move 20 45", "+left 20 45"], ["-Space", "-left 20 45"], ["+ArrowLeft"], ["+Enter"]]
 
 
-def record(games_dir, folder, inputs, **keywords):
+def record(games_dir, folder, inputs, all_canvas=True, **keywords):
     """Returns the recording's folder, and the frames that the game showed."""
-    spec = muniverse.spec_for_name("Own-v0", games_dir)
+    spec = muniverse.spec_for_name("Own-v0", games_dir) | {"AllCanvas": all_canvas}
     with muniverse.Env(spec, games_dir=games_dir, record=folder, **keywords) as env:
         env.reset(seed=2**64 - 1)
         frames = [env.observe()]
@@ -79,12 +79,21 @@ def test_the_player_shows_each_step_s_frame_keys_pointer_and_reward(serve, page,
     assert (shown_at(page, 1) == frames[1]).all()
 
 
-def test_inputs_alone_are_drawn_in_any_order_or_the_page_says_why_not(serve, page, games_dir, tmp_path):
-    folder, frames = record(games_dir, tmp_path, [[]] * 600 + INPUTS, inputs_only=True)
-    open_first(page, serve("view", tmp_path, "--games-dir", games_dir))
+@pytest.mark.parametrize("all_canvas", [True, False])
+def test_inputs_alone_are_drawn_in_any_order(serve, page, games_dir, tmp_path, all_canvas):
+    _, frames = record(games_dir, tmp_path / "kept", [[]] * 600 + INPUTS, all_canvas, inputs_only=True)
+    games = shutil.copytree(games_dir, tmp_path / "games")
+    open_first(page, serve("view", tmp_path / "kept", "--games-dir", games))
     for step in (0, 590, 589, 301, 606, 4, 5):
         assert (go_to(page, step) == frames[step]).all(), step
+    if all_canvas:
+        # It has been played once, which is all it takes.
+        (games / "own/index.html").write_text("")
+        assert (go_to(page, 101) == frames[101]).all()
 
+
+def test_the_page_says_why_inputs_cannot_be_drawn(serve, page, games_dir, tmp_path):
+    folder, _ = record(games_dir, tmp_path, INPUTS, inputs_only=True)
     open_first(page, serve("view", folder))
     expect(page.locator("#problem")).to_contain_text("give its `--games-dir`")
     page.keyboard.press("End")
@@ -93,8 +102,8 @@ def test_inputs_alone_are_drawn_in_any_order_or_the_page_says_why_not(serve, pag
     journal = folder / "journal.jsonl"
     journal.write_text(journal.read_text().replace('"reward":1.0', '"reward":5.0', 1))
     open_first(page, serve("view", folder, "--games-dir", games_dir))
-    go_to(page, 602)
-    expect(page.locator("#problem")).to_contain_text("step 602 differs: the reward is 1, but 5 was recorded")
+    go_to(page, 2)
+    expect(page.locator("#problem")).to_contain_text("step 2 differs: the reward is 1, but 5 was recorded")
     expect(page.locator("#frame")).to_contain_class("stale")
 
 
