@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// Check every game, or with --games-dir, every game in that folder
     #[arg(long)]
     all: bool,
+    /// Run only these checks
+    #[arg(long, value_name = "CHECKS", value_delimiter = ',', value_parser = CHECKS.map(|(name, _)| name))]
+    only: Vec<String>,
     /// First look for an episode that scores and ends, by random play, and store it as the game's proof
     #[arg(long, requires = "games_dir")]
     prove: bool,
@@ -85,7 +88,8 @@ fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Er
     }
     let recording = args.from.as_ref().map(Recording::open).transpose()?;
     let unproved = args.prove.then(|| proof::store(&mut subject.env, recording.as_ref()).err()).flatten();
-    let checks = CHECKS.into_iter().filter(|(name, _)| unproved.is_none() || *name != "proof");
+    let is_wanted = |name: &str| args.only.is_empty() || args.only.iter().any(|wanted| wanted == name);
+    let checks = CHECKS.into_iter().filter(|(name, _)| is_wanted(name) && (unproved.is_none() || *name != "proof"));
     let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut subject).err()?))).collect();
     failures.extend(unproved.map(|error| ("proof", error)));
     Ok(failures)
