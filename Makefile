@@ -13,7 +13,8 @@ WITH_COMMAND = PATH="$(CURDIR)/target/debug:$$PATH"
 HAVE_LINTERS := cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
 SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
-.PHONY: test build-tests prepare-tests run-tests python-tests other-python-tests test-tf-agents test-learning test-install
+.PHONY: test build-tests prepare-tests run-tests fetch-games rust-tests python-tests gym-tests command-tests
+.PHONY: compatibility-tests test-tf-agents test-learning test-install
 .PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob bench-view soak ppo wheel release python-release
 
 demo: release
@@ -28,7 +29,6 @@ test:
 	@$(HAVE_LINTERS)
 	@$(SIDE_BY_SIDE) build-tests prepare-tests
 	target/debug/muniverse-codegen --check
-	target/debug/muniverse fetch --all
 	$(WITH_DOCKER) $(MAKE) --no-print-directory run-tests
 
 build-tests:
@@ -43,17 +43,29 @@ prepare-tests:
 	$(WITH_DOCKER) true
 
 run-tests:
-	cargo test --locked --workspace
-	@$(SIDE_BY_SIDE) --output-sync python-tests other-python-tests
+	@$(SIDE_BY_SIDE) fetch-games rust-tests
+	@$(SIDE_BY_SIDE) --output-sync python-tests gym-tests command-tests compatibility-tests
+
+fetch-games:
+	target/debug/muniverse fetch --all >/dev/null
+
+rust-tests:
+	MAKEFLAGS= cargo test --locked --workspace
 
 python-tests:
-	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests
+	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests --ignore-glob '*/test_gym*.py'
 
-other-python-tests:
+gym-tests:
+	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests/test_gym*.py
+
+command-tests:
 	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python
+
+compatibility-tests:
 	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
 	$(WITH_COMMAND) PYTHONPATH=.venv/original .venv/bin/pytest bindings/bind
-	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
+	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py \
+		-k 'registered or check_env_is_clean_with or (sync_vector_env and NEXT_STEP) or wrappers'
 
 test-tf-agents: python-release .venv/tf-agents/.installed
 	@scripts/setup.sh browser

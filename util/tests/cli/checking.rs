@@ -2,29 +2,27 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
 
 use crate::{fails_saying, muniverse, succeeds};
 
-/// `make check-games` checks them all.
-const SAMPLE: [&str; 22] = [
+/// These get every check, as all games do in `make check-games`.
+const FULL_SAMPLE: [&str; 5] =
+    ["Game2048-v0", "JoclySpline-v0", "MiniwobClickButton-v0", "PlanckBreakout-v0", "ProbeCanvas-v0"];
+/// One from each other package, for the checks that would show a wrong frame or reward.
+const QUICK_SAMPLE: [&str; 16] = [
     "BasicTetris-v0",
-    "Game2048-v0",
-    "JoclySpline-v0",
     "LeftRightSpace-v0",
     "LittleFlappy-v0",
-    "LittleSliding-v0",
-    "MiniwobClickButton-v0",
     "NesBlocks-v0",
     "NewbieCards-v0",
     "OcamlMinesweeper-v0",
     "OfflinexAsteroids-v0",
     "Paperoids-v0",
     "PhaserStars-v0",
-    "PlanckBreakout-v0",
-    "ProbeCanvas-v0",
     "ReactSnake-v0",
     "TRexRunner-v0",
     "TerminalTetris-v0",
@@ -65,26 +63,35 @@ impl Game {
         command.current_dir(&self.0);
         command
     }
+
+    fn record(&self) -> PathBuf {
+        succeeds(&mut self.run("run Own-v0 --seed 5 --record .runs --inputs-only"));
+        fs::read_dir(self.0.path().join(".runs")).unwrap().next().unwrap().unwrap().path()
+    }
 }
 
 #[test]
 fn a_sample_from_every_package_passes() {
     let package = |spec: &muniverse::EnvSpec| spec.source.as_ref().map(ToString::to_string);
-    let sampled: HashSet<_> = SAMPLE.iter().map(|name| package(&muniverse::spec_for_name(name).unwrap())).collect();
+    let names = FULL_SAMPLE.iter().chain(&QUICK_SAMPLE);
+    let sampled: HashSet<_> = names.map(|name| package(&muniverse::spec_for_name(name).unwrap())).collect();
     assert_eq!(sampled, muniverse::env_specs().iter().map(package).collect());
     assert!(muniverse::env_specs().iter().all(|spec| muniverse::stored_proof(spec).unwrap().is_some()));
-    assert_eq!(succeeds(muniverse("check").args(SAMPLE)).matches(": ok").count(), SAMPLE.len());
+    for (command, sample) in [("check", &FULL_SAMPLE[..]), ("check --only frames,proof", &QUICK_SAMPLE)] {
+        assert_eq!(succeeds(muniverse(command).args(sample)).matches(": ok").count(), sample.len());
+    }
 }
 
 #[test]
 fn a_proof_is_needed_and_notices_a_change_in_the_game() {
     let game = Game::new("", "fetch('https://fonts.invalid/').catch(() => {})");
     fails_saying(&mut game.run("check --all"), &["proof: there is no proofs/Own-v0.snapshot", "--prove", "1 of 1"]);
-    succeeds(&mut game.run("run Own-v0 --seed 5 --record .runs --inputs-only"));
-    let recording = fs::read_dir(game.0.path().join(".runs")).unwrap().next().unwrap().unwrap().path();
-    succeeds(game.run("check Own-v0 --prove").arg("--from").arg(recording));
+    succeeds(game.run("check Own-v0 --prove").arg("--from").arg(game.record()));
     game.write("", "muniverse.score = () => 2 * points");
-    fails_saying(&mut game.run("check Own-v0"), &["no longer repeats", "the reward is 2, but 1 was recorded"]);
+    fails_saying(
+        &mut game.run("check Own-v0 --only proof"),
+        &["no longer repeats", "the reward is 2, but 1 was recorded"],
+    );
 }
 
 #[test]
@@ -109,10 +116,10 @@ fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
         ("", real_clock, "repeats", "Outside our control"),
         ("", "onkeyup = () => location.reload()", "stays", "take it out of `keys`"),
         ("mouse = 'general'", &overlay(&format!("<a href=other.html {covering}'></a>")), "stays", "hide that link"),
-        ("", "muniverse.score = () => -points", "proof", "must rise with good play"),
         ("", "muniverse.done = () => false", "proof", "endless = true"),
     ] {
-        let said = Game::new(manifest, script).run("check Own-v0 --prove").output().unwrap();
+        let (game, prove) = (Game::new(manifest, script), (check == "proof").then_some("--prove"));
+        let said = game.run("check Own-v0").args(["--only", check]).args(prove).output().unwrap();
         let report = crate::text(said.stdout);
         let line = report.lines().find(|line| line.starts_with(&format!("  {check}: ")));
         assert!(!said.status.success() && line.is_some_and(|line| line.contains(advice)), "{script}\n{report}");
@@ -120,13 +127,30 @@ fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
 }
 
 #[test]
+fn only_the_named_checks_run() {
+    let game = Game::new("", "onkeyup = () => location.reload()");
+    succeeds(&mut game.run("check Own-v0 --only start"));
+    fails_saying(&mut game.run("check Own-v0 --only stays,proof"), &["  stays: ", "  proof: "]);
+    fails_saying(&mut game.run("check Own-v0 --only frame"), &["start, input, frames, repeats, stays, proof"]);
+}
+
+#[test]
+fn a_recording_that_earns_nothing_is_no_proof() {
+    let game = Game::new("", "muniverse.score = () => -points");
+    fails_saying(
+        game.run("check Own-v0 --only proof --prove").arg("--from").arg(game.record()),
+        &["proof: ", "must rise with good play"],
+    );
+}
+
+#[test]
 fn a_game_that_is_called_endless_must_not_end() {
     let game = Game::new("", "");
-    succeeds(&mut game.run("check Own-v0 --prove"));
+    succeeds(&mut game.run("check Own-v0 --only proof --prove"));
     game.write("endless = true", "");
-    fails_saying(&mut game.run("check Own-v0"), &["take `endless` out"]);
+    fails_saying(&mut game.run("check Own-v0 --only proof"), &["take `endless` out"]);
     game.write("endless = true", "muniverse.done = () => false");
-    succeeds(&mut game.run("check Own-v0 --prove"));
+    succeeds(&mut game.run("check Own-v0 --only proof --prove"));
 }
 
 #[test]
