@@ -56,7 +56,7 @@ impl Drawing {
         // Stepping back a little is common, and would otherwise cost the whole way from the start.
         let lead_in = wanted.saturating_sub(15 + (wanted / 50).min(500));
         let (gap, deadline) = (landmark_gap(&self.recording), Instant::now() + SLICE);
-        // A canvas's frame adds little to a step, where a screenshot takes several times as long as one.
+        // A screenshot takes several times as long as a step, so only canvases are all drawn.
         let draws_all = replay.env().spec().all_canvas && self.kept.bytes() < ROOM_FOR_ALL_BYTES;
         let drawn = loop {
             if (draws_all || next >= lead_in || next % gap == 0) && !self.kept.has(next) {
