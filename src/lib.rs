@@ -16,68 +16,43 @@
 //! # Ok::<(), muniverse::Error>(())
 //! ```
 
-mod backend;
-mod controls;
-mod cursor;
-mod delta;
-pub mod docker;
-mod env;
-mod environment;
-mod episode;
-mod error;
-mod event;
-mod fetch;
-mod frames;
+// Layers, from the bottom. Each uses only those before it.
+mod model;
+
 mod game;
-mod host;
-mod interrupt;
-pub mod limits;
-mod link;
-mod log;
-mod measuring;
-mod notation;
-mod obs;
-mod opening;
-mod options;
+
+mod browser;
+mod capture;
+
+mod session;
+
+mod env;
 pub mod original;
-mod polling;
-mod protocol;
-mod recorded_step;
+
 mod recording;
-mod registry;
-mod responses;
-mod script;
-mod server;
-mod setup;
-mod site;
-mod snapshot;
-mod vector;
-mod visit;
+
 mod wrappers;
 
-pub use backend::{fetched_browser, find_browser};
-pub use cursor::CursorEnv;
-pub use env::{Env, Step};
-pub use environment::Environment;
-pub use error::{Error, Result};
-pub use event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
-pub use fetch::{cache_dir, fetch, is_fetched, registry_client};
-pub use host::BrowserInfo;
-pub use interrupt::interruptible;
-#[doc(hidden)]
-pub use measuring::Profile;
-pub use muniverse_codegen::{
-    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
+mod replay;
+mod vector;
+
+pub use browser::{BrowserInfo, docker, fetched_browser, find_browser};
+pub use env::{Env, Environment, interruptible};
+pub use game::{
+    cache_dir, env_specs, env_specs_in, fetch, is_fetched, registry_client, spec_for_name, spec_for_name_in,
+    stored_proof,
 };
-pub use obs::Obs;
-pub use options::{Backend, Options};
-pub use recorded_step::RecordedStep;
-pub use recording::{RecordEnv, Recording, Replay};
-pub use registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};
-pub use setup::{GameId, Settings, Setup};
-pub use snapshot::Snapshot;
+#[doc(hidden)]
+pub use model::Profile;
+pub use model::{
+    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Input, Key, KeyEvent, Layout, ManifestError,
+    Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs, Options, Package, Patch, RecordedStep, Registry,
+    Result, Settings, Setup, Snapshot, Step, limits,
+};
+pub use recording::Recording;
+pub use replay::Replay;
 pub use vector::{Autoreset, Batch, Moment, Outcome, VecEnv, VecOptions};
-pub use wrappers::Wrappers;
+pub use wrappers::{CursorEnv, RecordEnv, Wrappers};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

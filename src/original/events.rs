@@ -1,10 +1,11 @@
 use muniverse_chrome::{KeyDefinition, key_definition};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{flag, whole};
-use crate::notation::{button_name, button_named};
-use crate::recorded_step::is_default;
-use crate::{Error, Event, Key, KeyEvent, Modifiers, MouseButton, MouseEvent, Result, notation};
+use super::numbers::{flag, whole};
+use crate::model::{
+    self, Error, Event, Key, KeyEvent, Modifiers, MouseButton, MouseEvent, Result, button_name, button_named,
+    is_default, notation,
+};
 
 /// One event. Its inner names are written in camel case, as in recordings, and also read as clients capitalise them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,7 +103,7 @@ impl From<&Event> for Action {
             Event::Mouse(mouse) => Self { mouse_event: Some(mouse.into()), ..Self::default() },
         };
         if action.to_event().ok().flatten().as_ref() != Some(event) {
-            action.exact = Some(notation::write(event));
+            action.exact = Some(event.to_string());
         }
         action
     }
@@ -165,9 +166,9 @@ impl MouseAction {
             }
         };
         let (action, click_count) = match self.kind.as_str() {
-            "mouseMoved" => (crate::MouseAction::Move, 1),
-            "mousePressed" => (crate::MouseAction::Down(button?), self.click_count),
-            "mouseReleased" => (crate::MouseAction::Up(button?), self.click_count),
+            "mouseMoved" => (model::MouseAction::Move, 1),
+            "mousePressed" => (model::MouseAction::Down(button?), self.click_count),
+            "mouseReleased" => (model::MouseAction::Up(button?), self.click_count),
             other => {
                 return Err(format!(
                     "a mouse event's type is {other:?}; use mousePressed, mouseReleased or mouseMoved"
@@ -182,9 +183,9 @@ impl From<&MouseEvent> for MouseAction {
     fn from(event: &MouseEvent) -> Self {
         let (kind, button, click_count) = match event.action {
             // The original has no wheel.
-            crate::MouseAction::Move | crate::MouseAction::Wheel(..) => ("mouseMoved", "", 0),
-            crate::MouseAction::Down(button) => ("mousePressed", button_name(button), event.click_count),
-            crate::MouseAction::Up(button) => ("mouseReleased", button_name(button), event.click_count),
+            model::MouseAction::Move | model::MouseAction::Wheel(..) => ("mouseMoved", "", 0),
+            model::MouseAction::Down(button) => ("mousePressed", button_name(button), event.click_count),
+            model::MouseAction::Up(button) => ("mouseReleased", button_name(button), event.click_count),
         };
         Self { kind: kind.into(), x: event.x.floor(), y: event.y.floor(), button: button.into(), click_count }
     }

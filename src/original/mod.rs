@@ -1,24 +1,8 @@
 //! The Go μniverse's forms of specs and events, which its recordings and clients use.
 
 mod events;
+mod numbers;
 mod spec;
 
 pub use events::{Action, KeyAction, MouseAction};
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
 pub use spec::Spec;
-
-/// Its clients send any type of number where a whole one is meant.
-fn whole<'de, D: Deserializer<'de>, T: TryFrom<i64>>(from: D) -> Result<T, D::Error> {
-    let number = f64::deserialize(from)?;
-    let converted = (number.fract() == 0.0).then(|| T::try_from(number as i64).ok()).flatten();
-    converted.ok_or_else(|| D::Error::custom(format!("{number} is not a whole number in range")))
-}
-
-/// Old ones send 0 and 1 for false and true.
-fn flag<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
-    match serde_json::Value::deserialize(from)? {
-        serde_json::Value::Bool(flag) => Ok(flag),
-        other => other.as_f64().map(|number| number != 0.0).ok_or_else(|| D::Error::custom("expected true or false")),
-    }
-}

@@ -3,9 +3,9 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use super::{flag, whole};
-use crate::registry::spec_like;
-use crate::{EnvSpec, Error, Key, MouseType, Result};
+use super::numbers::{flag, whole};
+use crate::game::spec_like;
+use crate::model::{EnvSpec, Error, Key, MouseType, Result};
 
 /// A spec as the original's clients hold it, and may have written or changed it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,15 +4,22 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::{FRAMES, Recording, info, journal};
-use crate::limits::MAX_RECORDING_BYTES;
-use crate::{Error, Result};
+use crate::model::limits::MAX_RECORDING_BYTES;
+use crate::model::{Error, Result};
+
+pub(super) const FRAMES: &str = "frames";
+pub(super) const INFO: &str = "info.json";
+pub(super) const JOURNAL: &str = "journal.jsonl";
+
+pub(super) fn steps_file(folder: &Path) -> Option<PathBuf> {
+    [JOURNAL, INFO].map(|name| folder.join(name)).into_iter().find(|file| file.is_file())
+}
 
 pub(super) fn frame_path(folder: &Path, index: usize) -> PathBuf {
     folder.join(FRAMES).join(format!("{index}.png"))
 }
 
-/// `None` if it does not exist.
+/// `None` if the file does not exist.
 pub(super) fn read_file(file: &Path) -> Result<Option<Vec<u8>>> {
     let damaged = |problem: String| Error::Damaged { file: file.to_owned(), problem };
     let opened = match fs::File::open(file) {
@@ -27,7 +34,7 @@ pub(super) fn read_file(file: &Path) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// An editor may have added one.
+/// An editor may have added a byte order mark.
 pub(super) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
@@ -48,13 +55,13 @@ pub(super) fn not_a_recording(folder: &Path) -> Error {
         Ok(entries) => entries.flatten().map(|entry| entry.path()),
         Err(error) => return Error::Invalid(format!("{} is not a recording's folder: {error}", folder.display())),
     };
-    match entries.filter(|path| Recording::steps_file(path).is_some()).min() {
+    match entries.filter(|path| steps_file(path).is_some()).min() {
         Some(first) => {
             Error::Invalid(format!("{} holds recordings; name one, such as {}", folder.display(), first.display()))
         }
         None => Error::Damaged {
-            file: folder.join(info::FILE_NAME),
-            problem: format!("it is missing, and so is {}{}", journal::FILE_NAME, frames_still_there(folder)),
+            file: folder.join(INFO),
+            problem: format!("it is missing, and so is {JOURNAL}{}", frames_still_there(folder)),
         },
     }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 
 use super::files::replace_file;
-use crate::{Error, Obs, Result};
+use crate::model::{Error, Obs, Result};
 
 const QUEUE_LENGTH: usize = 8;
 /// The queue, the frame being written, and the one waiting for room.

@@ -6,29 +6,25 @@ use std::path::Path;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::files::{replace_file, without_byte_order_mark};
-use super::{Contents, Damage, FORMAT, Mark};
+use super::contents::{Contents, Damage, FORMAT, FrameEntry};
+use super::files::{INFO, replace_file, without_byte_order_mark};
+use crate::model::{Error, Format, RecordedStep, Result, Setup, Versioned, is_default, step_length};
 use crate::original::Action;
-use crate::recorded_step::{is_default, step_length};
-use crate::snapshot::Format;
-use crate::{Error, RecordedStep, Result, Setup};
-
-pub(super) const FILE_NAME: &str = "info.json";
 
 /// Steps come last, so that a file that is cut short loses only some of them.
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct Info<'a> {
-    muniverse: Additions<&'a [Mark]>,
+    muniverse: Additions<&'a [FrameEntry]>,
     num_obs: usize,
     steps: WrittenSteps<'a>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Additions<Marks> {
+struct Additions<Entries> {
     format: Format<FORMAT>,
     setup: Option<Setup>,
-    frames: Marks,
+    frames: Entries,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,14 +70,24 @@ impl Serialize for WrittenSteps<'_> {
 
 pub(super) fn write(folder: &Path, contents: &Contents) -> Result<()> {
     let info = Info {
-        muniverse: Additions { format: Format::CURRENT, setup: contents.setup.clone(), frames: &contents.marks },
+        muniverse: Additions { format: Format::CURRENT, setup: contents.setup.clone(), frames: &contents.entries },
         num_obs: contents.num_obs(),
         steps: WrittenSteps(&contents.steps),
     };
-    let path = folder.join(FILE_NAME);
+    let path = folder.join(INFO);
     // The journal is removed next, so this must outlast a power cut.
     let file = replace_file(&path, |file| Ok(serde_json::to_writer(file, &info)?))?;
     file.sync_data().map_err(|error| Error::cannot_write(&path, error))
+}
+
+/// `None` if the original wrote the file, or it is damaged.
+pub(super) fn version(bytes: &[u8]) -> Option<u32> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Info {
+        muniverse: Versioned,
+    }
+    serde_json::from_slice::<Info>(without_byte_order_mark(bytes)).ok().map(|info| info.muniverse.format)
 }
 
 /// `frames_on_disk` stands in for a count that cannot be read.
@@ -102,7 +108,7 @@ pub(super) fn parse(bytes: &[u8], frames_on_disk: impl FnOnce() -> usize) -> Res
 /// Filled as the file is read, so that it keeps what came before any damage.
 #[derive(Default)]
 struct Read {
-    muniverse: Option<Additions<Vec<Mark>>>,
+    muniverse: Option<Additions<Vec<FrameEntry>>>,
     num_obs: Option<u32>,
     steps: Vec<RecordedStep>,
 }
@@ -159,14 +165,15 @@ impl<'de> Visitor<'de> for ReadSteps<'_> {
 /// Keeps only the frames that fit the steps, and says whether all did.
 fn contents_of(Read { muniverse, steps, .. }: Read, num_obs: usize) -> (Contents, bool) {
     let by_the_original = muniverse.is_none();
-    let (setup, mut marks) = muniverse.map(|ours| (ours.setup, ours.frames)).unwrap_or_default();
-    let (listed, unmarked_frames) = (marks.len(), num_obs.saturating_sub(marks.len()));
+    let (setup, mut entries) = muniverse.map(|ours| (ours.setup, ours.frames)).unwrap_or_default();
+    let (listed, unmarked_frames) = (entries.len(), num_obs.saturating_sub(entries.len()));
     let mut earliest = 0;
-    let fits = |mark: &&Mark| (std::mem::replace(&mut earliest, mark.after)..=steps.len()).contains(&mark.after);
-    marks.truncate(marks.iter().take(num_obs).take_while(fits).count());
-    // Only the original writes frames without marks, and it writes no setup.
+    let fits =
+        |entry: &&FrameEntry| (std::mem::replace(&mut earliest, entry.after)..=steps.len()).contains(&entry.after);
+    entries.truncate(entries.iter().take(num_obs).take_while(fits).count());
+    // Only the original writes frames without entries, and it writes no setup.
     let surplus = if setup.is_some() { unmarked_frames } else { 0 };
-    let all_fit = marks.len() == listed && surplus == 0;
+    let all_fit = entries.len() == listed && surplus == 0;
     let unmarked_frames = unmarked_frames - surplus;
-    (Contents { setup, steps, unmarked_frames, marks, by_the_original, ..Contents::default() }, all_fit)
+    (Contents { setup, steps, unmarked_frames, entries, by_the_original, ..Contents::default() }, all_fit)
 }

@@ -6,13 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{replace_file, without_byte_order_mark};
-use super::{Contents, Damage, FORMAT, Mark, info};
-use crate::recorded_step::is_default;
-use crate::snapshot::Format;
-use crate::{Error, RecordedStep, Result, Setup};
-
-pub(super) const FILE_NAME: &str = "journal.jsonl";
+use super::contents::{Contents, Damage, FORMAT, FrameEntry};
+use super::files::{INFO, JOURNAL, replace_file, without_byte_order_mark};
+use crate::model::{Error, Format, RecordedStep, Result, Setup, Versioned, is_default};
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -27,7 +23,7 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Entry<Text> {
-    /// Its hash.
+    /// The frame's hash.
     Frame(Text),
     /// How many steps there were, so that a lost line is noticed.
     End(usize),
@@ -41,10 +37,10 @@ pub(super) struct Journal {
 impl Journal {
     /// Starts with all of `contents`, and takes over from any `info.json`.
     pub(super) fn create(folder: &Path, contents: &Contents) -> Result<Self> {
-        let path = folder.join(FILE_NAME);
+        let path = folder.join(JOURNAL);
         let file = replace_file(&path, |file| write_contents(file, contents))?;
-        // If it stays, it is ignored.
-        let _ = fs::remove_file(folder.join(info::FILE_NAME));
+        // An `info.json` that cannot be removed is ignored, since a journal comes first.
+        let _ = fs::remove_file(folder.join(INFO));
         Ok(Self { path, file })
     }
 
@@ -52,8 +48,8 @@ impl Journal {
         self.add(step)
     }
 
-    pub(super) fn add_frame(&mut self, mark: &Mark) -> Result<()> {
-        self.add(&Entry::Frame(&mark.hash))
+    pub(super) fn add_frame(&mut self, entry: &FrameEntry) -> Result<()> {
+        self.add(&Entry::Frame(&entry.hash))
     }
 
     pub(super) fn add_end(&mut self, steps: usize) -> Result<()> {
@@ -75,14 +71,20 @@ fn write_line(file: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 fn write_contents(file: &mut dyn Write, contents: &Contents) -> io::Result<()> {
     let (inputs_only, unmarked_frames) = (contents.inputs_only, contents.unmarked_frames as u32);
     write_line(file, &Header { format: Format::CURRENT, inputs_only, unmarked_frames, setup: contents.setup.clone() })?;
-    let mut marks = contents.marks.iter().peekable();
+    let mut entries = contents.entries.iter().peekable();
     for count in 0..=contents.steps.len() {
-        while let Some(mark) = marks.next_if(|mark| mark.after == count) {
-            write_line(file, &Entry::Frame(&mark.hash))?;
+        while let Some(entry) = entries.next_if(|entry| entry.after == count) {
+            write_line(file, &Entry::Frame(&entry.hash))?;
         }
         contents.steps.get(count).into_iter().try_for_each(|step| write_line(file, step))?;
     }
     Ok(())
+}
+
+/// `None` if the header is damaged.
+pub(super) fn version(bytes: &[u8]) -> Option<u32> {
+    let mut values = serde_json::Deserializer::from_slice(without_byte_order_mark(bytes)).into_iter::<Versioned>();
+    Some(values.next()?.ok()?.format)
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
@@ -95,15 +97,15 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
         Contents { setup, inputs_only, unmarked_frames: unmarked_frames as usize, ..Contents::default() };
     for (number, line) in lines {
         let step = serde_json::from_slice(line);
-        let entry = step.is_err().then(|| serde_json::from_slice(line).ok()).flatten();
-        let problem = match (step, entry) {
+        let other = step.is_err().then(|| serde_json::from_slice(line).ok()).flatten();
+        let problem = match (step, other) {
             _ if contents.finished => "follows the end".into(),
             (Ok(step), _) => {
                 contents.steps.push(step);
                 continue;
             }
             (_, Some(Entry::Frame(hash))) => {
-                contents.marks.push(Mark { after: contents.steps.len(), hash });
+                contents.entries.push(FrameEntry { after: contents.steps.len(), hash });
                 continue;
             }
             (_, Some(Entry::End(steps))) if steps == contents.steps.len() => {
@@ -111,7 +113,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, Damage> {
                 continue;
             }
             (_, Some(Entry::End(steps))) => format!("counts {steps} steps, but {} precede it", contents.steps.len()),
-            // The writer was stopped in the middle of it.
+            // The writer was killed in the middle of this line.
             _ if !line.ends_with(b"\n") => break,
             (Err(error), _) => format!("is neither a step nor a frame ({error})"),
         };

@@ -1,12 +1,13 @@
-//! Opening a recording, or what is left of one.
+//! PendingPage a recording, or what is left of one.
 
 use std::path::{Path, PathBuf};
 
-use super::files::{frames_on_disk, frames_still_there, not_a_recording, read_file};
+use super::contents::{Damage, FORMAT, FrameEntry};
+use super::files::{INFO, JOURNAL, frames_on_disk, frames_still_there, not_a_recording, read_file, steps_file};
 use super::frame_writer::MAX_UNWRITTEN;
-use super::{Damage, Mark, Recording, Writing, info, journal};
-use crate::snapshot::LATER_FORMAT;
-use crate::{Error, Result};
+use super::recording::{Recording, Writing};
+use super::{info, journal};
+use crate::model::{Error, Format, Result};
 
 impl Recording {
     /// Opens a recording. One whose writer was killed is whole up to its last complete step.
@@ -22,27 +23,27 @@ impl Recording {
 
     /// The file that lists the steps of the recording in `folder`, or `None` if it holds no recording.
     pub fn steps_file(folder: impl AsRef<Path>) -> Option<PathBuf> {
-        let files = [journal::FILE_NAME, info::FILE_NAME].map(|name| folder.as_ref().join(name));
-        files.into_iter().find(|file| file.is_file())
+        steps_file(folder.as_ref())
     }
 
     fn load(folder: &Path, salvage: bool) -> Result<Self> {
-        let journal = folder.join(journal::FILE_NAME);
+        let journal = folder.join(JOURNAL);
         let (file, parsed) = match read_file(&journal)? {
-            Some(bytes) => (journal, journal::parse(&bytes)),
+            Some(bytes) => (journal, journal::parse(&bytes).map_err(|damage| (damage, journal::version(&bytes)))),
             None => {
-                let file = folder.join(info::FILE_NAME);
+                let file = folder.join(INFO);
                 let bytes = read_file(&file)?.ok_or_else(|| not_a_recording(folder))?;
-                (file, info::parse(&bytes, || frames_on_disk(folder)))
+                (file, info::parse(&bytes, || frames_on_disk(folder)).map_err(|damage| (damage, info::version(&bytes))))
             }
         };
         let contents = match parsed {
             Ok(contents) => contents,
-            Err(Damage { problem, .. }) if problem.contains(LATER_FORMAT) => {
+            // A file of another version is not damaged, and nothing of it can be salvaged.
+            Err((Damage { problem, .. }, Some(version))) if Format::<FORMAT>::try_from(version).is_err() => {
                 return Err(Error::Invalid(format!("{}: {problem}", file.display())));
             }
-            Err(Damage { readable: Some(contents), .. }) if salvage => *contents,
-            Err(Damage { problem, readable }) => {
+            Err((Damage { readable: Some(contents), .. }, _)) if salvage => *contents,
+            Err((Damage { problem, readable }, _)) => {
                 let readable = match readable {
                     Some(contents) => format!(
                         "; its first {} steps and {} frames can still be read, with `--salvage` or `Recording::salvage`",
@@ -65,13 +66,13 @@ impl Recording {
     /// A killed writer's journal may be a few frames ahead of its files.
     fn drop_unwritten_tail(&mut self) {
         for _ in (0..MAX_UNWRITTEN).filter(|_| !self.contents.finished) {
-            let Some(&Mark { after, .. }) = self.contents.marks.last() else { return };
+            let Some(&FrameEntry { after, .. }) = self.contents.entries.last() else { return };
             if self.frame_path(self.num_obs() - 1).exists() {
                 return;
             }
-            self.contents.marks.pop();
+            self.contents.entries.pop();
             // The step that the frame shows is not complete either, unless an earlier frame shows it too.
-            let last_shown = self.contents.marks.last().map_or(0, |mark| mark.after);
+            let last_shown = self.contents.entries.last().map_or(0, |entry| entry.after);
             self.contents.steps.truncate(after.saturating_sub(1).max(last_shown));
         }
     }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::turns::Turns;
-use super::{Autoreset, Moment, Outcome, VecOptions};
-use crate::{Environment, Error, Event, Obs, Result};
+use super::semaphore::Semaphore;
+use super::types::{Autoreset, Moment, Outcome, VecOptions};
+use crate::env::Environment;
+use crate::model::{Error, Event, Obs, Result, Step};
 
 /// With `truncate_on_fault`, how many other seeds an automatic reset tries if its own fails twice.
 const SPARE_SEEDS: usize = 3;
@@ -25,25 +26,30 @@ pub(super) struct Slot {
     pub(super) env: Box<dyn Environment>,
     index: usize,
     options: Arc<VecOptions>,
-    resets: Arc<Turns>,
+    resets: Arc<Semaphore>,
     /// What the caller saw last, unless the slot needs a reset.
     shown: Option<View>,
     is_over: bool,
     next_seed: u64,
-    ahead: Option<Ahead>,
+    prefetched: Option<Prefetched>,
 }
 
 /// An episode that was begun before it was asked for.
-struct Ahead {
+struct Prefetched {
     seed: u64,
     start: Result<View>,
     earlier_log: Vec<String>,
 }
 
 impl Slot {
-    pub(super) fn new(env: Box<dyn Environment>, index: usize, options: Arc<VecOptions>, resets: Arc<Turns>) -> Self {
+    pub(super) fn new(
+        env: Box<dyn Environment>,
+        index: usize,
+        options: Arc<VecOptions>,
+        resets: Arc<Semaphore>,
+    ) -> Self {
         let next_seed = getrandom::u64().expect("the system has randomness");
-        Self { env, index, options, resets, shown: None, is_over: false, next_seed, ahead: None }
+        Self { env, index, options, resets, shown: None, is_over: false, next_seed, prefetched: None }
     }
 
     pub(super) fn set_next_seed(&mut self, seed: Option<u64>) {
@@ -54,16 +60,16 @@ impl Slot {
         self.next_episode(0)
     }
 
-    /// That of the episode which the caller saw last.
+    /// The log of the episode that the caller saw last.
     pub(super) fn log(&self) -> Vec<String> {
-        self.ahead.as_ref().map_or_else(|| self.env.log(), |ahead| ahead.earlier_log.clone())
+        self.prefetched.as_ref().map_or_else(|| self.env.log(), |prefetched| prefetched.earlier_log.clone())
     }
 
     fn next_episode(&mut self, spare_seeds: usize) -> Result<Reply> {
         let seed = self.next_seed;
         (self.shown, self.is_over, self.next_seed) = (None, false, seed_after(seed));
-        let start = match self.ahead.take() {
-            Some(ahead) if ahead.seed == seed => ahead.start,
+        let start = match self.prefetched.take() {
+            Some(prefetched) if prefetched.seed == seed => prefetched.start,
             _ => self.begin(seed),
         };
         if spare_seeds > 0 && start.as_ref().is_err_and(|fault| self.forgives(fault)) {
@@ -94,7 +100,7 @@ impl Slot {
             return self.next_episode(SPARE_SEEDS);
         }
         let (before, frame) = self.shown.take().ok_or(Error::NotReset)?;
-        // A frame that is still held has to be copied.
+        // Only a fault needs the earlier frame, and holding it makes the decoder copy its buffer.
         let frame = frame.filter(|_| self.options.truncate_on_fault);
         let (reward, terminated, truncated, fault, view) = match self.advance(&before, duration, events) {
             Ok((step, view)) => {
@@ -111,15 +117,15 @@ impl Slot {
     }
 
     /// Begins the next episode while the caller thinks. Not when recording, since it may never be played.
-    pub(super) fn work_ahead(&mut self) {
+    pub(super) fn prefetch(&mut self) {
         let is_wanted = self.options.autoreset == Autoreset::NextStep && self.options.wrappers.record.is_none();
-        if is_wanted && self.is_over && self.ahead.is_none() {
+        if is_wanted && self.is_over && self.prefetched.is_none() {
             let (seed, earlier_log) = (self.next_seed, self.env.log());
-            self.ahead = Some(Ahead { seed, start: self.begin(seed), earlier_log });
+            self.prefetched = Some(Prefetched { seed, start: self.begin(seed), earlier_log });
         }
     }
 
-    fn advance(&mut self, before: &Moment, duration: Duration, events: &[Event]) -> Result<(crate::Step, View)> {
+    fn advance(&mut self, before: &Moment, duration: Duration, events: &[Event]) -> Result<(Step, View)> {
         let (step, obs) = match self.options.pixels {
             true => self.env.step_and_observe(duration, events).map(|(step, obs)| (step, Some(obs)))?,
             false => (self.env.step(duration, events)?, None),
@@ -129,7 +135,7 @@ impl Slot {
 
     fn begin(&mut self, seed: u64) -> Result<View> {
         let resets = Arc::clone(&self.resets);
-        let _turn = resets.take();
+        let _permit = resets.acquire();
         match self.try_to_begin(seed) {
             Err(fault) if self.forgives(&fault) => self.try_to_begin(seed),
             start => start,

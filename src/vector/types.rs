@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::{Obs, Options, Wrappers};
+use crate::model::{Obs, Options};
+use crate::wrappers::Wrappers;
 
 /// What a slot does when its episode ends. These are Gymnasium's three modes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use super::slot::{Reply, Slot};
-use crate::interrupt::{receive, spawn};
-use crate::{Error, Result, interruptible};
+use crate::env::{interruptible, receive, spawn};
+use crate::model::{Error, Result};
 
 /// Given to work that only closing should interrupt.
 const UNTIL_CLOSED: u64 = u64::MAX - 1;
@@ -51,7 +51,7 @@ impl Worker {
             for (ticket, job) in queue {
                 run(ticket, job);
                 if earliest.load(Ordering::Relaxed) <= UNTIL_CLOSED {
-                    run(UNTIL_CLOSED, Box::new(Slot::work_ahead));
+                    run(UNTIL_CLOSED, Box::new(Slot::prefetch));
                 }
             }
         })?;
@@ -98,15 +98,16 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
-    use super::super::turns::Turns;
+    use super::super::semaphore::Semaphore;
     use super::*;
-    use crate::{Env, spec_for_name};
+    use crate::env::Env;
+    use crate::game::spec_for_name;
 
     #[test]
     fn a_panic_is_answered_and_the_slot_goes_on() {
         let env = Box::new(Env::new(spec_for_name("ProbeCanvas-v0").unwrap()).unwrap());
         let (sender, answers) = channel();
-        let mut worker = Worker::start(Slot::new(env, 0, Arc::default(), Turns::new(1).into()), 0, sender).unwrap();
+        let mut worker = Worker::start(Slot::new(env, 0, Arc::default(), Semaphore::new(1).into()), 0, sender).unwrap();
         worker.request(|_| panic!("on purpose"));
         worker.request(Slot::reset);
         assert_eq!([(); 2].map(|()| answers.recv().unwrap().reply.is_ok()), [false, true]);

@@ -1,0 +1,13 @@
+//! Browsers that environments share, and the server that is all their network.
+
+mod backend;
+pub mod docker;
+mod responses;
+mod server;
+mod shared;
+
+pub use self::backend::{fetched_browser, find_browser};
+pub(crate) use self::responses::{ORIGIN, empty, policy_headers, respond};
+pub(crate) use self::server::{COOKIE, Registration};
+pub use self::shared::BrowserInfo;
+pub(crate) use self::shared::SharedBrowser;

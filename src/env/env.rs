@@ -1,0 +1,335 @@
+//! The environment: the order of calls, and recovery from faults.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use muniverse_chrome::ImageFormat;
+use serde_json::Value;
+
+use super::episode::Episode;
+use super::interrupt::on_own_thread;
+use crate::browser::{BrowserInfo, SharedBrowser};
+use crate::game::Game;
+use crate::model::{EnvSpec, Error, Event, Fault, GameId, Key, Log, Obs, Options, Result, Setup, Snapshot};
+use crate::session::{PendingPage, SparePages, check_step};
+
+/// How many of a snapshot's steps are unpacked and sent at a time.
+const RESTORE_BATCH: usize = 256;
+
+/// One game in a browser. Its time moves only in [`step`](Self::step).
+///
+/// Every call blocks, and no wait lasts over `Options::timeout`. An `Env` is `Send`, and may be used inside an
+/// async runtime. Dropping it closes it.
+pub struct Env {
+    pub(crate) game: Game,
+    episode: Option<Episode>,
+    spares: Arc<SparePages>,
+    browser: Option<Arc<SharedBrowser>>,
+    /// Which of the process's shared browsers it uses.
+    browser_number: usize,
+    closed: bool,
+    /// Set by a fault that a stalled browser could have caused.
+    suspects_browser: bool,
+    seed: Option<u64>,
+    log: Arc<Log>,
+    dropped_keys: BTreeSet<Key>,
+}
+
+impl Env {
+    /// Opens a game with the default options.
+    pub fn new(spec: EnvSpec) -> Result<Self> {
+        Self::with_options(spec, Options::default())
+    }
+
+    /// Fetches the game if it is not cached, and starts a browser if none is running.
+    pub fn with_options(spec: EnvSpec, options: Options) -> Result<Self> {
+        on_own_thread(move || Self::of(Game::open(spec, options)?, Arc::default(), 0))
+    }
+
+    /// Another environment of the same game, in the shared browser with this number.
+    pub(crate) fn sibling(&self, browser_number: usize) -> Result<Self> {
+        Self::of(self.game.clone(), Arc::clone(&self.spares), browser_number)
+    }
+
+    fn of(game: Game, spares: Arc<SparePages>, browser_number: usize) -> Result<Self> {
+        Ok(Self {
+            browser: Some(SharedBrowser::get(&game.options, browser_number)?),
+            game,
+            spares,
+            browser_number,
+            closed: false,
+            suspects_browser: false,
+            episode: None,
+            seed: None,
+            log: Arc::default(),
+            dropped_keys: BTreeSet::new(),
+        })
+    }
+
+    /// The game's description.
+    pub fn spec(&self) -> &EnvSpec {
+        &self.game.spec
+    }
+
+    /// The seed of the latest reset, which was drawn at random if none was given.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The browser that runs the game.
+    pub fn browser(&self) -> Result<BrowserInfo> {
+        Ok(self.browser.as_ref().ok_or_else(|| self.no_episode())?.info())
+    }
+
+    /// Starts an episode in a fresh page with empty storage, at the game's first playable moment.
+    /// A browser that has died or stalled is replaced first.
+    pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
+        let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
+        let is_first = self.seed.replace(seed).is_none();
+        self.dropped_keys.clear();
+        let mut outcome = self.start_episode(seed);
+        // The browser may have failed while we were not looking.
+        if outcome.as_ref().is_err_and(Error::is_fault) && !self.check_browser() {
+            outcome = self.start_episode(seed);
+        }
+        // A spare page costs memory, so only a caller who has reset twice gets one.
+        if let Some(browser) =
+            self.browser.as_ref().filter(|_| outcome.is_ok() && !is_first && self.game.options.spare_page)
+        {
+            self.spares.replenish(browser, &self.game);
+        }
+        outcome
+    }
+
+    fn start_episode(&mut self, seed: u64) -> Result<()> {
+        self.disown_if_inherited();
+        // The earlier page closes after the next has started, since closing it keeps the browser busy.
+        let _earlier = self.episode.take();
+        let browser = match self.check_browser().then(|| self.browser.clone()).flatten() {
+            _ if self.closed => return Err(Error::Closed),
+            Some(browser) => browser,
+            None => self.browser.insert(SharedBrowser::get(&self.game.options, self.browser_number)?).clone(),
+        };
+        self.game.reload_changed_files()?;
+        // A spare may have been killed, stalled or cut off while it waited.
+        let spare = self.spares.take(&browser, &self.game).and_then(|spare| self.load(spare, seed).ok());
+        let episode = spare.map_or_else(|| self.load(PendingPage::start(&browser, &self.game, Some(seed)), seed), Ok);
+        self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
+        Ok(())
+    }
+
+    fn load(&mut self, pending: PendingPage, seed: u64) -> Result<Episode, Fault> {
+        let deadline = Instant::now() + self.game.options.timeout;
+        self.log = Arc::clone(&pending.log);
+        Episode::start(pending.finish(seed, deadline)?, &self.game.spec, &self.game.options, deadline)
+    }
+
+    /// Whether the browser is fit for use.
+    fn check_browser(&mut self) -> bool {
+        let Some(browser) = &self.browser else { return false };
+        if std::mem::take(&mut self.suspects_browser) {
+            browser.end_if_stalled(self.game.options.timeout);
+        }
+        browser.is_alive()
+    }
+
+    /// After a fork, the page and the browser are the parent's, and closing them here would close them there.
+    fn disown_if_inherited(&mut self) {
+        if self.browser.as_ref().is_some_and(|browser| browser.is_inherited()) {
+            std::mem::forget((self.episode.take(), std::mem::take(&mut self.spares), self.browser.take()));
+        }
+    }
+
+    /// Delivers the events in order, then advances the game by `duration`, to the nearest 1/3 µs.
+    ///
+    /// Keys outside the spec's whitelist are dropped, and the log says so once for each.
+    pub fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Step> {
+        let events = self.allowed_events(duration, events)?;
+        self.run("a step", |episode, deadline| episode.step(duration, events, false, deadline))
+    }
+
+    /// [`step`](Self::step), then [`observe`](Self::observe), in one round trip.
+    pub fn step_and_observe(&mut self, duration: Duration, events: &[Event]) -> Result<(Step, Obs)> {
+        let events = self.allowed_events(duration, events)?;
+        self.run("a step", |episode, deadline| {
+            Ok((episode.step(duration, events, true, deadline)?, episode.observe(deadline)?))
+        })
+    }
+
+    /// The frame after the last step or reset. Observing never changes the episode, and works after its end.
+    pub fn observe(&mut self) -> Result<Obs> {
+        self.run("an observation", Episode::observe)
+    }
+
+    /// The same moment as a lossless screenshot by the browser itself, for checking the fast path.
+    pub fn screenshot(&mut self) -> Result<Obs> {
+        self.run("a screenshot", |episode, deadline| episode.screenshot(ImageFormat::Png, deadline))
+    }
+
+    /// What the adapter's `state()` returns, or null if it has none.
+    pub fn state(&mut self) -> Result<Value> {
+        self.run("`state`", |episode, deadline| episode.state(None, deadline))
+    }
+
+    /// For our own tools: an expression's value in the page, as JSON. Recordings do not hold its effects.
+    #[doc(hidden)]
+    pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
+        self.run("an expression", |episode, deadline| episode.state(Some(expression), deadline))
+    }
+
+    /// The latest episode's console output, uncaught errors, failed requests and blocked actions.
+    /// It is kept after a fault.
+    pub fn log(&self) -> Vec<String> {
+        if let Some(episode) =
+            self.episode.as_ref().filter(|_| !self.browser.iter().any(|browser| browser.is_inherited()))
+        {
+            // If the page has failed, the next step reports that; the log so far is still worth having.
+            let _ = episode.flush_log(Instant::now() + self.game.options.timeout);
+        }
+        self.log.lines()
+    }
+
+    /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
+    pub fn save(&self) -> Result<Snapshot> {
+        match (&self.episode, self.seed) {
+            (Some(episode), Some(seed)) => episode.history.snapshot(self.game_id(), seed),
+            _ => Err(self.no_episode()),
+        }
+    }
+
+    /// Returns to a saved moment of the same game with the same options, held keys included.
+    ///
+    /// It plays the snapshot's steps again without observations, so it takes longer the later the moment
+    /// is. If the current episode is on the way there, only the rest is played.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.check_restorable(snapshot)?;
+        self.disown_if_inherited();
+        let on_the_way =
+            self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.is_browser_alive());
+        let mut played = match on_the_way.and_then(|episode| episode.history.steps_shared_with(snapshot)) {
+            Some(count) => count,
+            None => self.reset(Some(snapshot.seed())).map(|()| 0)?,
+        };
+        // The reset may have found changed files.
+        self.check_same_game(snapshot).inspect_err(|_| self.episode = None)?;
+        let (mut rest, timeout) = (snapshot.steps().skip(played).peekable(), self.game.options.timeout);
+        while rest.peek().is_some() {
+            let batch: Vec<_> = rest.by_ref().take(RESTORE_BATCH).collect();
+            let outcomes = self.run("a restore", |episode, _| episode.play(&batch, timeout))?;
+            for (step, outcome) in batch.iter().zip(outcomes) {
+                played += 1;
+                step.expect(played, outcome).inspect_err(|_| self.episode = None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_restorable(&self, snapshot: &Snapshot) -> Result<()> {
+        self.check_same_game(snapshot)?;
+        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
+    }
+
+    fn check_same_game(&self, snapshot: &Snapshot) -> Result<()> {
+        let differences = self.game_id().differences(snapshot.game());
+        if !differences.is_empty() {
+            return Err(Error::Invalid(format!("cannot restore this snapshot here: {}", differences.join("; "))));
+        }
+        Ok(())
+    }
+
+    /// Which game this is, exactly. The first call reads all the game's own files.
+    pub fn game_id(&self) -> GameId {
+        self.game.id()
+    }
+
+    /// What it takes to play the current episode again.
+    pub fn setup(&self) -> Result<Setup> {
+        let (Game { spec, options, .. }, browser) = (&self.game, self.browser()?);
+        Ok(Setup {
+            game: self.game_id(),
+            seed: self.seed.ok_or(Error::NotReset)?,
+            size: options.size.unwrap_or((spec.width, spec.height)),
+            grayscale: options.grayscale,
+            jpeg_quality: options.jpeg_quality(),
+            cursors: Vec::new(),
+            browser: browser.description(),
+            image: browser.image_id,
+        })
+    }
+
+    /// Closes the page, and the browser too unless another environment uses it. Closing again does nothing.
+    pub fn close(&mut self) -> Result<()> {
+        self.disown_if_inherited();
+        self.episode = None;
+        self.spares = Arc::default();
+        self.browser = None;
+        self.closed = true;
+        Ok(())
+    }
+
+    /// Checks a step's arguments, and returns the events that the game may have.
+    pub(crate) fn allowed_events(&mut self, duration: Duration, events: &[Event]) -> Result<Vec<Event>> {
+        if self.episode()?.done {
+            return Err(Error::EpisodeOver);
+        }
+        check_step(duration, events, &self.game.spec)?;
+        let allowed = |event: &&Event| match event {
+            Event::Key(event) if !self.game.spec.key_whitelist.contains(&event.key) => {
+                if self.dropped_keys.insert(event.key) {
+                    self.log.add(format!("dropped: {} is not among this game's keys", event.key));
+                }
+                false
+            }
+            _ => true,
+        };
+        Ok(events.iter().filter(allowed).cloned().collect())
+    }
+
+    fn episode(&mut self) -> Result<&mut Episode> {
+        self.disown_if_inherited();
+        let absent = self.no_episode();
+        self.episode.as_mut().ok_or(absent)
+    }
+
+    pub(crate) fn no_episode(&self) -> Error {
+        if self.closed { Error::Closed } else { Error::NotReset }
+    }
+
+    fn is_browser_alive(&self) -> bool {
+        self.browser.as_ref().is_some_and(|browser| browser.is_alive())
+    }
+
+    pub(crate) fn run<T>(
+        &mut self,
+        doing: &str,
+        work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let deadline = Instant::now() + self.game.options.timeout;
+        work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
+    }
+
+    fn fail(&mut self, fault: Fault, doing: &str) -> Error {
+        self.episode = None;
+        self.suspects_browser = matches!(fault, Fault::Timeout | Fault::Protocol(_));
+        let fault = match fault {
+            Fault::BrowserExited if self.browser.iter().any(|browser| browser.lost_its_container()) => {
+                Fault::ContainerStopped
+            }
+            other => other,
+        };
+        fault.into_error(&self.game.spec.name, doing, self.game.options.timeout)
+    }
+}
+
+impl Drop for Env {
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+impl std::fmt::Debug for Env {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Env").field("game", &self.game.spec.name).field("seed", &self.seed).finish_non_exhaustive()
+    }
+}

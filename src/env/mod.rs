@@ -1,0 +1,12 @@
+//! One environment: the order of calls, the episode, and recovery from faults.
+
+mod env;
+mod environment;
+mod episode;
+mod interrupt;
+mod measuring;
+
+pub use self::env::Env;
+pub use self::environment::Environment;
+pub use self::interrupt::interruptible;
+pub(crate) use self::interrupt::{on_own_thread, receive, spawn};

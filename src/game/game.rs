@@ -1,0 +1,54 @@
+//! What an environment plays: a spec, options and files.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::files::GameFiles;
+use super::registry::spec_for_name_in;
+use crate::model::{EnvSpec, Error, Files, GameId, Options, Result, Settings};
+
+#[derive(Clone)]
+pub(crate) struct Game {
+    pub(crate) spec: EnvSpec,
+    pub(crate) options: Options,
+    pub(crate) files: Arc<GameFiles>,
+}
+
+impl Game {
+    pub(crate) fn open(mut spec: EnvSpec, options: Options) -> Result<Self> {
+        options.check()?;
+        if let (Files::BuiltIn(_), Some(games_dir)) = (&spec.files, &options.games_dir) {
+            match spec_for_name_in(&spec.name, games_dir) {
+                Ok(found) if !matches!(found.files, Files::BuiltIn(_)) => spec = found,
+                Ok(_) | Err(Error::UnknownGame { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
+        let files = Arc::new(GameFiles::open(&spec, &options)?);
+        Ok(Self { spec, options, files })
+    }
+
+    pub(crate) fn reload_changed_files(&mut self) -> Result<()> {
+        if self.files.has_changed(&self.spec) {
+            self.files = Arc::new(GameFiles::open(&self.spec, &self.options)?);
+        }
+        Ok(())
+    }
+
+    /// What the adapter's `init` receives.
+    pub(crate) fn merged_options(&self) -> Map<String, Value> {
+        self.spec.options.clone().into_iter().chain(self.options.options.clone()).collect()
+    }
+
+    pub(crate) fn id(&self) -> GameId {
+        GameId {
+            name: self.spec.name.clone(),
+            variant_of: self.spec.variant_of.clone(),
+            content: self.files.content_hash(&self.spec).to_owned(),
+            options: self.merged_options(),
+            settings: Settings::of(&self.spec),
+        }
+    }
+}

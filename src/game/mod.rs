@@ -1,0 +1,12 @@
+//! A game's description, files, packages and content hash.
+
+mod fetch;
+mod files;
+mod game;
+mod registry;
+
+pub use self::fetch::{cache_dir, fetch, is_fetched, registry_client};
+pub(crate) use self::files::GameFiles;
+pub(crate) use self::game::Game;
+pub(crate) use self::registry::spec_like;
+pub use self::registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};

@@ -1,0 +1,115 @@
+//! The built-in games, and finding a game by name.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use muniverse_codegen::{is_inner_path, load_games};
+
+use crate::model::{EnvSpec, Error, Files, Result, Snapshot};
+
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/specs.json"))).expect("the build wrote it")
+});
+
+const MIN_SIMILARITY: f64 = 0.8;
+const MAX_SUGGESTIONS: usize = 3;
+
+/// Every built-in environment, sorted by name.
+pub fn env_specs() -> &'static [EnvSpec] {
+    &SPECS
+}
+
+/// Every environment in `games_dir`, and the built-in ones whose names it does not use, sorted by name.
+pub fn env_specs_in(games_dir: impl AsRef<Path>) -> Result<Vec<EnvSpec>> {
+    let mut specs = load_games(games_dir.as_ref())?;
+    specs.extend_from_slice(env_specs());
+    // The sort is stable, so the folder's spec comes first and is the one kept.
+    specs.sort_by(|a, b| a.name.cmp(&b.name));
+    specs.dedup_by(|a, b| a.name == b.name);
+    Ok(specs)
+}
+
+/// A built-in environment. The error for a wrong name suggests near ones.
+pub fn spec_for_name(name: &str) -> Result<EnvSpec> {
+    find(name, env_specs())
+}
+
+/// An environment in `games_dir`, or else a built-in one.
+pub fn spec_for_name_in(name: &str, games_dir: impl AsRef<Path>) -> Result<EnvSpec> {
+    find(name, &env_specs_in(games_dir)?)
+}
+
+/// A spec for a name that a caller may have made up: that game's, or else its base game's, or else one in the
+/// original's layout, if there is such a folder or the caller has a web server. That last has no size yet.
+pub(crate) fn spec_like(
+    name: &str,
+    variant_of: Option<&str>,
+    games_dir: Option<&Path>,
+    on_own_server: bool,
+) -> Result<EnvSpec> {
+    let base = variant_of.unwrap_or(name);
+    let mut bare = EnvSpec::new(base, 0, 0);
+    let folder = games_dir.filter(|folder| is_inner_path(base) && folder.join(&bare.entry).is_file());
+    let specs = match games_dir.map(env_specs_in) {
+        // A folder of pages needs no description, since the caller has given one.
+        Some(Err(Error::Manifest(error))) if folder.is_some() && Some(error.file()) == games_dir => {
+            env_specs().to_vec()
+        }
+        Some(specs) => specs?,
+        None => env_specs().to_vec(),
+    };
+    let mut spec = match (find(name, &specs).or_else(|_| find(base, &specs)), folder) {
+        (Err(_), Some(folder)) => {
+            bare.files = Files::Folders(vec![folder.to_owned()]);
+            bare
+        }
+        (Err(_), None) if on_own_server => bare,
+        (found, _) => found?,
+    };
+    if spec.name != name {
+        spec.variant_of = Some(spec.variant_of.unwrap_or(spec.name));
+        spec.name = name.to_owned();
+    }
+    Ok(spec)
+}
+
+/// The episode that a game keeps to show that it can be scored in and ended, if it has one.
+pub fn stored_proof(spec: &EnvSpec) -> Result<Option<Snapshot>> {
+    let bytes = match &spec.files {
+        Files::BuiltIn(folders) => built_in_file(&format!("{}/{}", folders[0], spec.proof_path())).map(<[u8]>::to_vec),
+        Files::Folders(folders) => {
+            folders.first().and_then(|folder| std::fs::read(folder.join(spec.proof_path())).ok())
+        }
+        _ => None,
+    };
+    let read = bytes.map(|bytes| Snapshot::from_bytes(&bytes)).transpose();
+    read.map_err(|error| Error::Invalid(format!("{}: {error}", spec.proof_path())))
+}
+
+fn find(name: &str, specs: &[EnvSpec]) -> Result<EnvSpec> {
+    let found = specs.iter().find(|spec| spec.name == name).cloned();
+    found.ok_or_else(|| Error::UnknownGame { name: name.to_owned(), suggestions: suggest(name, specs) })
+}
+
+fn suggest(name: &str, specs: &[EnvSpec]) -> Vec<String> {
+    let wanted = name.trim().to_lowercase();
+    let similarity = |candidate: String| {
+        let score = strsim::jaro_winkler(&wanted, &candidate);
+        if wanted.len() > 2 && candidate.contains(&wanted) { score.max(MIN_SIMILARITY) } else { score }
+    };
+    let mut scored: Vec<_> = specs.iter().map(|spec| (similarity(spec.name.to_lowercase()), &spec.name)).collect();
+    scored.retain(|(score, _)| *score >= MIN_SIMILARITY);
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name.clone()).collect()
+}
+
+/// The paths of the embedded files below one of the folders in `games/`.
+pub(crate) fn built_in_paths(folder: &str) -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter_map(move |(name, _)| name.strip_prefix(folder)?.strip_prefix('/'))
+}
+
+/// An embedded file, by its path below `games/`.
+pub(crate) fn built_in_file(path: &str) -> Option<&'static [u8]> {
+    FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes)
+}

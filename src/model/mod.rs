@@ -1,0 +1,33 @@
+//! Plain data that every layer shares: events, steps, observations, options, snapshots and errors.
+
+mod error;
+mod event;
+mod format;
+pub mod limits;
+mod log;
+pub(crate) mod notation;
+mod obs;
+mod options;
+mod profile;
+mod setup;
+mod snapshot;
+mod step;
+
+pub use muniverse_codegen::{
+    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
+};
+
+pub(crate) use self::error::Fault;
+pub use self::error::{Error, Result};
+pub use self::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
+pub(crate) use self::format::{Format, Versioned};
+pub(crate) use self::log::Log;
+pub(crate) use self::notation::{button_name, button_named};
+pub use self::obs::Obs;
+pub use self::options::{Backend, Options};
+pub use self::profile::Profile;
+pub use self::setup::{GameId, Settings, Setup};
+pub(crate) use self::snapshot::History;
+pub use self::snapshot::Snapshot;
+pub use self::step::{RecordedStep, Step};
+pub(crate) use self::step::{is_default, step_length};

@@ -1,0 +1,146 @@
+//! A moment of an episode, kept as the seed and steps that lead to it.
+
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::read::{ZlibDecoder, ZlibEncoder};
+use serde::{Deserialize, Serialize};
+
+use super::error::{Error, Result};
+use super::format::Format;
+use super::limits::MAX_HISTORY_BYTES;
+use super::setup::GameId;
+use super::step::RecordedStep;
+
+const FORMAT: u32 = 1;
+
+/// An episode's steps so far, a line of JSON each; `None` once they are over the limit.
+pub(crate) struct History(Option<Vec<u8>>);
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self(Some(Vec::new()))
+    }
+
+    pub(crate) fn lost() -> Self {
+        Self(None)
+    }
+
+    pub(crate) fn push(&mut self, step: &RecordedStep) {
+        if let Some(lines) = &mut self.0 {
+            serde_json::to_writer(&mut *lines, step).expect("it is plain data");
+            lines.push(b'\n');
+        }
+        self.0.take_if(|lines| lines.len() > MAX_HISTORY_BYTES);
+    }
+
+    pub(crate) fn snapshot(&self, game: GameId, seed: u64) -> Result<Snapshot> {
+        let too_long = || {
+            let limit = MAX_HISTORY_BYTES >> 20;
+            Error::Invalid(format!("this episode's inputs are over the limit of {limit} MiB for a snapshot"))
+        };
+        Ok(Snapshot { game, seed, lines: self.0.clone().ok_or_else(too_long)? })
+    }
+
+    /// How many steps there are, if `snapshot` begins with them all.
+    pub(crate) fn steps_shared_with(&self, snapshot: &Snapshot) -> Option<usize> {
+        self.0.as_deref().filter(|lines| snapshot.lines.starts_with(lines)).map(count_lines)
+    }
+}
+
+/// A moment that [`Env::restore`](crate::Env::restore) can return to, in any process.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub struct Snapshot {
+    game: GameId,
+    seed: u64,
+    lines: Vec<u8>,
+}
+
+impl Snapshot {
+    /// The game that it is of.
+    pub fn game(&self) -> &GameId {
+        &self.game
+    }
+
+    /// Its episode's seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many steps lead to it.
+    pub fn num_steps(&self) -> usize {
+        count_lines(&self.lines)
+    }
+
+    /// The steps that lead to it.
+    pub fn steps(&self) -> impl Iterator<Item = RecordedStep> {
+        parse(&self.lines).map(|step| step.expect("they were checked"))
+    }
+
+    /// As JSON, with its steps compressed.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("it is plain data")
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        serde_json::from_slice(bytes).map_err(|error| Error::Invalid(format!("this is no usable snapshot: {error}")))
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "Snapshot({}, seed {}, {} steps)", self.game.name, self.seed, self.num_steps())
+    }
+}
+
+fn count_lines(lines: &[u8]) -> usize {
+    lines.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+fn parse(lines: &[u8]) -> impl Iterator<Item = serde_json::Result<RecordedStep>> {
+    lines.split_inclusive(|&byte| byte == b'\n').map(serde_json::from_slice)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: Format<FORMAT>,
+    game: GameId,
+    #[serde(with = "super::format::decimal")]
+    seed: u64,
+    /// The lines, in zlib and then base64.
+    steps: String,
+}
+
+impl From<Snapshot> for Stored {
+    fn from(Snapshot { game, seed, lines }: Snapshot) -> Self {
+        let mut packed = Vec::new();
+        ZlibEncoder::new(&lines[..], Compression::default()).read_to_end(&mut packed).expect("it reads memory");
+        Self { format: Format::CURRENT, game, seed, steps: BASE64_STANDARD.encode(packed) }
+    }
+}
+
+impl TryFrom<Stored> for Snapshot {
+    type Error = String;
+
+    fn try_from(Stored { game, seed, steps, .. }: Stored) -> Result<Self, String> {
+        let damaged = |why: &dyn std::fmt::Display| format!("its steps are damaged ({why})");
+        let packed = BASE64_STANDARD.decode(steps).map_err(|error| damaged(&error))?;
+        let mut lines = Vec::new();
+        let mut unpacking = ZlibDecoder::new(&packed[..]).take(MAX_HISTORY_BYTES as u64 + 1);
+        if unpacking.read_to_end(&mut lines).map_err(|error| damaged(&error))? > MAX_HISTORY_BYTES {
+            return Err(format!("its steps are over the limit of {} MiB", MAX_HISTORY_BYTES >> 20));
+        }
+        let (mut history, mut ended) = (History::new(), false);
+        for step in parse(&lines) {
+            let step = step.map_err(|error| damaged(&error))?;
+            if std::mem::replace(&mut ended, step.done) {
+                return Err(damaged(&"one follows the end"));
+            }
+            history.push(&step);
+        }
+        history.snapshot(game, seed).map_err(|error| error.to_string())
+    }
+}

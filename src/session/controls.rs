@@ -1,0 +1,148 @@
+//! The keyboard and mouse of one episode: checks events, and adds what follows from those before.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
+
+use serde::Serialize;
+
+use crate::model::limits::{MAX_EVENTS, MAX_KEY_TEXT, MAX_STEP};
+use crate::model::{EnvSpec, Error, Event, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result};
+
+const SHIFT: u8 = 8;
+const BUTTON_BITS: [(Button, u8); 3] = [(Button::Left, 1), (Button::Right, 2), (Button::Middle, 4)];
+const MAX_WHEEL_PIXELS: f64 = 1e6;
+
+/// Refuses a whole step if any part is out of range, so that none is half delivered.
+pub(crate) fn check_step(duration: Duration, events: &[Event], spec: &EnvSpec) -> Result<()> {
+    if duration > MAX_STEP {
+        return Err(Error::Invalid(format!(
+            "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
+        )));
+    }
+    if events.len() > MAX_EVENTS {
+        let count = events.len();
+        return Err(Error::Invalid(format!(
+            "{count} events in one step is over the limit of {MAX_EVENTS}; use more steps"
+        )));
+    }
+    events.iter().try_for_each(|event| event.check(spec))
+}
+
+impl Event {
+    /// Fails as a step would, if the event is out of range for this game.
+    pub fn check(&self, spec: &EnvSpec) -> Result<()> {
+        problem_with(self, spec).map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+    }
+}
+
+fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
+    let EnvSpec { name, width, height, .. } = spec;
+    match *event {
+        Event::Key(KeyEvent { text: Some(ref text), .. }) if text.encode_utf16().count() > MAX_KEY_TEXT => {
+            Some(format!("one key cannot type {text:?}; send a key event for each character"))
+        }
+        Event::Mouse(MouseEvent { x, y, .. })
+            if !(0.0..f64::from(*width)).contains(&x) || !(0.0..f64::from(*height)).contains(&y) =>
+        {
+            Some(format!(
+                "the mouse position ({x}, {y}) is outside {name}; use 0 ≤ x < {width} and 0 ≤ y < {height}, \
+                 in the game's own pixels whatever the observation size"
+            ))
+        }
+        Event::Mouse(MouseEvent { action: MouseAction::Wheel(right, down), .. })
+            if !(right.abs() <= MAX_WHEEL_PIXELS && down.abs() <= MAX_WHEEL_PIXELS) =>
+        {
+            Some(format!(
+                "the wheel cannot scroll by ({right}, {down}); use at most {MAX_WHEEL_PIXELS} pixels each way"
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// An event as `page/input.js` reads it.
+#[derive(Serialize)]
+#[serde(tag = "device", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub(crate) enum BrowserEvent {
+    /// Always made in the page: how far Chrome's own wheel scrolls depends on the frames it draws.
+    Wheel { x: f64, y: f64, delta_x: f64, delta_y: f64, buttons: u8, modifiers: u8 },
+    /// Either the page or the browser can make it.
+    #[serde(untagged)]
+    Native(InputEvent),
+}
+
+#[derive(Default)]
+pub(crate) struct Controls {
+    held_keys: BTreeSet<Key>,
+    held_buttons: u8,
+}
+
+impl Controls {
+    pub(crate) fn apply(&mut self, event: &Event) -> BrowserEvent {
+        match event {
+            Event::Key(event) => BrowserEvent::Native(InputEvent::Key(self.apply_key(event))),
+            Event::Mouse(event) => self.apply_mouse(event),
+        }
+    }
+
+    fn apply_key(&mut self, event: &KeyEvent) -> KeyInput {
+        let KeyEvent { key, down, .. } = *event;
+        let repeat = down && !self.held_keys.insert(key);
+        if !down {
+            self.held_keys.remove(&key);
+        }
+        let modifiers = self.modifiers(event.modifiers);
+        let known = key_definition(key.code(), modifiers & SHIFT != 0).expect("every key has a definition");
+        let is_shortcut = modifiers & !SHIFT != 0;
+        let text = event.text.as_deref().unwrap_or(if is_shortcut { "" } else { known.text });
+        let name = if text.is_empty() || text == known.text { known.key } else { text };
+        KeyInput {
+            down,
+            code: key.code(),
+            key: name.to_owned(),
+            key_code: known.key_code,
+            location: known.location,
+            repeat,
+            text: if down { text.to_owned() } else { String::new() },
+            modifiers,
+        }
+    }
+
+    fn apply_mouse(&mut self, event: &MouseEvent) -> BrowserEvent {
+        let (x, y, modifiers) = (event.x, event.y, self.modifiers(event.modifiers));
+        let first_held = BUTTON_BITS.iter().find(|(_, bit)| self.held_buttons & bit != 0).map(|(button, _)| *button);
+        let (phase, button, click_count) = match event.action {
+            MouseAction::Move => (MousePhase::Move, first_held, 0),
+            MouseAction::Down(button) => (MousePhase::Down, Some(self.hold(button, true)), event.click_count),
+            MouseAction::Up(button) => (MousePhase::Up, Some(self.hold(button, false)), event.click_count),
+            MouseAction::Wheel(delta_x, delta_y) => {
+                return BrowserEvent::Wheel { x, y, delta_x, delta_y, buttons: self.held_buttons, modifiers };
+            }
+        };
+        let buttons = self.held_buttons;
+        BrowserEvent::Native(InputEvent::Mouse(MouseInput { phase, x, y, button, buttons, click_count, modifiers }))
+    }
+
+    fn hold(&mut self, button: MouseButton, down: bool) -> Button {
+        let (button, bit) = match button {
+            MouseButton::Left => BUTTON_BITS[0],
+            MouseButton::Right => BUTTON_BITS[1],
+            MouseButton::Middle => BUTTON_BITS[2],
+        };
+        self.held_buttons = if down { self.held_buttons | bit } else { self.held_buttons & !bit };
+        button
+    }
+
+    fn modifiers(&self, extra: Modifiers) -> u8 {
+        let either = |left, right| self.held_keys.contains(&left) || self.held_keys.contains(&right);
+        let held = Modifiers {
+            alt: either(Key::AltLeft, Key::AltRight),
+            control: either(Key::ControlLeft, Key::ControlRight),
+            meta: either(Key::MetaLeft, Key::MetaRight),
+            shift: either(Key::ShiftLeft, Key::ShiftRight),
+        };
+        held.bits() | extra.bits()
+    }
+}

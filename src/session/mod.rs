@@ -1,0 +1,17 @@
+//! One loaded page of a game, and the messages to and from it.
+
+mod controls;
+mod link;
+mod page;
+mod pending;
+mod polling;
+mod protocol;
+mod script;
+mod spares;
+
+pub(crate) use self::controls::{BrowserEvent, Controls, check_step};
+pub(crate) use self::page::PageSession;
+pub(crate) use self::pending::PendingPage;
+pub(crate) use self::protocol::{Command, FrameKind, Reply, StepCommand, ticks};
+pub(crate) use self::script::page_config;
+pub(crate) use self::spares::SparePages;

@@ -1,0 +1,66 @@
+//! One load of a game's page: its tab, its link, and the exchange of commands and replies.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use muniverse_chrome::{ImageFormat, InputEvent, Tab};
+
+use super::link::{Link, LinkError};
+use super::protocol::{Command, Need, Reply};
+use crate::browser::Registration;
+use crate::model::{Fault, Log};
+
+/// The link breaks a moment before the browser, or Docker, says why.
+const DIAGNOSIS_PATIENCE: Duration = Duration::from_secs(5);
+
+pub(crate) struct PageSession {
+    pub(crate) tab: Tab,
+    /// How long calls have taken.
+    pub(crate) waited: Duration,
+    link: Link,
+    log: Arc<Log>,
+    _registration: Option<Registration>,
+}
+
+impl PageSession {
+    pub(crate) fn new(tab: Tab, link: Link, log: Arc<Log>, registration: Option<Registration>) -> Self {
+        Self { tab, waited: Duration::ZERO, link, log, _registration: registration }
+    }
+
+    /// Sends a command, does whatever the page needs on the way, and returns its reply.
+    pub(crate) fn call(&mut self, command: &Command, deadline: Instant) -> Result<Reply, Fault> {
+        let started = Instant::now();
+        let mut reply = self.exchange(command, deadline)?;
+        while let Some(need) = reply.need {
+            match need {
+                Need::Frame => self.tab.run_frame(deadline)?,
+                Need::Screenshot => drop(self.tab.screenshot(ImageFormat::Png, deadline)?),
+            }
+            reply = self.exchange(&Command::Resume, deadline)?;
+        }
+        self.waited += started.elapsed();
+        self.log.add_dropped(reply.log.dropped);
+        reply.log.lines.drain(..).for_each(|line| self.log.add(line));
+        reply.error.take().map_or(Ok(reply), |problem| Err(Fault::Game(problem)))
+    }
+
+    /// Has the browser deliver the events.
+    pub(crate) fn dispatch(&mut self, events: &[InputEvent], deadline: Instant) -> Result<(), Fault> {
+        let started = Instant::now();
+        self.tab.dispatch(events, deadline)?;
+        self.waited += started.elapsed();
+        Ok(())
+    }
+
+    fn exchange(&mut self, command: &Command, deadline: Instant) -> Result<Reply, Fault> {
+        let json = serde_json::to_string(command).expect("commands are plain data");
+        match self.link.send(&self.tab, json, deadline).and_then(|()| self.link.receive(deadline)) {
+            Ok(message) => Reply::parse(&message),
+            Err(LinkError::Timeout) => Err(self.tab.fault(Instant::now()).map_or(Fault::Timeout, Fault::from)),
+            Err(LinkError::Broken(why)) => Err(match self.tab.fault(Instant::now() + DIAGNOSIS_PATIENCE) {
+                Some(fault) => fault.into(),
+                None => Fault::protocol(format!("the link to the page broke ({why})")),
+            }),
+        }
+    }
+}
