@@ -15,7 +15,7 @@ use crate::{Error, remote};
 /// that we started.
 pub struct Browser {
     pub(crate) connection: Arc<Connection>,
-    /// Present if it draws frames only on request. Chrome's GPU thread crashes if two tabs'
+    /// Present if the browser draws frames only on request. Chrome's GPU thread crashes if two tabs'
     /// frames overlap, so they take turns.
     pub(crate) frame_turn: Option<Arc<Mutex<()>>>,
     product: String,
@@ -28,15 +28,15 @@ impl Browser {
         let failed = |why: String| Error::Launch(format!("{} did not start: {why}", program.display()));
         let (process, pipe) = Process::spawn(program, gpu).map_err(|error| failed(error.to_string()))?;
         // The headless shell has no `beginFrame` on macOS.
-        let greeted = Self::greet(pipe, cfg!(target_os = "linux"), deadline);
-        let mut browser = greeted.map_err(|error| failed(format!("{error}\n{}", process.last_words())))?;
+        let connected = Self::connect(pipe, cfg!(target_os = "linux"), deadline);
+        let mut browser = connected.map_err(|error| failed(format!("{error}\n{}", process.last_output())))?;
         browser.process = Some(process);
         Ok(browser)
     }
 
     /// Takes over the pipe of a Linux browser that was started elsewhere with our [`flags`](crate::flags).
     pub fn adopt(pipe: UnixStream, deadline: Instant) -> Result<Self, Error> {
-        Self::greet(pipe, true, deadline)
+        Self::connect(pipe, true, deadline)
     }
 
     /// Connects to a Chrome that someone else runs, by the `host:port` of its DevTools server.
@@ -47,10 +47,10 @@ impl Browser {
             ))
         };
         let pipe = remote::open_pipe(host, deadline).map_err(|error| failed(error.to_string()))?;
-        Self::greet(pipe, false, deadline).map_err(|error| failed(error.to_string()))
+        Self::connect(pipe, false, deadline).map_err(|error| failed(error.to_string()))
     }
 
-    fn greet(pipe: UnixStream, may_control_frames: bool, deadline: Instant) -> Result<Self, Error> {
+    fn connect(pipe: UnixStream, may_control_frames: bool, deadline: Instant) -> Result<Self, Error> {
         let connection = Connection::open(pipe).map_err(|error| Error::Launch(error.to_string()))?;
         let mut browser = Self { connection, frame_turn: None, product: String::new(), process: None };
         browser.product = browser.connection.send(None, GetVersionParams::default()).wait(deadline)?.product;

@@ -124,7 +124,7 @@ impl Connection {
     }
 
     pub(crate) fn close(&self) {
-        // It fails only if the browser closed it first.
+        // Shutting down fails only if the browser closed it first.
         let _ = self.stream.shutdown(Shutdown::Both);
         let mut routes = self.routes.lock().unwrap();
         routes.closed = true;

@@ -13,7 +13,7 @@ const SWITCHES: &[&str] = &[
     "--disable-breakpad",
     "--disable-extensions",
     "--no-first-run",
-    // The headless shell reads the first, and full Chrome the second.
+    // The headless shell reads the first of these two, and full Chrome the second.
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     // The desktop's keyring would ask for a password.

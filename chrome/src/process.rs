@@ -17,7 +17,8 @@ use crate::Scratch;
 use crate::flags::flags;
 
 const OUTPUT: &str = "browser.log";
-/// Its input closes when the owner ends, however it ends. A stalled browser would not notice.
+/// A script that kills the browser's group when its input closes, as it does however the owner ends. A stalled
+/// browser would not notice its own pipe closing.
 const WATCHDOG: &str = "read _; kill -s KILL 0";
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -61,7 +62,7 @@ impl Process {
             .spawn();
         match child {
             Ok(child) => Ok((Self { child, watchdog, scratch }, ours)),
-            // Waiting closes its input.
+            // Waiting closes the watchdog's input, which ends it.
             Err(error) => watchdog.wait_with_output().and(Err(error)),
         }
     }
@@ -71,7 +72,7 @@ impl Process {
     }
 
     /// The last lines that the browser printed.
-    pub(crate) fn last_words(&self) -> String {
+    pub(crate) fn last_output(&self) -> String {
         let output = fs::read(self.scratch.path().join(OUTPUT)).unwrap_or_default();
         let output = String::from_utf8_lossy(&output);
         let lines: Vec<&str> = output.lines().collect();
@@ -79,14 +80,14 @@ impl Process {
     }
 
     pub(crate) fn kill(&self) {
-        // It fails only if every process of the group has ended.
+        // Killing fails only if every process of the group has ended.
         let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // With its pipe closed it exits by itself, and collects its own children.
+        // With its pipe closed the browser exits by itself, and collects its own children.
         let _ = self.child.wait_timeout(GRACE);
         self.kill();
         // If we are a container's first process, orphans of the group have become our children too.

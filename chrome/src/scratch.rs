@@ -20,7 +20,7 @@ impl Scratch {
         remove_stale();
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir()?;
-        // Locked before it has its name, so that no other process finds it unowned.
+        // The lock is held before its file gets the name that others look for, so none takes the folder for stale.
         let lock = tempfile::NamedTempFile::new_in(&folder)?;
         lock.as_file().lock()?;
         Ok(Self { _lock: lock.persist(folder.path().join(LOCK))?, folder })

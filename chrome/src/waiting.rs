@@ -27,7 +27,7 @@ pub fn watched<T>(should_stop: impl FnMut() -> bool + 'static, work: impl FnOnce
 
 /// Whether this thread has been told to stop waiting.
 pub fn is_interrupted() -> bool {
-    // Taken out, because the check may run a signal handler that calls us again.
+    // The watch is taken out, because the check may run a signal handler that calls us again.
     let Some(mut watch) = WATCH.take() else { return false };
     if !watch.stopped && Instant::now() >= watch.next_check {
         watch.stopped = (watch.should_stop)();

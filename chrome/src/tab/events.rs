@@ -8,13 +8,11 @@ use std::time::Instant;
 use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use serde::Deserialize;
 
+use super::config::{Logger, TabConfig};
+use super::route::PausedRequest;
+use super::workers::Workers;
+use crate::Error;
 use crate::connection::{Connection, Listener};
-use crate::route::PausedRequest;
-use crate::workers::Workers;
-use crate::{Error, TabConfig};
-
-/// Receives a line for each failed request or blocked action.
-pub type Logger = Arc<dyn Fn(String) + Send + Sync>;
 
 #[derive(Deserialize)]
 struct BindingCalled {
@@ -40,7 +38,7 @@ impl LogEntry {
     fn line(&self) -> Option<String> {
         let Self { source, level, text, url } = self;
         match source.as_str() {
-            // Our script in the worker logs those.
+            // Our script in each worker logs the worker's own errors.
             "worker" => None,
             _ if level != "error" || url.ends_with("/favicon.ico") => None,
             "network" if text.starts_with("WebSocket") => Some(format!("request failed: {text}")),

@@ -4,21 +4,21 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::headless_experimental::{
     BeginFrameParams, ScreenshotParams, ScreenshotParamsFormat,
 };
 use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchMouseEventParams};
-use chromiumoxide::cdp::browser_protocol::page;
 use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, CaptureScreenshotParams};
+use chromiumoxide::cdp::browser_protocol::{page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use chromiumoxide::{Binary, Command};
 use parking_lot::{Mutex, MutexGuard};
 use serde::de::DeserializeOwned;
 
-use crate::connection::Pending;
+use super::events::TabEvents;
+use crate::connection::{Connection, Pending};
 use crate::input::empty_key_event;
-use crate::tab_events::TabEvents;
-use crate::tab_setup::Context;
 use crate::waiting::wait_until;
 use crate::{Error, InputEvent, MouseInput, MousePhase};
 
@@ -32,6 +32,18 @@ pub enum ImageFormat {
     Png,
     /// With a quality from 0 to 100.
     Jpeg(u8),
+}
+
+/// An isolated browser context. Dropping it ends its renderer, even one that is stuck.
+pub(crate) struct Context {
+    pub(crate) connection: Arc<Connection>,
+    pub(crate) id: BrowserContextId,
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
+    }
 }
 
 /// A page with storage, network and renderer of its own.

@@ -1,57 +1,25 @@
 //! Opening a tab.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::Instant;
 
 use chromiumoxide::Command;
-use chromiumoxide::cdp::browser_protocol::browser::{
-    BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
-};
+use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 
 use parking_lot::Mutex;
 
+use super::config::TabConfig;
+use super::events::TabEvents;
+use super::route::Route;
+use super::tab::{Context, Tab};
+use super::workers::pause_new_workers;
 use crate::connection::Connection;
-use crate::tab_events::{Logger, TabEvents};
-use crate::workers::pause_new_workers;
-use crate::{Browser, Error, Route, Tab};
+use crate::{Browser, Error};
 
 const MIN_WINDOW_SIDE: u32 = 200;
-
-/// How to set up a tab.
-pub struct TabConfig {
-    /// The viewport's width in pixels.
-    pub width: u32,
-    /// The viewport's height in pixels.
-    pub height: u32,
-    /// Where its requests go.
-    pub route: Route,
-    /// Runs in every frame before the frame's own scripts.
-    pub script: String,
-    /// Runs in every dedicated worker before the worker's own script.
-    pub worker_script: &'static str,
-    /// The name of a global function for the page, and where the text that it is called with goes.
-    /// The sender is dropped if the tab fails.
-    pub binding: Option<(&'static str, SyncSender<String>)>,
-    /// The page to open.
-    pub url: String,
-    /// Told of failed requests.
-    pub logger: Logger,
-}
-
-/// An isolated browser context. Dropping it ends its renderer, even one that is stuck.
-pub(crate) struct Context {
-    pub(crate) connection: Arc<Connection>,
-    id: BrowserContextId,
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
-    }
-}
 
 type Started = Box<dyn FnOnce(Instant) -> Result<(), Error>>;
 
@@ -61,7 +29,7 @@ impl Tab {
         Self::open_on(&browser.connection, browser.frame_turn.clone(), config, deadline)
     }
 
-    /// Opens it on a thread that does not keep the browser alive. Dropping the receiver closes the tab.
+    /// Opens the tab on a thread that does not keep the browser alive. Dropping the receiver closes the tab.
     pub fn open_aside(browser: &Browser, config: TabConfig, deadline: Instant) -> Receiver<Result<Self, Error>> {
         let (connection, frame_turn) = (Arc::clone(&browser.connection), browser.frame_turn.clone());
         let (sender, tab) = sync_channel(1);

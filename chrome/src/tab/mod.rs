@@ -1,0 +1,12 @@
+//! One page in a browser: opening it, driving it, and what it reports.
+
+mod config;
+mod events;
+mod route;
+mod setup;
+mod tab;
+mod workers;
+
+pub use self::config::{Logger, TabConfig};
+pub use self::route::{Headers, Response, Route};
+pub use self::tab::{ImageFormat, Tab};
