@@ -20,6 +20,7 @@
 mod model;
 
 mod game;
+pub mod task;
 
 mod browser;
 mod capture;
@@ -38,6 +39,8 @@ mod vector;
 
 pub use browser::{BrowserInfo, docker, fetched_browser, find_browser};
 pub use env::{Env, Environment, interruptible};
+#[doc(hidden)]
+pub use game::game_file;
 pub use game::{
     cache_dir, env_specs, env_specs_in, fetch, is_fetched, registry_client, spec_for_name, spec_for_name_in,
     stored_proof,
@@ -45,7 +48,7 @@ pub use game::{
 #[doc(hidden)]
 pub use model::Profile;
 pub use model::{
-    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Input, Key, KeyEvent, Layout, ManifestError,
+    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Held, Input, Key, KeyEvent, Layout, ManifestError,
     Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs, Options, Package, Patch, RecordedStep, Registry,
     Result, Settings, Setup, Snapshot, Step, limits,
 };

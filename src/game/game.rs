@@ -52,3 +52,9 @@ impl Game {
         }
     }
 }
+
+/// For our own agents: one of a game's files as its page gets it, without a browser.
+pub fn game_file(spec: &EnvSpec, path: &str) -> Result<Vec<u8>> {
+    let file = Game::open(spec.clone(), Options::default())?.files.read(path);
+    file.map(Vec::from).ok_or_else(|| Error::Invalid(format!("{} has no file {path}", spec.name)))
+}

@@ -8,5 +8,6 @@ mod registry;
 pub use self::fetch::{cache_dir, fetch, is_fetched, registry_client};
 pub(crate) use self::files::GameFiles;
 pub(crate) use self::game::Game;
+pub use self::game::game_file;
 pub(crate) use self::registry::spec_like;
 pub use self::registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};

@@ -2,19 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use muniverse::{Event, Key, MouseAction, MouseButton};
 use serde::Serialize;
 
-#[derive(Clone, Default, Serialize)]
-pub(crate) struct Held {
-    pub(crate) keys: BTreeSet<Key>,
-    pub(crate) buttons: Vec<MouseButton>,
+use super::Key;
+use super::event::{Event, MouseAction, MouseButton};
+
+/// The keys and buttons that are down, and where the pointer is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Held {
+    /// The keys that are down.
+    pub keys: BTreeSet<Key>,
+    /// The buttons that are down, the latest last.
+    pub buttons: Vec<MouseButton>,
     /// `None` until the mouse is used.
-    pub(crate) pointer: Option<(f64, f64)>,
+    pub pointer: Option<(f64, f64)>,
 }
 
 impl Held {
-    pub(crate) fn apply(&mut self, event: &Event) {
+    /// Takes note of one more event.
+    pub fn apply(&mut self, event: &Event) {
         match event {
             Event::Key(event) if event.down => drop(self.keys.insert(event.key)),
             Event::Key(event) => drop(self.keys.remove(&event.key)),
@@ -25,7 +32,6 @@ impl Held {
                     self.buttons.extend((event.action == MouseAction::Down(button)).then_some(button));
                 }
             }
-            _ => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 mod error;
 mod event;
 mod format;
+mod held;
 pub mod limits;
 mod log;
 pub(crate) mod notation;
@@ -21,6 +22,7 @@ pub(crate) use self::error::Fault;
 pub use self::error::{Error, Result};
 pub use self::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 pub(crate) use self::format::{Format, Versioned};
+pub use self::held::Held;
 pub(crate) use self::log::Log;
 pub(crate) use self::notation::{button_name, button_named};
 pub use self::obs::Obs;

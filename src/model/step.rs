@@ -20,6 +20,13 @@ pub struct Step {
     pub truncated: bool,
 }
 
+impl Step {
+    /// Whether a win or a loss ended the episode.
+    pub(crate) fn is_terminal(self) -> bool {
+        self.done && !self.truncated
+    }
+}
+
 /// One step's inputs and outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

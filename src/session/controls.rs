@@ -1,6 +1,5 @@
 //! The keyboard and mouse of one episode: checks events, and adds what follows from those before.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
@@ -8,10 +7,11 @@ use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key
 use serde::Serialize;
 
 use crate::model::limits::{MAX_EVENTS, MAX_KEY_TEXT, MAX_STEP};
-use crate::model::{EnvSpec, Error, Event, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result};
+use crate::model::{
+    EnvSpec, Error, Event, Held, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result,
+};
 
 const SHIFT: u8 = 8;
-const BUTTON_BITS: [(Button, u8); 3] = [(Button::Left, 1), (Button::Right, 2), (Button::Middle, 4)];
 const MAX_WHEEL_PIXELS: f64 = 1e6;
 
 /// Refuses a whole step if any part is out of range, so that none is half delivered.
@@ -63,36 +63,33 @@ fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
 }
 
 /// An event as `page/input.js` reads it.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[serde(tag = "device", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum BrowserEvent {
     /// Always made in the page: how far Chrome's own wheel scrolls depends on the frames it draws.
     Wheel { x: f64, y: f64, delta_x: f64, delta_y: f64, buttons: u8, modifiers: u8 },
-    /// Either the page or the browser can make it.
+    /// An event that either the page or the browser can make.
     #[serde(untagged)]
     Native(InputEvent),
 }
 
 #[derive(Default)]
 pub(crate) struct Controls {
-    held_keys: BTreeSet<Key>,
-    held_buttons: u8,
+    held: Held,
 }
 
 impl Controls {
     pub(crate) fn apply(&mut self, event: &Event) -> BrowserEvent {
+        let is_repeat = matches!(event, Event::Key(key) if key.down && self.held.keys.contains(&key.key));
+        self.held.apply(event);
         match event {
-            Event::Key(event) => BrowserEvent::Native(InputEvent::Key(self.apply_key(event))),
-            Event::Mouse(event) => self.apply_mouse(event),
+            Event::Key(event) => BrowserEvent::Native(InputEvent::Key(self.key_input(event, is_repeat))),
+            Event::Mouse(event) => self.mouse_input(event),
         }
     }
 
-    fn apply_key(&mut self, event: &KeyEvent) -> KeyInput {
+    fn key_input(&self, event: &KeyEvent, repeat: bool) -> KeyInput {
         let KeyEvent { key, down, .. } = *event;
-        let repeat = down && !self.held_keys.insert(key);
-        if !down {
-            self.held_keys.remove(&key);
-        }
         let modifiers = self.modifiers(event.modifiers);
         let known = key_definition(key.code(), modifiers & SHIFT != 0).expect("every key has a definition");
         let is_shortcut = modifiers & !SHIFT != 0;
@@ -110,33 +107,24 @@ impl Controls {
         }
     }
 
-    fn apply_mouse(&mut self, event: &MouseEvent) -> BrowserEvent {
+    fn mouse_input(&self, event: &MouseEvent) -> BrowserEvent {
         let (x, y, modifiers) = (event.x, event.y, self.modifiers(event.modifiers));
-        let first_held = BUTTON_BITS.iter().find(|(_, bit)| self.held_buttons & bit != 0).map(|(button, _)| *button);
+        let held = || self.held.buttons.iter().copied().map(native_button);
+        let buttons = held().map(|(_, bit)| bit).sum();
         let (phase, button, click_count) = match event.action {
-            MouseAction::Move => (MousePhase::Move, first_held, 0),
-            MouseAction::Down(button) => (MousePhase::Down, Some(self.hold(button, true)), event.click_count),
-            MouseAction::Up(button) => (MousePhase::Up, Some(self.hold(button, false)), event.click_count),
+            MouseAction::Move => (MousePhase::Move, held().min_by_key(|(_, bit)| *bit), 0),
+            MouseAction::Down(button) => (MousePhase::Down, Some(native_button(button)), event.click_count),
+            MouseAction::Up(button) => (MousePhase::Up, Some(native_button(button)), event.click_count),
             MouseAction::Wheel(delta_x, delta_y) => {
-                return BrowserEvent::Wheel { x, y, delta_x, delta_y, buttons: self.held_buttons, modifiers };
+                return BrowserEvent::Wheel { x, y, delta_x, delta_y, buttons, modifiers };
             }
         };
-        let buttons = self.held_buttons;
+        let button = button.map(|(button, _)| button);
         BrowserEvent::Native(InputEvent::Mouse(MouseInput { phase, x, y, button, buttons, click_count, modifiers }))
     }
 
-    fn hold(&mut self, button: MouseButton, down: bool) -> Button {
-        let (button, bit) = match button {
-            MouseButton::Left => BUTTON_BITS[0],
-            MouseButton::Right => BUTTON_BITS[1],
-            MouseButton::Middle => BUTTON_BITS[2],
-        };
-        self.held_buttons = if down { self.held_buttons | bit } else { self.held_buttons & !bit };
-        button
-    }
-
     fn modifiers(&self, extra: Modifiers) -> u8 {
-        let either = |left, right| self.held_keys.contains(&left) || self.held_keys.contains(&right);
+        let either = |left, right| self.held.keys.contains(&left) || self.held.keys.contains(&right);
         let held = Modifiers {
             alt: either(Key::AltLeft, Key::AltRight),
             control: either(Key::ControlLeft, Key::ControlRight),
@@ -144,5 +132,14 @@ impl Controls {
             shift: either(Key::ShiftLeft, Key::ShiftRight),
         };
         held.bits() | extra.bits()
+    }
+}
+
+/// With its bit in `MouseEvent.buttons`.
+fn native_button(button: MouseButton) -> (Button, u8) {
+    match button {
+        MouseButton::Left => (Button::Left, 1),
+        MouseButton::Right => (Button::Right, 2),
+        MouseButton::Middle => (Button::Middle, 4),
     }
 }

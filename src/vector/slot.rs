@@ -7,6 +7,7 @@ use super::semaphore::Semaphore;
 use super::types::{Autoreset, Moment, Outcome, VecOptions};
 use crate::env::Environment;
 use crate::model::{Error, Event, Obs, Result, Step};
+use crate::task::{Ending, Seeds, Task};
 
 /// With `truncate_on_fault`, how many other seeds an automatic reset tries if its own fails twice.
 const SPARE_SEEDS: usize = 3;
@@ -24,6 +25,7 @@ pub(super) struct Reply {
 
 pub(super) struct Slot {
     pub(super) env: Box<dyn Environment>,
+    task: Task,
     index: usize,
     options: Arc<VecOptions>,
     resets: Arc<Semaphore>,
@@ -49,7 +51,8 @@ impl Slot {
         resets: Arc<Semaphore>,
     ) -> Self {
         let next_seed = getrandom::u64().expect("the system has randomness");
-        Self { env, index, options, resets, shown: None, is_over: false, next_seed, prefetched: None }
+        let task = Task { seeds: Seeds::Hashed, ..Task::new(env.spec()) };
+        Self { env, task, index, options, resets, shown: None, is_over: false, next_seed, prefetched: None }
     }
 
     pub(super) fn set_next_seed(&mut self, seed: Option<u64>) {
@@ -67,7 +70,7 @@ impl Slot {
 
     fn next_episode(&mut self, spare_seeds: usize) -> Result<Reply> {
         let seed = self.next_seed;
-        (self.shown, self.is_over, self.next_seed) = (None, false, seed_after(seed));
+        (self.shown, self.is_over, self.next_seed) = (None, false, self.task.seeds.after(seed));
         let start = match self.prefetched.take() {
             Some(prefetched) if prefetched.seed == seed => prefetched.start,
             _ => self.begin(seed),
@@ -104,8 +107,8 @@ impl Slot {
         let frame = frame.filter(|_| self.options.truncate_on_fault);
         let (reward, terminated, truncated, fault, view) = match self.advance(&before, duration, events) {
             Ok((step, view)) => {
-                let is_at_limit = Some(view.0.steps) == self.env.spec().max_steps;
-                (step.reward, step.done && !step.truncated, step.truncated || is_at_limit, None, view)
+                let Ending { terminated, truncated } = self.task.ending(view.0.steps, step);
+                (step.reward, terminated, truncated, None, view)
             }
             Err(fault) if self.forgives(&fault) => (0.0, false, true, Some(self.describe(&fault)), (before, frame)),
             Err(error) => return Err(error),
@@ -161,9 +164,4 @@ impl Slot {
     fn forgives(&self, error: &Error) -> bool {
         self.options.truncate_on_fault && error.is_fault() && !muniverse_chrome::waiting::is_interrupted()
     }
-}
-
-/// A hash, so that slots whose seeds are neighbours do not go on to play each other's episodes.
-fn seed_after(seed: u64) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes())
 }

@@ -60,6 +60,12 @@ pub(super) fn download(Package { registry, package, version, .. }: &Package, wor
     archive.map(|entry| entry.path()).ok_or_else(|| "its client downloaded nothing".into())
 }
 
+/// Python starts even without pip, so a client that is missing cannot be told by a failure to start.
+fn is_installed(client: &[&str]) -> bool {
+    let asked = Command::new(client[0]).args(&client[1..]).arg("--version").stdin(Stdio::null()).output();
+    asked.is_ok_and(|output| output.status.success())
+}
+
 fn run_client(registry: Registry, arguments: &[&str], folder: &Path, log: &Path) -> Result<(), String> {
     let (client, how_to_get) = registry_client(registry);
     let (client_name, stderr) = (client.join(" "), File::create(log).map_err(|error| error.to_string())?);
@@ -81,7 +87,7 @@ fn run_client(registry: Registry, arguments: &[&str], folder: &Path, log: &Path)
     }
     let said = fs::read(log).unwrap_or_default();
     let said = String::from_utf8_lossy(&said);
-    if said.contains("No module named pip") {
+    if !is_installed(client) {
         return Err(not_found());
     }
     let lines: Vec<&str> = said.lines().take(QUOTED_LINES).collect();

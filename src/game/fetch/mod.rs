@@ -65,15 +65,12 @@ pub(crate) fn fetch_package(package: &Package) -> Result<PathBuf> {
         return Ok(folder);
     }
 
-    // Only the lock's holder uses this folder, so anything in it was left by a process that was killed.
-    let work = cache.join(format!(".{name}.partial"));
-    let _ = fs::remove_dir_all(&work);
-    let outcome = fs::create_dir(&work)
-        .map_err(unwritable)
-        .and_then(|()| install(package, &work, &progress))
-        .and_then(|unpacked| fs::rename(unpacked, &folder).map_err(unwritable));
-    let _ = fs::remove_dir_all(&work);
-    outcome.map(|()| folder)
+    // The name is fixed, so that the lock's next holder can remove what a killed process left.
+    let partial = format!(".{name}.partial");
+    let _ = fs::remove_dir_all(cache.join(&partial));
+    let work = tempfile::Builder::new().prefix(&partial).rand_bytes(0).tempdir_in(&cache).map_err(unwritable)?;
+    fs::rename(install(package, work.path(), &progress)?, &folder).map_err(unwritable)?;
+    Ok(folder)
 }
 
 fn install(package: &Package, work: &Path, progress: &ProgressBar) -> Result<PathBuf> {
