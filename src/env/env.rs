@@ -19,7 +19,7 @@ const RESTORE_BATCH: usize = 256;
 
 /// One game in a browser. Its time moves only in [`step`](Self::step).
 ///
-/// Every call blocks, and no wait lasts over `Options::timeout`. An `Env` is `Send`, and may be used inside an
+/// Every call blocks, and no wait for the page lasts over `Options::timeout`. An `Env` is `Send`, and may be used inside an
 /// async runtime. Dropping it closes it.
 pub struct Env {
     pub(crate) game: Game,
@@ -169,13 +169,13 @@ impl Env {
 
     /// What the adapter's `state()` returns, or null if it has none.
     pub fn state(&mut self) -> Result<Value> {
-        self.run("`state`", |episode, deadline| episode.state(None, deadline))
+        self.run("`state`", |episode, deadline| episode.ask_state(None, deadline))
     }
 
     /// For our own tools: an expression's value in the page, as JSON. Recordings do not hold its effects.
     #[doc(hidden)]
     pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
-        self.run("an expression", |episode, deadline| episode.state(Some(expression), deadline))
+        self.run("an expression", |episode, deadline| episode.ask_state(Some(expression), deadline))
     }
 
     /// The latest episode's console output, uncaught errors, failed requests and blocked actions.
@@ -193,7 +193,7 @@ impl Env {
     /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
     pub fn save(&self) -> Result<Snapshot> {
         match (&self.episode, self.seed) {
-            (Some(episode), Some(seed)) => episode.history.snapshot(self.game_id(), seed),
+            (Some(episode), Some(seed)) => episode.state.history.snapshot(self.game_id(), seed),
             _ => Err(self.no_episode()),
         }
     }
@@ -207,7 +207,7 @@ impl Env {
         self.disown_if_inherited();
         let on_the_way =
             self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.is_browser_alive());
-        let mut played = match on_the_way.and_then(|episode| episode.history.steps_shared_with(snapshot)) {
+        let mut played = match on_the_way.and_then(|episode| episode.state.history.steps_shared_with(snapshot)) {
             Some(count) => count,
             None => self.reset(Some(snapshot.seed())).map(|()| 0)?,
         };
@@ -270,7 +270,7 @@ impl Env {
 
     /// Checks a step's arguments, and returns the events that the game may have.
     pub(crate) fn allowed_events(&mut self, duration: Duration, events: &[Event]) -> Result<Vec<Event>> {
-        if self.episode()?.done {
+        if self.episode()?.state.done {
             return Err(Error::EpisodeOver);
         }
         check_step(duration, events, &self.game.spec)?;

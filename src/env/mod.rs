@@ -3,6 +3,7 @@
 mod env;
 mod environment;
 mod episode;
+mod episode_state;
 mod interrupt;
 mod measuring;
 
