@@ -1,36 +1,17 @@
 //! The `muniverse` command, as a library so that other programs can offer it too.
 
-mod bench;
-mod check;
-pub mod ctf_eval;
-mod doctor;
-mod export;
-mod fetch;
-mod fetch_browser;
-mod film;
-mod flags;
-mod held;
-mod image;
-mod info;
-mod inspector;
-mod list;
-mod mcp;
-mod new;
-mod play;
-mod processes;
-mod replay;
-mod run;
-mod serving;
-mod sitting;
-mod soak;
-mod terminal;
-mod view;
+mod commands;
+mod support;
 mod web;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 
 use clap::Parser;
+
+pub use self::commands::ctf_eval;
+use self::commands::{bench, check, doctor, export, fetch, image, info, list, mcp, new, play, replay, run, soak, view};
+use self::support::terminal;
 
 /// Real browser games as reinforcement-learning environments.
 #[derive(Parser)]

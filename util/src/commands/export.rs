@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::ensure;
 use muniverse::Recording;
 
-use crate::film::{Film, Format};
-use crate::flags::{EnvFlags, ReadFlags};
-use crate::replay;
+use crate::support::flags::{EnvFlags, ReadFlags};
+use crate::support::recordings::{note_if_unfinished, open_replay, steps_before_frame};
+use crate::support::video::{Format, Video};
 
 /// How long the last frame is shown if there are no steps to go by.
 const USUAL_STEP: Duration = Duration::from_nanos(66_666_667);
@@ -28,18 +28,18 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let (format, recording) = (Format::of(&args.output)?, args.read.open(&args.recording)?);
-    let (film, options) = (Film::create(&args.output, format)?, args.env.options_with_folder());
+    let (video, options) = (Video::create(&args.output, format)?, args.env.options_with_folder());
     let is_changed = options.size.is_some() || options.grayscale || options.compression || !options.options.is_empty();
     ensure!(
         !is_changed || recording.setup().is_some(),
         "{} has no seed, so its frames cannot be drawn again; leave out `--size`, `--grayscale`, `--jpeg` and `--options`",
         recording.path().display()
     );
-    replay::note_if_unfinished(&recording, out)?;
+    note_if_unfinished(&recording, out)?;
     let lengths = if is_changed || recording.is_inputs_only() {
         let lengths = lengths(&recording, 0..=recording.num_steps());
-        let mut replay = replay::open(&recording, options, out)?;
-        film.save(&lengths, std::iter::from_fn(|| replay.next_frame().map_err(Into::into).transpose()))?;
+        let mut replay = open_replay(&recording, options, out)?;
+        video.save(&lengths, std::iter::from_fn(|| replay.next_frame().map_err(Into::into).transpose()))?;
         lengths
     } else {
         let shown = args.read.whole_frames(&recording)?;
@@ -49,16 +49,11 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
             recording.path().display()
         );
         let lengths = lengths(&recording, shown.iter().map(|&index| steps_before_frame(&recording, index)));
-        film.save(&lengths, shown.into_iter().map(|index| Ok(recording.read_obs(index)?)))?;
+        video.save(&lengths, shown.into_iter().map(|index| Ok(recording.read_obs(index)?)))?;
         lengths
     };
     let seconds: f64 = lengths.iter().map(Duration::as_secs_f64).sum();
     Ok(writeln!(out, "{}: {} frames, {seconds:.2} s", args.output.display(), lengths.len())?)
-}
-
-/// The original did not record when a frame was observed, so its frames are spread over its steps.
-pub(crate) fn steps_before_frame(recording: &Recording, index: usize) -> usize {
-    recording.steps_before_obs(index).unwrap_or(index * (recording.num_steps() + 1) / recording.num_obs())
 }
 
 /// For frames that follow these numbers of steps, the game time from each to the next. The last lasts

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::flags::Catalogue;
+use crate::support::flags::Catalogue;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use muniverse::Recording;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::flags::ReadFlags;
-use crate::terminal::printable;
+use crate::support::describe::facts;
+use crate::support::flags::ReadFlags;
+use crate::support::terminal::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -46,40 +47,4 @@ fn describe(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow:
         eprintln!("note: {damaged} of the frames are damaged");
     }
     Ok(())
-}
-
-/// What happened. Null is for what it does not record.
-pub(crate) fn summary(recording: &Recording) -> Vec<(&'static str, Value)> {
-    let (steps, setup) = (recording.steps(), recording.setup());
-    let seconds: f64 = steps.iter().map(|step| step.duration.as_secs_f64()).sum();
-    vec![
-        ("path", json!(recording.path().to_string_lossy())),
-        ("game", json!(setup.map(|setup| &setup.game.name))),
-        ("seed", json!(setup.map(|setup| setup.seed))),
-        ("steps", json!(steps.len())),
-        ("frames", json!(recording.num_obs())),
-        ("reward", json!(steps.iter().fold(0.0, |total, step| total + step.reward))),
-        ("seconds", json!((seconds * 1e3).round() / 1e3 + 0.0)),
-        ("done", json!(steps.last().is_some_and(|step| step.done))),
-        ("truncated", json!(steps.last().is_some_and(|step| step.truncated))),
-        ("finished", json!(recording.is_finished())),
-        ("inputs_only", json!(recording.is_inputs_only())),
-    ]
-}
-
-/// The summary, then how it was set up.
-pub(crate) fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
-    let (mut facts, setup) = (summary(recording), recording.setup());
-    let first_frame_s_size = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
-    facts.extend([
-        ("size", json!(setup.map(|setup| setup.size).or_else(first_frame_s_size))),
-        ("grayscale", json!(setup.map(|setup| setup.grayscale))),
-        ("jpeg_quality", json!(setup.map(|setup| setup.jpeg_quality))),
-        ("cursors", json!(setup.map(|setup| &setup.cursors))),
-        ("options", json!(setup.map(|setup| &setup.game.options))),
-        ("content", json!(setup.map(|setup| &setup.game.content))),
-        ("browser", json!(setup.map(|setup| &setup.browser))),
-        ("image", json!(setup.map(|setup| &setup.image))),
-    ]);
-    facts
 }

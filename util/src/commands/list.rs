@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use muniverse::{Census, EnvSpec, Files, MouseType};
-use serde_json::{Value, json};
+use muniverse::{Census, EnvSpec, MouseType};
+use serde_json::Value;
 
-use crate::flags::Catalogue;
+use crate::support::describe::{describe_game, source};
+use crate::support::flags::Catalogue;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,7 +20,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let specs = args.catalogue.all()?;
     if args.json {
-        return Ok(writeln!(out, "{:#}", specs.iter().map(describe).collect::<Value>())?);
+        return Ok(writeln!(out, "{:#}", specs.iter().map(describe_game).collect::<Value>())?);
     }
     let heading = ["NAME", "SIZE", "INPUT", "SOURCE", "LICENCE", "AUTHOR"].map(String::from);
     let rows: Vec<_> = std::iter::once(heading).chain(specs.iter().map(row)).collect();
@@ -41,32 +42,4 @@ fn row(spec: &EnvSpec) -> [String; 6] {
     };
     let size = format!("{}×{}", spec.width, spec.height);
     [spec.name.clone(), size, input.into(), source(spec), spec.license.clone(), spec.author.clone()]
-}
-
-pub(crate) fn describe(spec: &EnvSpec) -> Value {
-    json!({
-        "name": spec.name,
-        "variant_of": spec.variant_of,
-        "family": spec.family,
-        "source": source(spec),
-        "license": spec.license,
-        "author": spec.author,
-        "description": spec.description,
-        "controls": spec.controls,
-        "reward": spec.reward,
-        "ending": spec.ending,
-        "width": spec.width,
-        "height": spec.height,
-        "keys": spec.key_whitelist,
-        "mouse": spec.mouse_type,
-        "max_steps": spec.max_steps,
-    })
-}
-
-fn source(spec: &EnvSpec) -> String {
-    match (&spec.source, &spec.files) {
-        (Some(package), _) => package.to_string(),
-        (None, Files::BuiltIn(_)) => "built in".into(),
-        (None, _) => "games folder".into(),
-    }
 }

@@ -16,8 +16,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::flags::{EnvFlags, RecordFlags};
-use crate::sitting::Sitting;
+use crate::support::describe::{describe_game, tally};
+use crate::support::flags::{EnvFlags, RecordFlags};
+use crate::support::play_session::PlaySession;
 use crate::web::{WebFlags, answer, data_url, embedded};
 
 static PICTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pictures");
@@ -40,9 +41,9 @@ pub(crate) struct Args {
     env: EnvFlags,
 }
 
-struct Arcade {
+struct Server {
     args: Args,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 #[derive(Deserialize)]
@@ -61,10 +62,10 @@ enum Request {
 }
 
 /// What one page has open.
-struct Seat {
-    arcade: Arc<Arcade>,
-    place: Option<OwnedSemaphorePermit>,
-    sitting: Option<Sitting>,
+struct Connection {
+    server: Arc<Server>,
+    permit: Option<OwnedSemaphorePermit>,
+    session: Option<PlaySession>,
 }
 
 pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
@@ -76,13 +77,13 @@ pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
         }
         None => args.env.catalogue.all().map(|_| "gallery.html".into())?,
     };
-    let arcade = Arc::new(Arcade { args, places: Semaphore::new(MAX_OPEN_GAMES).into() });
+    let server = Arc::new(Server { args, permits: Semaphore::new(MAX_OPEN_GAMES).into() });
     let routes = Router::new()
-        .route("/games", get(async |State(arcade): State<Arc<Arcade>>| answer(move || games(&arcade.args)).await))
+        .route("/games", get(async |State(server): State<Arc<Server>>| answer(move || games(&server.args)).await))
         .route("/pictures/{file}", get(async |Path(name): Path<String>| embedded(&PICTURES, &name)))
-        .route("/seat", get(open_seat))
-        .with_state(Arc::clone(&arcade));
-    arcade.args.web.serve(routes, &first_page, out)
+        .route("/seat", get(accept))
+        .with_state(Arc::clone(&server));
+    server.args.web.serve(routes, &first_page, out)
 }
 
 fn games(args: &Args) -> Result<Vec<Value>> {
@@ -92,7 +93,7 @@ fn games(args: &Args) -> Result<Vec<Value>> {
 fn describe(spec: &EnvSpec) -> Value {
     let picture = format!("{}.png", spec.variant_of.as_ref().unwrap_or(&spec.name));
     let has_picture = matches!(spec.files, Files::BuiltIn(_)) && PICTURES.contains(&picture);
-    let mut game = crate::list::describe(spec);
+    let mut game = describe_game(spec);
     game["picture"] = json!(has_picture.then(|| format!("pictures/{picture}")));
     game["tap_keys"] = json!(spec.tap_keys);
     game["mouse_required"] = json!(spec.mouse_required);
@@ -101,23 +102,25 @@ fn describe(spec: &EnvSpec) -> Value {
     game
 }
 
-async fn open_seat(State(arcade): State<Arc<Arcade>>, upgrade: WebSocketUpgrade) -> Response {
-    let seat = Seat { arcade, place: None, sitting: None };
-    upgrade.max_message_size(MAX_REQUEST_BYTES).on_upgrade(async |socket| drop(converse(socket, seat).await))
+async fn accept(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {
+    let connection = Connection { server, permit: None, session: None };
+    upgrade
+        .max_message_size(MAX_REQUEST_BYTES)
+        .on_upgrade(async |socket| drop(serve_requests(socket, connection).await))
 }
 
-async fn converse(mut socket: WebSocket, mut seat: Seat) -> Result<()> {
+async fn serve_requests(mut socket: WebSocket, mut connection: Connection) -> Result<()> {
     while let Some(message) = socket.recv().await {
         let Message::Text(request) = message? else { continue };
         let reply;
-        (reply, seat) = tokio::task::spawn_blocking(move || (seat.carry_out(&request), seat)).await?;
+        (reply, connection) = tokio::task::spawn_blocking(move || (connection.carry_out(&request), connection)).await?;
         let reply = reply.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }));
         socket.send(Message::text(reply.to_string())).await?;
     }
-    Ok(tokio::task::spawn_blocking(move || drop(seat)).await?)
+    Ok(tokio::task::spawn_blocking(move || drop(connection)).await?)
 }
 
-impl Seat {
+impl Connection {
     fn carry_out(&mut self, request: &str) -> Result<Value> {
         match serde_json::from_str(request)? {
             Request::Reset { game, seed } => {
@@ -126,39 +129,39 @@ impl Seat {
             }
             Request::Step { events, rate } => {
                 let events = events.iter().map(|event| event.parse()).collect::<Result<Vec<Event>, _>>()?;
-                self.sitting()?.step(Duration::from_secs(1) / rate.get(), &events)?;
+                self.session()?.step(Duration::from_secs(1) / rate.get(), &events)?;
             }
             Request::Inspect => {
                 // The log matters most after a fault, when there is no state.
-                let sitting = self.sitting()?;
-                return Ok(json!({ "state": sitting.state().ok(), "log": sitting.env().log() }));
+                let session = self.session()?;
+                return Ok(json!({ "state": session.state().ok(), "log": session.env().log() }));
             }
         }
-        let is_recording = self.arcade.args.record.record.is_some();
-        let sitting = self.sitting()?;
+        let is_recording = self.server.args.record.record.is_some();
+        let session = self.session()?;
         Ok(json!({
-            "frame": data_url(&sitting.frame()?.png()),
-            "tally": sitting.tally,
-            "seed": sitting.env().seed().map(|seed| seed.to_string()),
+            "frame": data_url(&session.frame()?.png()),
+            "tally": tally(&session.progress),
+            "seed": session.env().seed().map(|seed| seed.to_string()),
             "recording": is_recording,
-            "saved": sitting.saved.as_ref().map(|folder| folder.to_string_lossy()),
+            "saved": session.saved.as_ref().map(|folder| folder.to_string_lossy()),
         }))
     }
 
-    fn open(&mut self, game: &str) -> Result<&mut Sitting> {
-        if self.place.is_none() {
+    fn open(&mut self, game: &str) -> Result<&mut PlaySession> {
+        if self.permit.is_none() {
             let full = |_| anyhow!("{MAX_OPEN_GAMES} games are open, which is the limit; close one of their pages");
-            self.place = Some(Arc::clone(&self.arcade.places).try_acquire_owned().map_err(full)?);
+            self.permit = Some(Arc::clone(&self.server.permits).try_acquire_owned().map_err(full)?);
         }
-        if self.sitting.as_ref().is_none_or(|sitting| sitting.spec().name != game) {
-            let args = &self.arcade.args;
-            self.sitting = Some(Sitting::new(args.env.open(game)?, &args.record));
+        if self.session.as_ref().is_none_or(|session| session.spec().name != game) {
+            let args = &self.server.args;
+            self.session = Some(PlaySession::new(args.env.open(game)?, &args.record));
         }
-        self.sitting()
+        self.session()
     }
 
-    fn sitting(&mut self) -> Result<&mut Sitting> {
-        self.sitting.as_mut().context("no game is open")
+    fn session(&mut self) -> Result<&mut PlaySession> {
+        self.session.as_mut().context("no game is open")
     }
 }
 

@@ -1,15 +1,14 @@
 //! `muniverse replay`.
 
-use std::borrow::Borrow;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use muniverse::{Error, Obs, Options, Recording, Replay};
+use muniverse::{Error, Obs, Recording, Replay};
 
-use crate::flags::{EnvFlags, ReadFlags};
-use crate::terminal::printable;
+use crate::support::flags::{EnvFlags, ReadFlags};
+use crate::support::recordings::{note_if_unfinished, open_replay};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,7 +38,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
 
 fn check(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     note_if_unfinished(recording, out)?;
-    let mut replay = open(recording, args.env.options_with_folder(), out)?;
+    let mut replay = open_replay(recording, args.env.options_with_folder(), out)?;
     let outcome = match &args.record {
         Some(folder) => {
             replay = replay.recorded_in(folder);
@@ -58,32 +57,6 @@ fn check(recording: &Recording, args: &Args, out: &mut impl Write) -> anyhow::Re
     }
     replay.env().close()?;
     Ok(writeln!(out, "{}", summary(recording, &replay))?)
-}
-
-/// Says first how the game or the browser has changed.
-pub(crate) fn open<'a>(recording: &'a Recording, options: Options, out: &mut impl Write) -> anyhow::Result<Replay<'a>> {
-    let replay = open_quietly(recording, options)?;
-    replay.differences().iter().try_for_each(|difference| writeln!(out, "note: {}", printable(difference)))?;
-    Ok(replay)
-}
-
-pub(crate) fn open_quietly<'a>(
-    recording: impl Borrow<Recording> + Send + 'a,
-    options: Options,
-) -> anyhow::Result<Replay<'a>> {
-    match Replay::open(recording, options) {
-        Err(Error::UnknownGame { name, .. }) => {
-            bail!("there is no game named {name:?}; if it is your own, give its `--games-dir`")
-        }
-        opened => Ok(opened?),
-    }
-}
-
-pub(crate) fn note_if_unfinished(recording: &Recording, out: &mut impl Write) -> std::io::Result<()> {
-    if recording.is_finished() {
-        return Ok(());
-    }
-    writeln!(out, "note: the recording is unfinished, so the episode may have gone on")
 }
 
 fn summary(recording: &Recording, replay: &Replay) -> String {

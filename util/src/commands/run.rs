@@ -4,14 +4,15 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use muniverse::task::{Progress, Seeds, Task};
 use muniverse::{Environment, Obs, Wrappers};
 use muniverse_agents::{Agent, Noop, Random, View, baseline};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::film::{Film, Format};
-use crate::flags::{EnvFlags, RecordFlags, parse_seconds, short_seed};
-use crate::terminal::{printable, show_warnings};
+use crate::support::flags::{EnvFlags, RecordFlags, parse_seconds};
+use crate::support::terminal::{printable, show_warnings};
+use crate::support::video::{Format, Video};
 
 /// A GIF's frames wait in memory, so that coding them does not count against the game's speed.
 const MAX_GIF_LENGTH: Duration = Duration::from_secs(20);
@@ -87,12 +88,14 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let is_baseline = matches!(args.agent, AgentName::Baseline);
     anyhow::ensure!(is_baseline || args.policy.is_none(), "--policy needs --agent baseline");
     let mut env = open(args)?;
-    let step_duration = env.spec().step_duration();
-    let mut gif = args.gif.as_deref().map(|path| Film::create(path, Format::Gif)).transpose()?;
-    let mut seed = args.seed.map_or_else(short_seed, Ok)?;
+    let mut task = Task::new(env.spec());
+    (task.max_steps, task.seeds) = (args.steps.into_iter().chain(task.max_steps).min(), Seeds::Counting);
+    let step_duration = task.step_duration;
+    let mut gif = args.gif.as_deref().map(|path| Video::create(path, Format::Gif)).transpose()?;
+    let mut seed = args.seed.unwrap_or_else(Seeds::draw);
     for number in 0..args.episodes {
         let mut frames = Vec::new();
-        let outcome = play(&mut *env, args, seed, number == 0, |obs| {
+        let outcome = play(&mut *env, &task, args, seed, number == 0, |obs| {
             let has_room = step_duration * (frames.len() as u32) < MAX_GIF_LENGTH
                 && frames.len() * obs.pixels().len() < MAX_GIF_BYTES;
             frames.extend((gif.is_some() && has_room).then(|| obs.clone()));
@@ -109,7 +112,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         if let Some(gif) = gif.take() {
             gif.save(&vec![step_duration; frames.len()], frames.into_iter().map(Ok))?;
         }
-        seed = seed.wrapping_add(1);
+        seed = task.seeds.after(seed);
     }
     Ok(env.close()?)
 }
@@ -123,13 +126,13 @@ fn open(args: &Args) -> muniverse::Result<Box<dyn Environment>> {
 
 fn play(
     env: &mut dyn Environment,
+    task: &Task,
     args: &Args,
     seed: u64,
     is_first: bool,
     mut show: impl FnMut(&Obs),
 ) -> muniverse::Result<Outcome> {
     let spec = env.spec().clone();
-    let limit = args.steps.into_iter().chain(spec.max_steps).min();
     let mut agent: Box<dyn Agent> = match args.agent {
         AgentName::Random => Box::new(Random::new(&spec, seed)),
         AgentName::Noop => Box::new(Noop),
@@ -142,11 +145,11 @@ fn play(
     let started = Instant::now();
     let mut obs = env.observe()?;
     let mut digest = Xxh3::new();
-    let (mut steps, mut reward, mut done, mut truncated) = (0, 0.0, false, false);
+    let mut progress = Progress::new(seed);
     loop {
         digest.update(obs.pixels());
         show(&obs);
-        if done {
+        if progress.is_done() {
             break;
         }
         let state = agent.wants_state().then(|| env.state()).transpose()?;
@@ -155,23 +158,28 @@ fn play(
         let events = agent.act(&view);
         if let Some(reason) = agent.gave_up() {
             eprintln!("the agent gave up: {}", printable(reason));
-            (done, truncated) = (true, true);
             break;
         }
-        // A frame that is still held would have to be copied.
+        // The decoder would have to copy its buffer if this frame were still held.
         drop(obs);
         args.sleep.into_iter().for_each(std::thread::sleep);
         let step;
-        (step, obs) = env.step_and_observe(spec.step_duration(), &events)?;
+        (step, obs) = env.step_and_observe(task.step_duration, &events)?;
         digest.update(&step.reward.to_le_bytes());
-        steps += 1;
-        reward += step.reward;
-        done = step.done || Some(steps) == limit;
-        truncated = if step.done { step.truncated } else { done };
+        task.count(&mut progress, task.step_duration, &events, step);
     }
-    let (digest, elapsed, gave_up) =
-        (format!("{:032x}", digest.digest128()), started.elapsed(), agent.gave_up().is_some());
-    Ok(Outcome { game: spec.name, seed, steps, reward, done, truncated, digest, elapsed, gave_up })
+    Ok(Outcome {
+        game: spec.name,
+        seed,
+        steps: progress.steps,
+        reward: progress.score,
+        done: true,
+        // A win or a loss at the step limit counts as the game's own end.
+        truncated: !progress.terminated,
+        digest: format!("{:032x}", digest.digest128()),
+        elapsed: started.elapsed(),
+        gave_up: agent.gave_up().is_some(),
+    })
 }
 
 fn summary(outcome: &Outcome, step_duration: Duration) -> String {

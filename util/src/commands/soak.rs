@@ -17,8 +17,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::flags::EnvFlags;
-use crate::processes;
+use crate::support::flags::EnvFlags;
+use crate::support::processes;
 
 /// Episodes take these seeds in turn, so nearly all have an earlier digest to repeat.
 const SEEDS: u64 = 10;
@@ -94,17 +94,17 @@ fn soak(args: &Args) -> anyhow::Result<Report> {
     let room = killing_time.end - killing_time.start;
     ensure!(args.kills <= room, "{} resets leave room for {room} kills; raise --resets or lower --kills", args.resets);
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let doomed = sample(&mut rng, room as usize, args.kills as usize)
+    let killed_episodes = sample(&mut rng, room as usize, args.kills as usize)
         .into_iter()
         .map(|offset| killing_time.start + offset as u64);
-    let doomed: Vec<u64> = doomed.collect();
+    let killed_episodes: Vec<u64> = killed_episodes.collect();
 
     let (mut env, started) = (args.env.open(&args.game)?, Instant::now());
     let (mut report, mut digests) = (Report::default(), HashMap::new());
     let (mut early, mut late) = (Vec::new(), Vec::new());
     for episode in 0..args.resets {
         let seed = episode % SEEDS;
-        if doomed.contains(&episode) {
+        if killed_episodes.contains(&episode) {
             play_until_killed(&mut env, seed, &mut rng, &mut report)
                 .with_context(|| format!("in episode {episode}"))?;
         }

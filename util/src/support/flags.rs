@@ -149,11 +149,6 @@ impl ReadFlags {
     }
 }
 
-/// Short enough to type again, and to survive a JSON reader that has only doubles.
-pub(crate) fn short_seed() -> Result<u64, getrandom::Error> {
-    getrandom::u32().map(u64::from)
-}
-
 fn parse_options(text: &str) -> Result<Map<String, Value>, String> {
     serde_json::from_str(text)
         .map_err(|error| format!(r#"expected a JSON object, such as '{{"seconds": 2}}' ({error})"#))

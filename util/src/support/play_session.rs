@@ -5,56 +5,38 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use muniverse::task::{Progress, Task};
 use muniverse::{Env, EnvSpec, Environment, Event, Obs, RecordEnv, Snapshot};
-use serde::Serialize;
 use serde_json::Value;
 
-use crate::flags::RecordFlags;
-
-/// The episode so far.
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Tally {
-    pub(crate) steps: u64,
-    #[serde(rename = "seconds", serialize_with = "as_seconds")]
-    pub(crate) time: Duration,
-    /// The sum of its rewards.
-    pub(crate) score: f64,
-    pub(crate) done: bool,
-    pub(crate) truncated: bool,
-}
-
-impl Tally {
-    pub(crate) fn add(&mut self, duration: Duration, reward: f64, done: bool, truncated: bool) {
-        *self = Self { steps: self.steps + 1, time: self.time + duration, score: self.score + reward, done, truncated };
-    }
-}
-
-fn as_seconds<S: serde::Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_f64((time.as_secs_f64() * 1e3).round() / 1e3)
-}
+use super::flags::RecordFlags;
 
 enum Opened {
     Plain(Box<Env>),
     Recorded(Box<RecordEnv<Env>>),
 }
 
-pub(crate) struct Sitting {
+pub(crate) struct PlaySession {
     opened: Opened,
-    pub(crate) tally: Tally,
-    /// Kept so that looking again adds no frame to a recording, and works once that is finished.
+    pub(crate) task: Task,
+    pub(crate) progress: Progress,
+    /// The latest frame, kept so that looking again adds no frame to a recording, and works once that is finished.
     frame: Option<Obs>,
     /// The latest recording that was finished.
     pub(crate) saved: Option<PathBuf>,
 }
 
-impl Sitting {
+impl PlaySession {
     pub(crate) fn new(env: Env, flags: &RecordFlags) -> Self {
+        let mut task = Task::new(env.spec());
+        // People and models play for as long as the game lets them, and say themselves when a key comes up.
+        (task.max_steps, task.tap_keys) = (None, false);
         let opened = match &flags.record {
             Some(folder) if flags.inputs_only => Opened::Recorded(RecordEnv::inputs_only(env, folder).into()),
             Some(folder) => Opened::Recorded(RecordEnv::new(env, folder).into()),
             None => Opened::Plain(env.into()),
         };
-        Self { opened, tally: Tally::default(), frame: None, saved: None }
+        Self { opened, task, progress: Progress::default(), frame: None, saved: None }
     }
 
     pub(crate) fn env(&self) -> &Env {
@@ -76,31 +58,33 @@ impl Sitting {
     }
 
     pub(crate) fn reset(&mut self, seed: Option<u64>) -> Result<()> {
-        let seed = seed.map_or_else(crate::flags::short_seed, Ok)?;
-        self.start(|env| env.reset(Some(seed)))
+        let seed = seed.unwrap_or_else(|| self.task.seeds.after(self.progress.seed));
+        self.start(seed, |env| env.reset(Some(seed)))
     }
 
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.start(|env| env.restore(snapshot))?;
-        snapshot.steps().for_each(|step| self.tally.add(step.duration, step.reward, step.done, step.truncated));
+        self.start(snapshot.seed(), |env| env.restore(snapshot))?;
+        snapshot
+            .steps()
+            .for_each(|step| self.task.count(&mut self.progress, step.duration, &step.events, step.outcome()));
         Ok(())
     }
 
-    fn start(&mut self, how: impl FnOnce(&mut dyn Environment) -> muniverse::Result<()>) -> Result<()> {
+    fn start(&mut self, seed: u64, how: impl FnOnce(&mut dyn Environment) -> muniverse::Result<()>) -> Result<()> {
         // A recording that could not be written has said so, and need not stop the next.
         let _ = self.finish_recording();
-        (self.tally, self.frame) = (Tally::default(), None);
+        (self.progress, self.frame) = (Progress::new(seed), None);
         how(self.wrapped())?;
         self.frame().map(drop)
     }
 
     /// Returns the reward.
     pub(crate) fn step(&mut self, duration: Duration, events: &[Event]) -> Result<f64> {
-        anyhow::ensure!(!self.tally.done, muniverse::Error::EpisodeOver);
+        anyhow::ensure!(!self.progress.is_done(), muniverse::Error::EpisodeOver);
         self.frame = None;
         let (step, frame) = self.wrapped().step_and_observe(duration, events)?;
         self.frame = Some(frame);
-        self.tally.add(duration, step.reward, step.done, step.truncated);
+        self.task.count(&mut self.progress, duration, events, step);
         if step.done {
             self.finish_recording()?;
         }
@@ -131,7 +115,7 @@ impl Sitting {
     }
 }
 
-impl Drop for Sitting {
+impl Drop for PlaySession {
     fn drop(&mut self) {
         if let Err(error) = self.finish_recording() {
             eprintln!("a recording was left unfinished: {error:#}");

@@ -1,41 +1,56 @@
-//! A browser's processes and what they use, from Linux's `/proc`.
+//! A browser's processes and what they use. Only Linux tells, so elsewhere a group has no members.
 
-use std::fs;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use self::elsewhere::{command_line, descriptors, megabytes, members};
+#[cfg(target_os = "linux")]
+pub(crate) use self::linux::{command_line, descriptors, megabytes, members};
 
-/// The ids of a process group's members.
-pub(crate) fn members(group: u32) -> Vec<u32> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    ids.filter(|&id| group_of(id) == Some(group)).collect()
+#[cfg(target_os = "linux")]
+mod linux {
+    use procfs::process::{Process, all_processes};
+
+    fn process(id: u32) -> Option<Process> {
+        Process::new(id as i32).ok()
+    }
+
+    /// The ids of a process group's members.
+    pub(crate) fn members(group: u32) -> Vec<u32> {
+        let stats = all_processes().into_iter().flatten().filter_map(|process| process.ok()?.stat().ok());
+        stats.filter(|stat| stat.pgrp == group as i32).map(|stat| stat.pid as u32).collect()
+    }
+
+    pub(crate) fn command_line(id: u32) -> String {
+        process(id).and_then(|process| process.cmdline().ok()).unwrap_or_default().join(" ")
+    }
+
+    /// The processes' proportional set size in MB: a shared page is divided among its users.
+    pub(crate) fn megabytes(ids: &[u32]) -> Option<f64> {
+        let bytes =
+            |&id| process(id)?.smaps_rollup().ok()?.memory_map_rollup.0.first()?.extension.map.get("Pss").copied();
+        let total: u64 = ids.iter().filter_map(bytes).sum();
+        (total > 0).then_some(total as f64 / 1e6)
+    }
+
+    pub(crate) fn descriptors(ids: &[u32]) -> usize {
+        ids.iter().filter_map(|&id| process(id)?.fd_count().ok()).sum()
+    }
 }
 
-pub(crate) fn command_line(id: u32) -> String {
-    read(id, "cmdline").unwrap_or_default()
-}
+#[cfg(not(target_os = "linux"))]
+mod elsewhere {
+    pub(crate) fn members(_: u32) -> Vec<u32> {
+        Vec::new()
+    }
 
-/// Their proportional set size in MB: a shared page is divided among its users.
-pub(crate) fn megabytes(ids: &[u32]) -> Option<f64> {
-    let kilobytes = |&id| -> Option<u64> {
-        read(id, "smaps_rollup")?
-            .lines()
-            .find_map(|line| line.strip_prefix("Pss:"))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    };
-    let total: u64 = ids.iter().filter_map(kilobytes).sum();
-    (total > 0).then_some(total as f64 * 1024.0 / 1e6)
-}
+    pub(crate) fn command_line(_: u32) -> String {
+        String::new()
+    }
 
-pub(crate) fn descriptors(ids: &[u32]) -> usize {
-    ids.iter().filter_map(|id| fs::read_dir(format!("/proc/{id}/fd")).ok()).map(Iterator::count).sum()
-}
+    pub(crate) fn megabytes(_: &[u32]) -> Option<f64> {
+        None
+    }
 
-fn group_of(id: u32) -> Option<u32> {
-    read(id, "stat")?.rsplit_once(')')?.1.split_whitespace().nth(2)?.parse().ok()
-}
-
-fn read(id: u32, file: &str) -> Option<String> {
-    fs::read_to_string(format!("/proc/{id}/{file}")).ok()
+    pub(crate) fn descriptors(_: &[u32]) -> usize {
+        0
+    }
 }

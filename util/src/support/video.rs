@@ -39,14 +39,14 @@ impl Format {
     }
 }
 
-pub(crate) struct Film {
+pub(crate) struct Video {
     path: PathBuf,
-    /// It has no name, so Ctrl-C leaves nothing behind.
+    /// The file being written. It has no name, so Ctrl-C leaves nothing behind.
     draft: File,
     format: Format,
 }
 
-impl Film {
+impl Video {
     /// Fails now if the folder cannot be written to; an existing file stays until `save` has succeeded.
     pub(crate) fn create(path: &Path, format: Format) -> Result<Self> {
         let path = std::path::absolute(path)?;
@@ -132,7 +132,7 @@ fn write_mp4(file: &File, lengths: &[Duration], mut frames: impl Iterator<Item =
         .args(["-framerate", &format!("{TICKS_A_SECOND}/{ticks}"), "-i", "-"])
         // Players need this pixel format, and it needs even sides.
         .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"])
-        // Not `-`, in which it would not seek.
+        // With `-`, ffmpeg would not seek in its output.
         .arg("/dev/stdout")
         .stdin(Stdio::piped())
         .stdout(file.try_clone()?)

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::net::Ipv4Addr;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use axum::Router;
@@ -14,9 +15,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use include_dir::{Dir, include_dir};
 use tokio::net::TcpListener;
 
-use crate::serving::until_stopped;
+use crate::support::shutdown::until_stopped;
 
 static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
+
+/// Long work is done a slice of time a request, so that the page can show its progress, and drop it for something else.
+pub(crate) const SLICE: Duration = Duration::from_millis(200);
 
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -44,7 +48,7 @@ impl WebFlags {
         getrandom::fill(&mut secret)?;
         let prefix = format!("/{}", hex::encode(secret));
         let app = Router::new()
-            .nest(&prefix, routes.route("/{file}", get(async |Path(name): Path<String>| embedded(&PAGES, &name))))
+            .nest(&prefix, routes.route("/{*file}", get(async |Path(name): Path<String>| embedded(&PAGES, &name))))
             .fallback(async || (StatusCode::NOT_FOUND, "Use the whole address that muniverse printed."))
             .layer(axum::middleware::map_response(with_headers));
         until_stopped(async {

@@ -8,7 +8,8 @@ use muniverse::{Environment, Obs, RecordEnv, RecordedStep, Recording};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::bench::{Args, inputs, timed};
+use super::args::Args;
+use super::workload::{inputs, timed};
 
 /// The sides take turns this often, so that a machine whose speed drifts slows all alike.
 const TURN_STEPS: usize = 20;

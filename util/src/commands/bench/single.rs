@@ -1,56 +1,21 @@
-//! `muniverse bench`. A step is input, one step of game time, the score and an observation.
-
-mod recording;
-mod vector;
+//! `muniverse bench` on one environment. Resets between episodes are timed apart.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use muniverse::{Env, EnvSpec, Event, Profile, Result};
-use muniverse_agents::{Agent, Random, View};
+use muniverse::{Env, Profile, Result};
 use serde::Serialize;
 
-use crate::flags::{EnvFlags, parse_seconds};
-use crate::processes;
+use super::args::Args;
+use super::workload::{WARM_UP_STEPS, inputs, timed};
+use crate::support::processes;
 
-const PROBES: [&str; 3] = ["ProbeCanvas-v0", "ProbeGl-v0", "ProbeDom-v0"];
-pub(crate) const WARM_UP_STEPS: usize = 100;
 const RESETS: usize = 9;
 /// The longest that an episode before a timed reset is played.
 const EPISODE: Duration = Duration::from_millis(500);
 const EXTRA_ENVS: u32 = 4;
 const MAX_REHEARSAL: Duration = Duration::from_secs(2);
-
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// The games to measure
-    #[arg(value_name = "GAME", default_values = PROBES)]
-    games: Vec<String>,
-    /// How long to step each game
-    #[arg(long, default_value = "3", value_parser = parse_seconds)]
-    pub(crate) seconds: Duration,
-    /// Leave out resets and memory
-    #[arg(long)]
-    steps_only: bool,
-    /// Measure the cost of recording and of restoring instead
-    #[arg(long)]
-    recording: bool,
-    /// Measure this many environments in one `VecEnv` instead
-    #[arg(long, value_name = "COUNT", conflicts_with = "recording")]
-    envs: Option<usize>,
-    /// With --envs, how many browsers they share
-    #[arg(long, value_name = "COUNT", requires = "envs")]
-    pub(crate) browsers: Option<usize>,
-    /// With --recording, the longer of the two recordings that are written; the other is a tenth as long
-    #[arg(long, value_name = "STEPS", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(10..))]
-    pub(crate) write_steps: u32,
-    /// Print one JSON line a game
-    #[arg(long)]
-    pub(crate) json: bool,
-    #[command(flatten)]
-    pub(crate) env: EnvFlags,
-}
 
 #[derive(Serialize)]
 struct Figures {
@@ -78,20 +43,9 @@ struct Costs {
     memory_per_added_env_mb: Option<f64>,
 }
 
-pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
-    // Wrong names and downloads come first, outside the timings.
-    args.games.iter().try_for_each(|game| args.env.open(game).map(drop))?;
-    if args.recording {
-        return args.games.iter().try_for_each(|game| recording::run(game, args, out));
-    }
-    if let Some(count) = args.envs {
-        return args.games.iter().try_for_each(|game| vector::run(game, count, args, out));
-    }
-    for game in &args.games {
-        let figures = measure(game, args)?;
-        writeln!(out, "{}", if args.json { serde_json::to_string(&figures)? } else { describe(&figures) })?;
-    }
-    Ok(())
+pub(super) fn run(game: &str, args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
+    let figures = measure(game, args)?;
+    Ok(writeln!(out, "{}", if args.json { serde_json::to_string(&figures)? } else { describe(&figures) })?)
 }
 
 fn describe(Figures { game, steps_per_second, page_limit, step_ms, startup_ms, costs, .. }: &Figures) -> String {
@@ -133,7 +87,7 @@ fn costs(env: &mut Env, args: &Args) -> Result<Costs> {
     Ok(Costs { reset_ms, hurried_reset_ms, memory_mb, memory_per_added_env_mb })
 }
 
-/// Each has a seed that the environment has not seen.
+/// Each reset has a seed that the environment has not seen.
 fn reset_ms(env: &mut Env, episode: Duration) -> Result<f64> {
     env.reset(None)?;
     let mut times = Vec::new();
@@ -146,21 +100,6 @@ fn reset_ms(env: &mut Env, episode: Duration) -> Result<f64> {
     }
     times.sort();
     Ok(times[RESETS / 2].as_secs_f64() * 1e3)
-}
-
-pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
-    let started = Instant::now();
-    Ok((work()?, started.elapsed()))
-}
-
-/// One key event a step, pressing and releasing each key in turn; random play for a mouse game.
-pub(crate) fn inputs(spec: &EnvSpec) -> Box<dyn Iterator<Item = Vec<Event>>> {
-    if spec.mouse_required || spec.key_whitelist.is_empty() {
-        let mut agent = Random::new(spec, 0);
-        return Box::new(std::iter::repeat_with(move || agent.act(&View::default())));
-    }
-    let keys = spec.key_whitelist.clone().into_iter().cycle();
-    Box::new(keys.flat_map(|key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]))
 }
 
 /// Steps a second, and the parts of one. Resets between episodes are not counted.

@@ -7,8 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::bench::{Args, WARM_UP_STEPS, inputs};
-use crate::processes;
+use super::args::Args;
+use super::workload::{WARM_UP_STEPS, inputs};
+use crate::support::processes;
 
 pub(crate) fn run(game: &str, count: usize, args: &Args, out: &mut impl Write) -> Result<()> {
     let mut envs = args.env.open_many(game, count, args.browsers)?;

@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use muniverse::{Env, EnvSpec, Options, Recording};
 
-use self::trial::Trial;
-use crate::flags::EnvFlags;
-use crate::inspector::with_inspector;
-use crate::terminal::printable;
+use self::trial::{CheckedGame, Trial};
+use crate::support::flags::EnvFlags;
+use crate::support::inspector::with_inspector;
+use crate::support::terminal::printable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,14 +37,7 @@ pub(crate) struct Args {
     env: EnvFlags,
 }
 
-/// A game being checked.
-struct Subject {
-    env: Env,
-    options: Options,
-    trial: Trial,
-}
-
-type Check = fn(&mut Subject) -> Result<()>;
+type Check = fn(&mut CheckedGame) -> Result<()>;
 
 const CHECKS: [(&str, Check); 6] = [
     ("start", start::is_in_play),
@@ -79,18 +72,18 @@ fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Er
     // Observation options would hide what the checks look for.
     let plain = Options { size: None, grayscale: false, compression: false, ..args.env.options() };
     let options = with_inspector(plain);
-    let mut subject =
-        Subject { env: Env::with_options(spec.clone(), options.clone())?, options, trial: Trial::random(spec) };
-    if let Err(error) = subject.env.reset(Some(0)) {
+    let mut game =
+        CheckedGame { env: Env::with_options(spec.clone(), options.clone())?, options, trial: Trial::random(spec) };
+    if let Err(error) = game.env.reset(Some(0)) {
         anyhow::bail!(
-            std::iter::once(error.to_string()).chain(start::trouble(&subject.env)).collect::<Vec<_>>().join("\n")
+            std::iter::once(error.to_string()).chain(start::trouble(&game.env)).collect::<Vec<_>>().join("\n")
         );
     }
     let recording = args.from.as_ref().map(Recording::open).transpose()?;
-    let unproved = args.prove.then(|| proof::store(&mut subject.env, recording.as_ref()).err()).flatten();
+    let unproved = args.prove.then(|| proof::store(&mut game.env, recording.as_ref()).err()).flatten();
     let is_wanted = |name: &str| args.only.is_empty() || args.only.iter().any(|wanted| wanted == name);
     let checks = CHECKS.into_iter().filter(|(name, _)| is_wanted(name) && (unproved.is_none() || *name != "proof"));
-    let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut subject).err()?))).collect();
+    let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut game).err()?))).collect();
     failures.extend(unproved.map(|error| ("proof", error)));
     Ok(failures)
 }

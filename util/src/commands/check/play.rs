@@ -5,9 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use muniverse::{Env, Event, Input, MouseType, Obs, Options, stored_proof};
 
-use super::Subject;
 use super::start::assert_no_trouble;
-use super::trial::{Sample, Trial};
+use super::trial::{CheckedGame, Sample, Trial};
 
 /// Longer than a step of game time, so that anything on the real clock would overtake it.
 const SLEEP: Duration = Duration::from_millis(80);
@@ -26,7 +25,7 @@ fn first_difference(a: &Sample, b: &Sample) -> Option<usize> {
     a.iter().zip(b).position(|(a, b)| a != b)
 }
 
-pub(super) fn frames_are_true(Subject { env, trial, .. }: &mut Subject) -> Result<()> {
+pub(super) fn frames_are_true(CheckedGame { env, trial, .. }: &mut CheckedGame) -> Result<()> {
     let seen = trial.play_and(env, |env, steps| match env.spec().all_canvas {
         true => assert_like_screenshot(&env.observe()?, &env.screenshot()?, steps),
         false => Ok(()),
@@ -55,8 +54,8 @@ fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result
     Ok(())
 }
 
-/// Leaves the other checks a trial that moves the game.
-pub(super) fn input_matters(Subject { env, options, trial }: &mut Subject) -> Result<()> {
+/// Also replaces the trial, for the later checks, if it does not move the game.
+pub(super) fn input_matters(CheckedGame { env, options, trial }: &mut CheckedGame) -> Result<()> {
     let mut played = trial.effect(env)?;
     // Random clicks can miss the few places that answer.
     if played.is_none()
@@ -83,7 +82,7 @@ pub(super) fn input_matters(Subject { env, options, trial }: &mut Subject) -> Re
     Ok(())
 }
 
-pub(super) fn repeats(Subject { env, options, trial }: &mut Subject) -> Result<()> {
+pub(super) fn repeats(CheckedGame { env, options, trial }: &mut CheckedGame) -> Result<()> {
     let played = trial.play(env)?;
     let mut fresh = Env::with_options(env.spec().clone(), Options { share_browser: false, ..options.clone() })?;
     let advice = "look for what the game uses under \"Outside our control\" in docs/exactness.md, and patch it out";
@@ -101,7 +100,7 @@ pub(super) fn repeats(Subject { env, options, trial }: &mut Subject) -> Result<(
 }
 
 /// Tries each key, and clicks all over.
-pub(super) fn input_cannot_leave(Subject { env, .. }: &mut Subject) -> Result<()> {
+pub(super) fn input_cannot_leave(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
     let spec = env.spec().clone();
     let keys = spec.key_whitelist.iter().flat_map(|&key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]);
     let spread = |side: u32| {

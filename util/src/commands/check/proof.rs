@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use muniverse::{Env, EnvSpec, Files, RecordedStep, Recording, Snapshot};
 use muniverse_agents::{Agent, Random, View};
 
-use super::Subject;
 use super::start::assert_no_trouble;
+use super::trial::CheckedGame;
 
 const MAX_STEPS: usize = 9000;
 /// How long random play looks: so many seeds, within so many steps in all.
@@ -18,7 +18,7 @@ fn step_limit(spec: &EnvSpec) -> usize {
     spec.max_steps.map_or(MAX_STEPS, |limit| MAX_STEPS.min(limit as usize))
 }
 
-pub(super) fn scores_and_ends(Subject { env, .. }: &mut Subject) -> Result<()> {
+pub(super) fn scores_and_ends(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
     let name = env.spec().name.clone();
     let proof = muniverse::stored_proof(env.spec())?.with_context(|| {
         format!("there is no {}; `muniverse check {name} --prove --games-dir DIR` makes it", env.spec().proof_path())

@@ -4,14 +4,14 @@ use anyhow::{Result, bail, ensure};
 use muniverse::Env;
 use serde_json::Value;
 
-use super::Subject;
-use crate::inspector::ask;
+use super::trial::CheckedGame;
+use crate::support::inspector::ask;
 
 const PROMPTS: [&str; 5] = ["press", "click", "tap", "hit", "touch"];
 const BEGINNINGS: [&str; 3] = ["start", "play", "begin"];
 const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "play now", "main menu"];
 
-pub(super) fn is_in_play(Subject { env, .. }: &mut Subject) -> Result<()> {
+pub(super) fn is_in_play(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
     env.reset(Some(0))?;
     let texts: Vec<String> = ask(env, "texts", Value::Null)?;
     if let Some(text) = texts.iter().find(|text| looks_like_a_menu(text)) {

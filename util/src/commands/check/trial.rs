@@ -3,13 +3,20 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use muniverse::{Env, EnvSpec, Event, Obs, Snapshot, Step};
+use muniverse::{Env, EnvSpec, Event, Obs, Options, Snapshot, Step};
 use muniverse_agents::{Agent, Random, View};
 
 const STEPS: usize = 40;
 
 /// The first frame, then each step with its frame.
 pub(super) type Sample = Vec<(Option<Step>, Obs)>;
+
+/// A game being checked, with the trial that the checks play.
+pub(super) struct CheckedGame {
+    pub(super) env: Env,
+    pub(super) options: Options,
+    pub(super) trial: Trial,
+}
 
 pub(super) struct Trial {
     seed: u64,
@@ -26,7 +33,7 @@ impl Trial {
         Self { seed: proof.seed(), steps: proof.steps().take(STEPS).map(|step| (step.duration, step.events)).collect() }
     }
 
-    /// What it plays, unless the same happens with no input.
+    /// What the trial shows, unless the same happens with no input.
     pub(super) fn effect(&self, env: &mut Env) -> Result<Option<Sample>> {
         let idle = Self { steps: self.steps.iter().map(|(duration, _)| (*duration, Vec::new())).collect(), ..*self };
         let played = self.play(env)?;

@@ -6,13 +6,16 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
+use muniverse::task::Seeds;
 use muniverse::{Env, Error, Event, Key, Options};
 use muniverse_agents::ctf::{Dice, Policy, PolicyError, Roomba, State, Team, order_events};
 
+use super::args::Args;
 use super::tally::Tally;
-use super::{Args, OwnPolicies};
-use crate::flags::short_seed;
-use crate::terminal::show_warnings;
+use crate::support::terminal::show_warnings;
+
+/// Makes a policy that is not built in, from its name and an episode's seed.
+pub type OwnPolicies<'a> = dyn Fn(&str, u64) -> Result<Box<dyn Policy>, PolicyError> + Sync + 'a;
 
 const GAME: &str = "CaptureTheFlag-v0";
 
@@ -30,7 +33,7 @@ pub(super) fn play(
     // One browser's main thread would hold up the others' resets.
     let options = Options { share_browser: args.cores == 1, ..args.options()? };
     let spec = args.env.catalogue.find(GAME)?;
-    let first_seed = args.seed.map_or_else(short_seed, Ok)?;
+    let first_seed = args.seed.unwrap_or_else(Seeds::draw);
     let (started, taken, warnings) = (Instant::now(), AtomicU64::new(0), Once::new());
     let work = |results: &mpsc::Sender<Result<State>>| -> Result<()> {
         let mut env = Env::with_options(spec.clone(), options.clone())?;

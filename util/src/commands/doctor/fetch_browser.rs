@@ -33,7 +33,8 @@ pub(crate) fn fetch_browser(mirror: Option<&str>) -> Result<PathBuf> {
 
     let unpacked = fetched.executable_path.parent().filter(|_| fetched.executable_path.is_file());
     let unpacked = unpacked.context("the download holds no headless shell")?;
-    // It would take the place of an installed Chrome, which on Ubuntu is the only one that may use its sandbox.
+    // A download that cannot start must not take the place of an installed Chrome, which on Ubuntu is the only
+    // one that may use its sandbox.
     let options = Options { browser: Some(fetched.executable_path.clone()), ..Options::default() };
     Env::with_options(muniverse::spec_for_name("ProbeCanvas-v0")?, options)
         .context("the downloaded headless shell does not start here, so it was not kept")?;

@@ -1,13 +1,15 @@
 //! `muniverse doctor`.
 
+mod fetch_browser;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow, ensure};
 use muniverse::{Env, Options, Registry, docker};
 
-use crate::fetch_browser::fetch_browser;
-use crate::film::NO_FFMPEG;
+use self::fetch_browser::fetch_browser;
+use crate::support::video::NO_FFMPEG;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -3,7 +3,7 @@
 mod games;
 mod key_names;
 mod session;
-mod turn;
+mod step;
 
 use std::sync::Arc;
 
@@ -20,8 +20,8 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Mutex;
 
 use self::session::Session;
-use crate::flags::{EnvFlags, RecordFlags};
-use crate::serving::until_stopped;
+use crate::support::flags::{EnvFlags, RecordFlags};
+use crate::support::shutdown::until_stopped;
 
 const INSTRUCTIONS: &str = "Play browser games. Find one with `list_games`, start it with `reset`, and act with \
     `step`. The game stands still between calls, so thinking costs no game time. Positions are pixels of the game, \
@@ -39,14 +39,14 @@ type Handler = Box<dyn Fn(&mut Session, JsonObject) -> Result<Vec<ContentBlock>>
 
 struct Server {
     tools: Arc<[(Tool, Handler)]>,
-    /// It is fair, so calls that are sent together are played in order.
+    /// This lock is fair, so calls that are sent together are played in order.
     session: Arc<Mutex<Session>>,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     args.record.prepare()?;
     args.env.catalogue.all()?;
-    let server = Server { tools: tools().into(), session: Mutex::new(Session::new(args)).into() };
+    let server = Server { tools: tools().into(), session: Mutex::new(Session::new(args.env, args.record)).into() };
     until_stopped(async { Ok(server.serve(rmcp::transport::stdio()).await?.waiting().await.map(drop)?) })
 }
 

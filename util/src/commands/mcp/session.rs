@@ -10,11 +10,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::Args;
 use super::games::ListGames;
-use super::turn::Turn;
-use crate::held::Held;
-use crate::sitting::Sitting;
+use super::step::Step;
+use crate::support::describe::tally;
+use crate::support::flags::{EnvFlags, RecordFlags};
+use crate::support::play_session::PlaySession;
 
 const MAX_SAVED: usize = 1000;
 const MAX_STATE_BYTES: usize = 200_000;
@@ -64,25 +64,25 @@ struct Choice {
 
 struct Playing {
     choice: Choice,
-    sitting: Sitting,
-    held: Held,
+    session: PlaySession,
 }
 
 pub(super) struct Session {
-    args: Args,
+    env: EnvFlags,
+    record: RecordFlags,
     playing: Option<Playing>,
     saved: BTreeMap<String, (Choice, Snapshot)>,
-    /// Of the call that is under way.
+    /// Whether the client has given up the call that is under way.
     pub(super) is_cancelled: Box<dyn Fn() -> bool + Send>,
 }
 
 impl Session {
-    pub(super) fn new(args: Args) -> Self {
-        Self { args, playing: None, saved: BTreeMap::new(), is_cancelled: Box::new(|| false) }
+    pub(super) fn new(env: EnvFlags, record: RecordFlags) -> Self {
+        Self { env, record, playing: None, saved: BTreeMap::new(), is_cancelled: Box::new(|| false) }
     }
 
     pub(super) fn list_games(&mut self, request: ListGames) -> Reply {
-        Ok(vec![ContentBlock::text(request.answer(&self.args.env.catalogue.all()?))])
+        Ok(vec![ContentBlock::text(request.answer(&self.env.catalogue.all()?))])
     }
 
     pub(super) fn reset(&mut self, Reset { game, seed, options }: Reset) -> Reply {
@@ -93,19 +93,16 @@ impl Session {
             }
             (None, None) => anyhow::bail!("the first `reset` needs a `game`; `list_games` has their names"),
         };
-        let playing = self.start(choice, |sitting| sitting.reset(seed))?;
-        playing.held = Held::default();
-        playing.report(0.0)
+        self.start(choice, |session| session.reset(seed))?.report(0.0)
     }
 
-    pub(super) fn step(&mut self, turn: Turn) -> Reply {
+    pub(super) fn step(&mut self, request: Step) -> Reply {
         let playing = self.playing.as_mut().context(NO_GAME)?;
-        ensure!(!playing.sitting.tally.done, "the episode is over; call `reset`, or `restore` a saved moment");
+        ensure!(!playing.session.progress.is_done(), "the episode is over; call `reset`, or `restore` a saved moment");
         let mut reward = 0.0;
-        for (duration, events) in turn.steps(playing.sitting.spec(), &playing.held)? {
-            reward += playing.sitting.step(duration, &events)?;
-            events.iter().for_each(|event| playing.held.apply(event));
-            if playing.sitting.tally.done || (self.is_cancelled)() {
+        for (duration, events) in request.steps(&playing.session)? {
+            reward += playing.session.step(duration, &events)?;
+            if playing.session.progress.is_done() || (self.is_cancelled)() {
                 break;
             }
         }
@@ -117,15 +114,15 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, Save { name }: Save) -> Reply {
-        let Playing { choice, sitting, .. } = self.playing()?;
-        let (moment, tally) = ((choice.clone(), sitting.env().save()?), sitting.tally);
+        let Playing { choice, session } = self.playing()?;
+        let (moment, progress) = ((choice.clone(), session.env().save()?), session.progress.clone());
         let unused = || (1..).map(|number| format!("moment-{number}")).find(|name| !self.saved.contains_key(name));
         let name = name.or_else(unused).expect("there is always another number");
         ensure!(
             self.saved.len() < MAX_SAVED || self.saved.contains_key(&name),
             "{MAX_SAVED} moments are saved, which is the limit; give the `name` of one to replace"
         );
-        let reply = json!({ "name": name, "game": moment.0.game, "steps": tally.steps, "score": tally.score });
+        let reply = json!({ "name": name, "game": moment.0.game, "steps": progress.steps, "score": progress.score });
         self.saved.insert(name, moment);
         Ok(vec![ContentBlock::text(reply.to_string())])
     }
@@ -136,21 +133,18 @@ impl Session {
             names => format!("no moment is named {name:?}; those saved are {names:?}"),
         };
         let (choice, snapshot) = self.saved.get(&name).with_context(unknown)?.clone();
-        let playing = self.start(choice, |sitting| sitting.restore(&snapshot))?;
-        playing.held = Held::default();
-        snapshot.steps().flat_map(|step| step.events).for_each(|event| playing.held.apply(&event));
-        playing.report(0.0)
+        self.start(choice, |session| session.restore(&snapshot))?.report(0.0)
     }
 
     /// If another game, or other options, fail to start, the episode before goes on.
-    fn start(&mut self, choice: Choice, how: impl FnOnce(&mut Sitting) -> Result<()>) -> Result<&mut Playing> {
+    fn start(&mut self, choice: Choice, how: impl FnOnce(&mut PlaySession) -> Result<()>) -> Result<&mut Playing> {
         match self.playing.as_mut().filter(|playing| playing.choice == choice) {
-            Some(playing) => how(&mut playing.sitting)?,
+            Some(playing) => how(&mut playing.session)?,
             None => {
-                let env = self.args.env.open_with(&choice.game, &choice.options).map_err(in_our_terms)?;
-                let mut sitting = Sitting::new(env, &self.args.record);
-                how(&mut sitting)?;
-                self.playing = Some(Playing { choice, sitting, held: Held::default() });
+                let env = self.env.open_with(&choice.game, &choice.options).map_err(in_our_terms)?;
+                let mut session = PlaySession::new(env, &self.record);
+                how(&mut session)?;
+                self.playing = Some(Playing { choice, session });
             }
         }
         self.playing()
@@ -164,18 +158,25 @@ impl Session {
 /// A model cannot run the command that the library's message names.
 fn in_our_terms(error: Error) -> anyhow::Error {
     match error {
-        Error::UnknownGame { .. } => anyhow!("{}", error.to_string().replace("`muniverse list`", "`list_games`")),
+        Error::UnknownGame { name, suggestions } => {
+            let near = if suggestions.is_empty() {
+                String::new()
+            } else {
+                format!("did you mean {}? ", suggestions.join(" or "))
+            };
+            anyhow!("there is no game named {name:?}; {near}`list_games` shows them all")
+        }
         other => other.into(),
     }
 }
 
 impl Playing {
-    /// All of it is content: some clients show the model nothing else, and others drop it beside structured content.
+    /// The whole reply is plain content: some clients show the model nothing else, and others drop it beside structured content.
     fn report(&mut self, reward: f64) -> Reply {
-        let (frame, state, spec) = (self.sitting.frame()?, self.sitting.state()?, self.sitting.spec());
-        let mut report = json!(self.sitting.tally);
+        let (frame, state, spec) = (self.session.frame()?, self.session.state()?, self.session.spec());
+        let mut report = tally(&self.session.progress);
         report["game"] = json!(spec.name);
-        report["seed"] = json!(self.sitting.env().seed());
+        report["seed"] = json!(self.session.env().seed());
         report["reward"] = json!(reward);
         report["instructions"] = json!({
             "goal": spec.description,

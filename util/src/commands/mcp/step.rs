@@ -1,14 +1,16 @@
 //! What a model asks for in one `step` call, and the game's steps that carry it out.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use muniverse::task::Intent;
 use muniverse::{EnvSpec, Event, Input, Key, KeyEvent, MouseAction, MouseButton};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::key_names;
-use crate::held::Held;
+use crate::support::play_session::PlaySession;
 
 const MAX_SECONDS: f64 = 60.0;
 /// Of clicks and keys together.
@@ -24,7 +26,7 @@ const ROUNDING: Duration = Duration::from_millis(1);
 /// or the text takes one of the game's steps (usually 1/15 s), a click two, and one more follows the last input.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Turn {
+pub(super) struct Step {
     /// Keys to press and release, one after another, such as ["ArrowUp", "Space", "a", "3", "Control+a"].
     #[serde(default, deserialize_with = "key_names::list")]
     keys: Vec<String>,
@@ -118,7 +120,7 @@ impl Plan {
         self
     }
 
-    /// Nor would it see a release that the same step undoes.
+    /// Waits first if this step has the same release, which a game that polls its input would never see.
     fn press(&mut self, press: Event) -> &mut Self {
         let is_undone = |earlier: &Event| match (earlier, &press) {
             (Event::Key(earlier), Event::Key(press)) => !earlier.down && earlier.key == press.key,
@@ -135,13 +137,14 @@ impl Plan {
     }
 }
 
-impl Turn {
-    /// Checks all of it first, so that a wrong call changes nothing.
-    pub(super) fn steps(&self, spec: &EnvSpec, held: &Held) -> Result<Vec<(Duration, Vec<Event>)>> {
+impl Step {
+    /// Checks every event first, so that a wrong call changes nothing.
+    pub(super) fn steps(&self, session: &PlaySession) -> Result<Vec<(Duration, Vec<Event>)>> {
+        let spec = session.spec();
         let taps = self.clicks.len() + self.keys.len();
         ensure!(taps <= MAX_TAPS, "{taps} clicks and keys are over the limit of {MAX_TAPS}; use several calls");
         let holds = self.hold.iter().map(|name| key_names::press(name, spec)).collect::<Result<Vec<_>>>()?;
-        let mut plan = Plan(vec![holding(&holds, held)]);
+        let mut plan = Plan(vec![holding(&holds, session)]);
         plan.send(self.move_to.map(|Point { x, y }| Event::mouse_move(x, y)));
         self.clicks.iter().for_each(|click| click.add_to(&mut plan));
         self.drag.iter().for_each(|drag| drag.add_to(&mut plan));
@@ -162,7 +165,7 @@ impl Turn {
         }
         // Backwards, so that an error names a drag's end and not a point on the way.
         plan.0.iter().flatten().rev().try_for_each(|event| event.check(spec))?;
-        self.timed(plan, spec.step_duration())
+        self.timed(plan, session.task.step_duration)
     }
 
     fn typing(&self, spec: &EnvSpec) -> Result<Vec<Event>> {
@@ -198,14 +201,16 @@ impl Turn {
     }
 }
 
-fn holding(wanted: &[KeyEvent], held: &Held) -> Vec<Event> {
-    let released = held.keys.iter().filter(|key| wanted.iter().all(|press| press.key != **key));
-    let mut down = held.keys.clone();
-    let pressed = wanted.iter().filter(|press| down.insert(press.key));
-    released.copied().map(Event::key_up).chain(pressed.cloned().map(Event::Key)).collect()
+/// Releases what is no longer wanted, and presses the rest with the modifiers that the model named.
+fn holding(wanted: &[KeyEvent], session: &PlaySession) -> Vec<Event> {
+    let mut seen = BTreeSet::new();
+    let keys = Intent::of_keys(wanted.iter().map(|press| press.key).filter(|key| seen.insert(*key)));
+    let events = keys.events_after(&Intent::of_keys(session.progress.held.keys.clone()), session.task.tap_keys);
+    let as_named = |event: &Event| wanted.iter().find(|press| *event == Event::key_down(press.key)).cloned();
+    events.into_iter().map(|event| as_named(&event).map_or(event, Event::Key)).collect()
 }
 
-/// Any key can carry it, where the browser does the typing.
+/// A character that no key types. Any key can carry it, where the browser does the typing.
 fn off_the_keyboard(character: char, spec: &EnvSpec) -> Result<KeyEvent> {
     ensure!(spec.input == Input::Browser && !character.is_control(), "{character:?} cannot be typed in {}", spec.name);
     let mut press = KeyEvent::press(Key::Space);

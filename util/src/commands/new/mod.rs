@@ -16,9 +16,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use self::draft::Draft;
-use crate::flags::EnvFlags;
-use crate::inspector::{ask, with_inspector};
-use crate::terminal::printable;
+use crate::support::flags::EnvFlags;
+use crate::support::inspector::{ask, with_inspector};
+use crate::support::terminal::printable;
 
 const DEFAULT_GAMES_DIR: &str = "my-games";
 /// The window in which the game is first looked at.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::draft::Draft;
-use crate::inspector::ask;
+use crate::support::inspector::ask;
 
 const EPISODES: u64 = 3;
 const LOOKS: usize = 100;
@@ -35,7 +35,7 @@ pub(super) struct Candidate {
 
 /// What one expression did.
 #[derive(Default)]
-struct Course {
+struct Observed {
     is_flag: bool,
     first: f64,
     least: f64,
@@ -45,9 +45,10 @@ struct Course {
 
 /// Scores, then endings, the likeliest first.
 pub(super) fn find(env: &mut Env, draft: &Draft) -> Result<(Vec<Candidate>, Vec<Candidate>)> {
-    let courses = watch(env, draft)?;
-    let likeliest = |judge: fn(&str, &Course) -> Option<Candidate>| {
-        let mut found: Vec<_> = courses.iter().filter_map(|(expression, course)| judge(expression, course)).collect();
+    let observations = watch(env, draft)?;
+    let likeliest = |judge: fn(&str, &Observed) -> Option<Candidate>| {
+        let mut found: Vec<_> =
+            observations.iter().filter_map(|(expression, observed)| judge(expression, observed)).collect();
         found.sort_by_key(|each| (each.rank, each.expression.len()));
         found.truncate(MAX_LISTED);
         found
@@ -55,29 +56,29 @@ pub(super) fn find(env: &mut Env, draft: &Draft) -> Result<(Vec<Candidate>, Vec<
     Ok((likeliest(as_score), likeliest(as_ending)))
 }
 
-fn watch(env: &mut Env, draft: &Draft) -> Result<BTreeMap<String, Course>> {
+fn watch(env: &mut Env, draft: &Draft) -> Result<BTreeMap<String, Observed>> {
     let mut spec = env.spec().clone();
     spec.set_keys(draft.keys.clone());
     (spec.mouse_type, spec.mouse_required) = (draft.mouse, draft.mouse != MouseType::None);
     let globals: Value = ask(env, "globalsAmong", json!(words_in(&draft.source)))?;
-    let mut courses = BTreeMap::<String, Course>::new();
+    let mut observations = BTreeMap::<String, Observed>::new();
     for seed in 0..EPISODES {
         let (mut agent, mut before) = (Random::new(&spec, seed), BTreeMap::new());
         env.reset(Some(seed))?;
         for _ in 0..LOOKS {
             for (expression, value) in ask::<BTreeMap<String, Value>>(env, "values", globals.clone())? {
                 let (is_flag, now) = (value.is_boolean(), value.as_f64().unwrap_or(f64::from(value == true)));
-                let start = Course { is_flag, first: now, least: now, most: now, has_fallen: false };
-                let course = courses.entry(expression.clone()).or_insert(start);
-                (course.least, course.most) = (course.least.min(now), course.most.max(now));
-                course.has_fallen |= before.insert(expression, now).is_some_and(|earlier| now < earlier);
+                let start = Observed { is_flag, first: now, least: now, most: now, has_fallen: false };
+                let observed = observations.entry(expression.clone()).or_insert(start);
+                (observed.least, observed.most) = (observed.least.min(now), observed.most.max(now));
+                observed.has_fallen |= before.insert(expression, now).is_some_and(|earlier| now < earlier);
             }
             for _ in 0..STEPS_A_LOOK {
                 env.step(spec.step_duration(), &agent.act(&View::default()))?;
             }
         }
     }
-    Ok(courses)
+    Ok(observations)
 }
 
 /// Every word in the game's scripts that could name a variable.
@@ -116,34 +117,34 @@ fn mentions(expression: &str, wanted: &[&str]) -> bool {
         .any(|word| wanted.contains(&word) || word == "gameover" && wanted.contains(&"over"))
 }
 
-fn candidate(expression: String, course: &Course, rank: usize) -> Option<Candidate> {
-    let seen = match (course.least < course.most, course.is_flag) {
+fn candidate(expression: String, observed: &Observed, rank: usize) -> Option<Candidate> {
+    let seen = match (observed.least < observed.most, observed.is_flag) {
         (true, true) => "it changed".into(),
-        (true, false) => format!("from {} to {}", course.least, course.most),
+        (true, false) => format!("from {} to {}", observed.least, observed.most),
         (false, _) => "it did not change".into(),
     };
     Some(Candidate { expression, seen, rank })
 }
 
-fn as_score(expression: &str, course: &Course) -> Option<Candidate> {
+fn as_score(expression: &str, observed: &Observed) -> Option<Candidate> {
     let is_named = mentions(expression, &SCORE_WORDS) && !mentions(expression, &RECORD_WORDS);
-    let has_risen = course.most > course.first;
+    let has_risen = observed.most > observed.first;
     let rank = match (is_named, has_risen) {
-        _ if course.is_flag => return None,
+        _ if observed.is_flag => return None,
         (true, true) => 0,
         (true, false) => 1,
-        (false, true) if course.first == 0.0 && !course.has_fallen => 2,
+        (false, true) if observed.first == 0.0 && !observed.has_fallen => 2,
         (false, _) => return None,
     };
-    candidate(expression.to_owned(), course, rank)
+    candidate(expression.to_owned(), observed, rank)
 }
 
-fn as_ending(expression: &str, course: &Course) -> Option<Candidate> {
-    let (test, rank) = match (course.is_flag, course.first > 0.0) {
+fn as_ending(expression: &str, observed: &Observed) -> Option<Candidate> {
+    let (test, rank) = match (observed.is_flag, observed.first > 0.0) {
         (true, false) if mentions(expression, &ENDED_WORDS) => (expression.to_owned(), 0),
         (true, true) if mentions(expression, &GOING_WORDS) => (format!("!{expression}"), 1),
         (false, true) if mentions(expression, &LIFE_WORDS) => (format!("{expression} <= 0"), 2),
         _ => return None,
     };
-    candidate(test, course, if course.least < course.most { rank } else { rank + 3 })
+    candidate(test, observed, if observed.least < observed.most { rank } else { rank + 3 })
 }

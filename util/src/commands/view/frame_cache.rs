@@ -7,14 +7,14 @@ use std::os::unix::fs::FileExt;
 use anyhow::{Context, Result};
 
 #[derive(Default)]
-pub(super) struct Store {
+pub(super) struct FrameCache {
     file: Option<File>,
     /// By step, where its PNG starts and how long it is.
     places: HashMap<usize, (u64, usize)>,
     end: u64,
 }
 
-impl Store {
+impl FrameCache {
     pub(super) fn bytes(&self) -> u64 {
         self.end
     }

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::SLICE;
-use crate::flags::ReadFlags;
-use crate::info::summary;
+use crate::support::describe::summary;
+use crate::support::flags::ReadFlags;
+use crate::web::SLICE;
 
 const MAX_RECORDINGS: usize = 100_000;
 const MAX_ENTRIES: usize = 1_000_000;
@@ -34,7 +34,7 @@ struct Entry {
     row: Option<Value>,
 }
 
-pub(super) struct Shelf {
+pub(super) struct Index {
     root: PathBuf,
     /// By a hash of the path, so that no request ever names a file.
     entries: BTreeMap<String, Entry>,
@@ -42,10 +42,10 @@ pub(super) struct Shelf {
     is_reading: bool,
 }
 
-impl Shelf {
+impl Index {
     pub(super) fn scan(root: &Path) -> Result<Self> {
-        let mut shelf = Self { root: std::path::absolute(root)?, entries: BTreeMap::new(), is_reading: false };
-        shelf.rescan().map(|()| shelf)
+        let mut index = Self { root: std::path::absolute(root)?, entries: BTreeMap::new(), is_reading: false };
+        index.rescan().map(|()| index)
     }
 
     fn rescan(&mut self) -> Result<()> {

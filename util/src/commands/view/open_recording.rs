@@ -5,44 +5,44 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
+use muniverse::task::Progress;
 use muniverse::{Event, Recording};
 use serde_json::{Value, json};
 
-use super::drawing::{Drawing, Drawn, landmark_gap};
-use super::shelf::{Stamp, seed_as_text, stamp};
-use crate::export::steps_before_frame;
-use crate::flags::{EnvFlags, ReadFlags};
-use crate::held::Held;
-use crate::info::facts;
-use crate::sitting::Tally;
+use super::index::{Stamp, seed_as_text, stamp};
+use super::redraw::{Drawn, Redraw, landmark_gap};
+use crate::support::describe::{facts, tally};
+use crate::support::flags::{EnvFlags, ReadFlags};
+use crate::support::recordings::steps_before_frame;
 use crate::web::data_url;
 
-pub(super) struct Reel {
+pub(super) struct OpenRecording {
     recording: Arc<Recording>,
     stamp: Option<Stamp>,
     /// For each stored frame, how many steps came before it.
     frame_steps: Vec<usize>,
-    drawing: Mutex<Drawing>,
+    drawing: Mutex<Redraw>,
 }
 
-impl Reel {
+impl OpenRecording {
     pub(super) fn open(folder: &Path, read: &ReadFlags) -> Result<Self> {
         let (stamp, recording) = (stamp(folder), Arc::new(read.open(folder)?));
         let frame_steps = (0..recording.num_obs()).map(|index| steps_before_frame(&recording, index)).collect();
-        Ok(Self { drawing: Drawing::new(Arc::clone(&recording)).into(), recording, stamp, frame_steps })
+        Ok(Self { drawing: Redraw::new(Arc::clone(&recording)).into(), recording, stamp, frame_steps })
     }
 
     pub(super) fn has_changed(&self) -> bool {
         stamp(self.recording.path()) != self.stamp
     }
 
-    /// What holds for all of it. Moments count from 0, the reset.
+    /// What holds for the whole recording. Moments count from 0, the reset.
     pub(super) fn outline(&self) -> Value {
-        let (mut tally, mut millis, mut scores, mut keys) = (Tally::default(), vec![0], Vec::new(), BTreeSet::new());
+        let (mut progress, mut millis, mut scores, mut keys) =
+            (Progress::default(), vec![0], Vec::new(), BTreeSet::new());
         for step in self.recording.steps() {
-            tally.add(step.duration, step.reward, step.done, step.truncated);
-            millis.push(tally.time.as_millis());
-            scores.extend((step.reward != 0.0).then_some((tally.steps, tally.score)));
+            progress.add(step.duration, &step.events, step.outcome());
+            millis.push(progress.time.as_millis());
+            scores.extend((step.reward != 0.0).then_some((progress.steps, progress.score)));
             keys.extend(step.events.iter().filter_map(|event| match event {
                 Event::Key(event) => Some(event.key),
                 _ => None,
@@ -65,18 +65,17 @@ impl Reel {
     pub(super) fn moment(&self, number: usize, flags: &EnvFlags) -> Result<Value> {
         let count = self.recording.num_steps();
         ensure!(number <= count, "the recording has {count} steps, so no step {number}");
-        let (steps, mut tally, mut held) = (&self.recording.steps()[..number], Tally::default(), Held::default());
+        let (steps, mut progress) = (&self.recording.steps()[..number], Progress::default());
         for step in steps {
-            tally.add(step.duration, step.reward, step.done, step.truncated);
-            step.events.iter().for_each(|event| held.apply(event));
+            progress.add(step.duration, &step.events, step.outcome());
         }
         let events = steps.last().map_or(&[][..], |step| &step.events);
         Ok(json!({
-            "tally": tally,
+            "tally": tally(&progress),
             "reward": steps.last().map_or(0.0, |step| step.reward),
             "events": events.iter().map(Event::to_string).collect::<Vec<_>>(),
-            "held": held,
-            // The inputs are worth showing even without it.
+            "held": progress.held,
+            // The inputs are worth showing even without the frame.
             "frame": self.frame(number, flags).unwrap_or_else(|error| json!({ "error": format!("{error:#}") })),
         }))
     }

@@ -6,9 +6,10 @@ use std::time::Instant;
 use anyhow::Result;
 use muniverse::{Obs, Recording, Replay};
 
-use super::SLICE;
-use super::store::Store;
-use crate::flags::EnvFlags;
+use super::frame_cache::FrameCache;
+use crate::support::flags::EnvFlags;
+use crate::support::recordings::open_replay_quietly;
+use crate::web::SLICE;
 
 /// Past this, only frames that are likely to be asked for are drawn.
 const ROOM_FOR_ALL_BYTES: u64 = 1 << 30;
@@ -27,30 +28,30 @@ pub(super) enum Drawn {
     Reached(usize),
 }
 
-pub(super) struct Drawing {
+pub(super) struct Redraw {
     recording: Arc<Recording>,
     replay: Option<Replay<'static>>,
     /// How the game or the browser has changed since the recording.
     pub(super) differences: Vec<String>,
-    kept: Store,
+    kept: FrameCache,
 }
 
-impl Drawing {
+impl Redraw {
     pub(super) fn new(recording: Arc<Recording>) -> Self {
-        Self { recording, replay: None, differences: Vec::new(), kept: Store::default() }
+        Self { recording, replay: None, differences: Vec::new(), kept: FrameCache::default() }
     }
 
     pub(super) fn work_towards(&mut self, wanted: usize, flags: &EnvFlags) -> Result<Drawn> {
         if let Some(png) = self.kept.get(wanted)? {
             return Ok(Drawn::Frame(png));
         }
-        // After a failure it stays taken, and the next try starts afresh.
+        // After a failure the replay is not put back, so the next try starts afresh.
         let (mut replay, mut next) = match self.replay.take() {
             Some(replay) => {
                 let next = Some(replay.step_number() + 1).filter(|next| *next <= wanted);
                 (replay, next.unwrap_or(0))
             }
-            None => (crate::replay::open_quietly(Arc::clone(&self.recording), flags.options_with_folder())?, 0),
+            None => (open_replay_quietly(Arc::clone(&self.recording), flags.options_with_folder())?, 0),
         };
         self.differences = replay.differences().to_vec();
         // Stepping back a little is common, and would otherwise cost the whole way from the start.

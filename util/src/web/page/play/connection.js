@@ -1,8 +1,8 @@
 // The connection to one open game. Replies come in the order of the requests.
 
-import { SERVER_GONE } from "./dom.js";
+import { SERVER_GONE } from "../shared/dom.js";
 
-export class Seat {
+export class Connection {
   #socket = new WebSocket(new URL("seat", location.href.replace(/^http/, "ws")));
   /** @type {PromiseWithResolvers<void>} */
   #opening = Promise.withResolvers();
@@ -29,7 +29,7 @@ export class Seat {
    * @param {string} seed Empty for a random one.
    */
   reset(game, seed) {
-    return /** @type {Promise<import("./types.d.ts").Sight>} */ (this.#ask({ op: "reset", game, seed }));
+    return /** @type {Promise<import("../shared/types.d.ts").StepReply>} */ (this.#ask({ op: "reset", game, seed }));
   }
 
   /**
@@ -37,7 +37,7 @@ export class Seat {
    * @param {number} rate Steps in a second of game time.
    */
   step(events, rate) {
-    return /** @type {Promise<import("./types.d.ts").Sight>} */ (this.#ask({ op: "step", events, rate }));
+    return /** @type {Promise<import("../shared/types.d.ts").StepReply>} */ (this.#ask({ op: "step", events, rate }));
   }
 
   inspect() {

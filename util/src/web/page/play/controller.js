@@ -1,6 +1,6 @@
 // Gives the keys and the mouse to the game, while its stage has the focus.
 
-import { canvas } from "./screen.js";
+import { canvas } from "../shared/screen.js";
 
 /** A game's one Shift key answers to both. */
 const OTHER_SIDE = /(?<=^Shift|^Control|^Alt|^Meta)(Left|Right)$/;
@@ -8,7 +8,7 @@ const WHEEL_PIXELS = [1, 16, 200];
 
 /**
  * @param {HTMLElement} stage
- * @param {import("./types.d.ts").Game} game
+ * @param {import("../shared/types.d.ts").Game} game
  * @param {import("./episode.js").Episode} episode
  * @param {(held: string[]) => void} lightKeys
  */
@@ -21,9 +21,9 @@ export function connect(stage, game, episode, lightKeys) {
   /** @param {MouseEvent} event */
   const point = ({ clientX, clientY }) => {
     const { left, top, width, height } = canvas.getBoundingClientRect();
-    episode.hand.point(((clientX - left) / width) * game.width, ((clientY - top) / height) * game.height);
+    episode.input.point(((clientX - left) / width) * game.width, ((clientY - top) / height) * game.height);
   };
-  const light = () => lightKeys([...episode.hand.held]);
+  const light = () => lightKeys([...episode.input.held]);
   const takesControl = game.keys.some((code) => code.startsWith("Control"));
 
   stage.onkeydown = (event) => {
@@ -31,16 +31,16 @@ export function connect(stage, game, episode, lightKeys) {
     // The browser keeps its own shortcuts, and the page's have been handled.
     if (!code || event.defaultPrevented || event.metaKey || (event.ctrlKey && !takesControl)) return;
     event.preventDefault();
-    episode.hand.press(code, event.repeat);
+    episode.input.press(code, event.repeat);
     episode.noticeInput();
     light();
   };
   stage.onkeyup = (event) => {
-    episode.hand.release(codeOf(event) ?? "");
+    episode.input.release(codeOf(event) ?? "");
     light();
   };
   stage.onblur = () => {
-    episode.hand.letGo();
+    episode.input.letGo();
     light();
   };
   canvas.onpointermove = point;
@@ -48,14 +48,14 @@ export function connect(stage, game, episode, lightKeys) {
   canvas.onmousedown = canvas.onmouseup = (event) => {
     const isDown = event.type === "mousedown";
     point(event);
-    episode.hand.button(event.button, isDown);
+    episode.input.button(event.button, isDown);
     if (isDown) episode.noticeInput();
   };
   if (game.mouse !== "general") return;
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onwheel = (event) => {
     event.preventDefault();
-    episode.hand.scroll(event.deltaX * WHEEL_PIXELS[event.deltaMode], event.deltaY * WHEEL_PIXELS[event.deltaMode]);
+    episode.input.scroll(event.deltaX * WHEEL_PIXELS[event.deltaMode], event.deltaY * WHEEL_PIXELS[event.deltaMode]);
     episode.noticeInput();
   };
 }

@@ -1,14 +1,14 @@
 // An episode that a person plays: when its steps happen, and whether it is paused or over.
 
-import { Hand } from "./hand.js";
+import { InputQueue } from "./input-queue.js";
 
 /**
- * @typedef {import("./types.d.ts").Sight} Sight
+ * @typedef {import("../shared/types.d.ts").StepReply} StepReply
  * @typedef {"loading" | "ready" | "playing" | "paused" | "over" | "failed"} Phase
- * @typedef {object} Audience
- * @property {(sight: Sight) => Promise<void>} see
- * @property {(phase: Phase, error?: unknown) => void} follow
- * @property {(share: number) => void} keepsUp The share of the chosen speed that was reached.
+ * @typedef {object} Listener
+ * @property {(reply: StepReply) => Promise<void>} showReply
+ * @property {(phase: Phase, error?: unknown) => void} showPhase
+ * @property {(share: number) => void} showPace The share of the chosen speed that was reached.
  */
 
 /** Slow steps are made up for over this long at most, so that a stall is not followed by a rush. */
@@ -24,19 +24,19 @@ export class Episode {
   #work = Promise.resolve();
   #isRunning = false;
   #game;
-  #seat;
-  #audience;
+  #connection;
+  #listener;
 
   /**
-   * @param {import("./types.d.ts").Game} game
-   * @param {import("./seat.js").Seat} seat
-   * @param {Audience} audience
+   * @param {import("../shared/types.d.ts").Game} game
+   * @param {import("./connection.js").Connection} connection
+   * @param {Listener} listener
    */
-  constructor(game, seat, audience) {
+  constructor(game, connection, listener) {
     this.#game = game;
-    this.#seat = seat;
-    this.#audience = audience;
-    this.hand = new Hand(game);
+    this.#connection = connection;
+    this.#listener = listener;
+    this.input = new InputQueue(game);
     /** Steps in a second of game time. */
     this.rate = game.step_rate;
   }
@@ -46,8 +46,8 @@ export class Episode {
     this.#enter("loading");
     return this.#queue(async () => {
       this.#enter("loading");
-      await this.#audience.see(await this.#seat.reset(this.#game.name, seed));
-      this.hand = new Hand(this.#game);
+      await this.#listener.showReply(await this.#connection.reset(this.#game.name, seed));
+      this.input = new InputQueue(this.#game);
       this.#enter("ready");
     });
   }
@@ -60,7 +60,7 @@ export class Episode {
   play() {
     if (!this.#isLive()) return;
     // What was pressed while the game stood still was meant for a single step, or not for the game at all.
-    if (this.phase === "paused") this.hand.forgetPresses();
+    if (this.phase === "paused") this.input.forgetPresses();
     this.#enter("playing");
     if (!this.#isRunning) this.#run();
   }
@@ -79,7 +79,7 @@ export class Episode {
     this.#isRunning = true;
     let due = performance.now();
     let [windowStart, meant] = [due, 0];
-    while (this.phase === "playing" && (this.speed > 0 || this.hand.isBusy)) {
+    while (this.phase === "playing" && (this.speed > 0 || this.input.isBusy)) {
       await this.#step();
       const [interval, now] = [1000 / this.rate / (this.speed || 1), performance.now()];
       due = Math.max(due + interval, now - CATCH_UP_MS);
@@ -87,7 +87,7 @@ export class Episode {
       if (due > now) await new Promise((resolve) => setTimeout(resolve, due - now));
       const elapsed = performance.now() - windowStart;
       if (elapsed > PACE_WINDOW_MS) {
-        this.#audience.keepsUp(meant / elapsed);
+        this.#listener.showPace(meant / elapsed);
         [windowStart, meant] = [windowStart + elapsed, 0];
       }
     }
@@ -97,9 +97,9 @@ export class Episode {
   #step() {
     return this.#queue(async () => {
       if (!this.#isLive()) return;
-      const sight = await this.#seat.step(this.hand.take(), this.rate);
-      await this.#audience.see(sight);
-      if (sight.tally.done) this.#enter("over");
+      const reply = await this.#connection.step(this.input.take(), this.rate);
+      await this.#listener.showReply(reply);
+      if (reply.tally.done) this.#enter("over");
     });
   }
 
@@ -119,6 +119,6 @@ export class Episode {
    */
   #enter(phase, error) {
     this.phase = phase;
-    this.#audience.follow(phase, error);
+    this.#listener.showPhase(phase, error);
   }
 }

@@ -1,10 +1,10 @@
 // The catalogue, as cards to search.
 
-import { find, get, make, recall, remember, say } from "./dom.js";
-import { counted } from "./format.js";
-import { matchesSearch, moveByKeys, searchBox } from "./search.js";
+import { find, get, make, recall, remember, say } from "../shared/dom.js";
+import { counted } from "../shared/format.js";
+import { matchesSearch, moveByKeys, searchBox } from "../shared/search.js";
 
-/** @typedef {import("./types.d.ts").Game} Game */
+/** @typedef {import("../shared/types.d.ts").Game} Game */
 
 /** Families with more games than this come last, so that they do not bury the rest. */
 const LARGE_FAMILY = 25;

@@ -1,10 +1,10 @@
 // The page on which a person plays.
 
+import { complain, find, get, listFacts, recall, remember, say } from "../shared/dom.js";
+import { showFrame, showKeys, showName, showTally } from "../shared/screen.js";
+import { Connection } from "./connection.js";
 import { connect } from "./controller.js";
-import { complain, find, get, listFacts, recall, remember, say } from "./dom.js";
 import { Episode } from "./episode.js";
-import { showFrame, showKeys, showName, showTally } from "./screen.js";
-import { Seat } from "./seat.js";
 
 /** @type {Record<import("./episode.js").Phase, string>} */
 const BANNERS = {
@@ -23,15 +23,15 @@ const pauseButton = find("pause", HTMLButtonElement);
 const speedMenu = find("speed", HTMLSelectElement);
 const rateMenu = find("rate", HTMLSelectElement);
 const seedBox = find("seed", HTMLInputElement);
-const inside = find("inside", HTMLDetailsElement);
+const inspector = find("inside", HTMLDetailsElement);
 
 const game = await load(recall("name"));
-const seat = new Seat();
-const episode = new Episode(game, seat, { see, follow, keepsUp });
+const connection = new Connection();
+const episode = new Episode(game, connection, { showReply, showPhase, showPace });
 
 /** @param {string} name */
 async function load(name) {
-  /** @type {import("./types.d.ts").Game[]} */
+  /** @type {import("../shared/types.d.ts").Game[]} */
   const games = await get("games");
   const found = games.find((each) => each.name === name);
   if (found) return found;
@@ -39,8 +39,8 @@ async function load(name) {
   throw new Error(`There is no game named ${JSON.stringify(name)}.`);
 }
 
-/** @param {import("./types.d.ts").Sight} sight */
-async function see({ frame, tally, seed, recording, saved }) {
+/** @param {import("../shared/types.d.ts").StepReply} reply */
+async function showReply({ frame, tally, seed, recording, saved }) {
   await showFrame(frame);
   showTally(tally);
   say("recording", recording ? "Recording" : "");
@@ -54,7 +54,7 @@ async function see({ frame, tally, seed, recording, saved }) {
  * @param {import("./episode.js").Phase} phase
  * @param {unknown} [error]
  */
-function follow(phase, error) {
+function showPhase(phase, error) {
   document.body.dataset.phase = phase;
   say("banner", BANNERS[phase]);
   say("pause", phase === "playing" ? "Pause" : "Play");
@@ -62,7 +62,7 @@ function follow(phase, error) {
 }
 
 /** @param {number} share */
-function keepsUp(share) {
+function showPace(share) {
   say("lag", share < 0.9 ? `This machine runs the game at ${Math.round(share * 100)}% of the chosen speed.` : "");
 }
 
@@ -104,8 +104,8 @@ const SHORTCUTS = {
 };
 
 async function inspectWhileOpen() {
-  if (inside.open && episode.phase !== "loading") {
-    const { log, state } = await seat.inspect().catch(() => ({ log: [], state: null }));
+  if (inspector.open && episode.phase !== "loading") {
+    const { log, state } = await connection.inspect().catch(() => ({ log: [], state: null }));
     say("log", log.join("\n") || "The log is empty.");
     say("state", state === null ? "" : JSON.stringify(state, null, 1));
   }

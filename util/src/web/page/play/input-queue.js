@@ -6,7 +6,7 @@ const MODIFIER = /^(Shift|Control|Alt|Meta)/;
 /** Presses that may wait for a step, as they do in slow motion. */
 const MAX_WAITING = 64;
 
-export class Hand {
+export class InputQueue {
   /** @type {Set<string>} The keys that the person holds now. */
   held = new Set();
   /** Counts presses and clicks, so that neither kind overtakes the other while they wait. */
@@ -24,7 +24,7 @@ export class Hand {
   #sentPlace = "";
   #game;
 
-  /** @param {import("./types.d.ts").Game} game */
+  /** @param {import("../shared/types.d.ts").Game} game */
   constructor(game) {
     this.#game = game;
     if (game.mouse === "general" && game.mouse_required) this.#place = this.#centre();

@@ -31,7 +31,7 @@ export interface Tally {
 }
 
 /** The reply to a reset or a step. */
-export interface Sight {
+export interface StepReply {
   frame: string;
   tally: Tally;
   seed: string;

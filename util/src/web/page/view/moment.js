@@ -1,11 +1,11 @@
 // Shows one step of a recording: its frame, its reward, and what was held.
 
-import { find, listFacts, say } from "./dom.js";
-import { number } from "./format.js";
-import { canvas, showFrame, showTally } from "./screen.js";
+import { find, listFacts, say } from "../shared/dom.js";
+import { number } from "../shared/format.js";
+import { canvas, showFrame, showTally } from "../shared/screen.js";
 
 /**
- * @param {import("./types.d.ts").Moment} moment
+ * @param {import("../shared/types.d.ts").Moment} moment
  * @param {[number, number] | null} viewport What the pointer's place is measured in, if not the frame.
  */
 export async function showMoment({ tally, reward, events, held, frame }, viewport) {

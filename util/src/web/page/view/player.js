@@ -1,17 +1,17 @@
 // The page that plays a recording.
 
-import { find, get, listFacts, recall, remember, say } from "./dom.js";
-import { clock, counted, ending, number } from "./format.js";
+import { find, get, listFacts, recall, remember, say } from "../shared/dom.js";
+import { clock, counted, ending, number } from "../shared/format.js";
+import { showKeys, showName } from "../shared/screen.js";
 import { showMoment } from "./moment.js";
 import { drawPlot, plot } from "./plot.js";
-import { showKeys, showName } from "./screen.js";
 
 const scrubber = find("scrubber", HTMLInputElement);
 const speedMenu = find("speed", HTMLSelectElement);
 const targetBox = find("target", HTMLInputElement);
 
 const address = `recordings/${encodeURIComponent(recall("id"))}`;
-/** @type {import("./types.d.ts").Outline} */
+/** @type {import("../shared/types.d.ts").Outline} */
 const { facts, viewport, millis, scores, keys, landmarkGap } = await get(address).finally(() => say("banner", ""));
 const movePlayhead = drawPlot(scores, facts.steps);
 const lightKeys = showKeys(keys);
@@ -39,7 +39,7 @@ async function fetchWanted() {
   try {
     while (shown !== wanted) {
       const step = wanted;
-      /** @type {import("./types.d.ts").Moment} */
+      /** @type {import("../shared/types.d.ts").Moment} */
       const moment = await get(`${address}/${step}`);
       await showMoment(moment, viewport);
       lightKeys(moment.held.keys);

@@ -1,11 +1,11 @@
 // The list of recordings: searched, sorted, and shown a page at a time.
 
-import { find, get, make, recall, remember, say } from "./dom.js";
-import { clock, counted, ending, number } from "./format.js";
-import { matchesSearch, moveByKeys, searchBox } from "./search.js";
+import { find, get, make, recall, remember, say } from "../shared/dom.js";
+import { clock, counted, ending, number } from "../shared/format.js";
+import { matchesSearch, moveByKeys, searchBox } from "../shared/search.js";
 
 /**
- * @typedef {import("./types.d.ts").Row} Row
+ * @typedef {import("../shared/types.d.ts").Row} Row
  * @typedef {object} Column
  * @property {string} name
  * @property {(row: Row) => string | number | null} value What it is sorted by.

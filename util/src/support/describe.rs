@@ -1,0 +1,80 @@
+//! Games, recordings and running totals as JSON, for the commands and pages that show them.
+
+use muniverse::task::Progress;
+use muniverse::{EnvSpec, Files, Recording};
+use serde_json::{Value, json};
+
+pub(crate) fn describe_game(spec: &EnvSpec) -> Value {
+    json!({
+        "name": spec.name,
+        "variant_of": spec.variant_of,
+        "family": spec.family,
+        "source": source(spec),
+        "license": spec.license,
+        "author": spec.author,
+        "description": spec.description,
+        "controls": spec.controls,
+        "reward": spec.reward,
+        "ending": spec.ending,
+        "width": spec.width,
+        "height": spec.height,
+        "keys": spec.key_whitelist,
+        "mouse": spec.mouse_type,
+        "max_steps": spec.max_steps,
+    })
+}
+
+pub(crate) fn source(spec: &EnvSpec) -> String {
+    match (&spec.source, &spec.files) {
+        (Some(package), _) => package.to_string(),
+        (None, Files::BuiltIn(_)) => "built in".into(),
+        (None, _) => "games folder".into(),
+    }
+}
+
+/// What happened in a recording. Null is for what it does not record.
+pub(crate) fn summary(recording: &Recording) -> Vec<(&'static str, Value)> {
+    let (steps, setup) = (recording.steps(), recording.setup());
+    let seconds: f64 = steps.iter().map(|step| step.duration.as_secs_f64()).sum();
+    vec![
+        ("path", json!(recording.path().to_string_lossy())),
+        ("game", json!(setup.map(|setup| &setup.game.name))),
+        ("seed", json!(setup.map(|setup| setup.seed))),
+        ("steps", json!(steps.len())),
+        ("frames", json!(recording.num_obs())),
+        ("reward", json!(steps.iter().fold(0.0, |total, step| total + step.reward))),
+        ("seconds", json!((seconds * 1e3).round() / 1e3 + 0.0)),
+        ("done", json!(steps.last().is_some_and(|step| step.done))),
+        ("truncated", json!(steps.last().is_some_and(|step| step.truncated))),
+        ("finished", json!(recording.is_finished())),
+        ("inputs_only", json!(recording.is_inputs_only())),
+    ]
+}
+
+/// The summary, then how the episode was set up.
+pub(crate) fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
+    let (mut facts, setup) = (summary(recording), recording.setup());
+    let size_of_first_frame = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
+    facts.extend([
+        ("size", json!(setup.map(|setup| setup.size).or_else(size_of_first_frame))),
+        ("grayscale", json!(setup.map(|setup| setup.grayscale))),
+        ("jpeg_quality", json!(setup.map(|setup| setup.jpeg_quality))),
+        ("cursors", json!(setup.map(|setup| &setup.cursors))),
+        ("options", json!(setup.map(|setup| &setup.game.options))),
+        ("content", json!(setup.map(|setup| &setup.game.content))),
+        ("browser", json!(setup.map(|setup| &setup.browser))),
+        ("image", json!(setup.map(|setup| &setup.image))),
+    ]);
+    facts
+}
+
+/// An episode's running totals, as pages and models are shown them.
+pub(crate) fn tally(progress: &Progress) -> Value {
+    json!({
+        "steps": progress.steps,
+        "seconds": (progress.time.as_secs_f64() * 1e3).round() / 1e3,
+        "score": progress.score,
+        "done": progress.is_done(),
+        "truncated": progress.truncated,
+    })
+}
