@@ -2,9 +2,10 @@
 
 use muniverse::{EnvSpec, Error, Result};
 
+use crate::agent::Agent;
 use crate::ctf::{Commander, Dice, Roomba};
 use crate::sa1::Policy;
-use crate::{Agent, ButtonPresser, Perfect, Random, RandomMover, RingMover};
+use crate::{ButtonPresser, Perfect, Random, RandomMover, RingMover};
 
 type Make = fn(&EnvSpec, u64) -> Box<dyn Agent>;
 /// By name. The first is the baseline.

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use muniverse::Event;
 use serde::Deserialize;
 
+use crate::agent::tap;
 use crate::from_state::{FromState, Strategy};
 use crate::grid::{Move, Position};
 use crate::sa1::{Decision, Policy, Solver, World};
-use crate::tap;
 
 #[derive(Deserialize)]
 pub(crate) struct State {

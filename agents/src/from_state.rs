@@ -4,7 +4,7 @@ use muniverse::Event;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Agent, View};
+use crate::agent::{Agent, View};
 
 pub(crate) trait Strategy: Send {
     type State: DeserializeOwned;

@@ -28,10 +28,6 @@ impl Move {
         [row + down, column + right]
     }
 
-    pub(crate) fn reversed(self) -> Self {
-        [Self::Stay, Self::Right, Self::Up, Self::Left, Self::Down][self as usize]
-    }
-
     pub(crate) fn key(self) -> Key {
         [Key::Space, Key::ArrowLeft, Key::ArrowDown, Key::ArrowRight, Key::ArrowUp][self as usize]
     }

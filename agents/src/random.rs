@@ -1,9 +1,12 @@
-use muniverse::{EnvSpec, Event, Key, MouseType};
+//! The agent that plays at random.
+
+use muniverse::task::{Button, Intent};
+use muniverse::{EnvSpec, Event, MouseType};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Agent, View};
+use crate::agent::{Agent, View};
 
 /// At each step, holds one of the spec's actions, chosen uniformly. If the game requires the mouse,
 /// it also either points at a random pixel and presses there, or releases where it pressed.
@@ -11,50 +14,35 @@ use crate::{Agent, View};
 pub struct Random {
     rng: ChaCha8Rng,
     spec: EnvSpec,
-    held: Vec<Key>,
-    pressed_at: Option<(u32, u32)>,
+    held: Intent,
 }
 
 impl Random {
     /// The same spec and seed always give the same events.
     pub fn new(spec: &EnvSpec, seed: u64) -> Self {
-        Self { rng: ChaCha8Rng::seed_from_u64(seed), spec: spec.clone(), held: Vec::new(), pressed_at: None }
+        Self { rng: ChaCha8Rng::seed_from_u64(seed), spec: spec.clone(), held: Intent::default() }
     }
 
-    fn use_keys(&mut self) -> Vec<Event> {
-        let wanted = self.spec.actions.choose(&mut self.rng).cloned().unwrap_or_default();
-        let changes = |key: &&Key| self.spec.tap_keys || wanted.contains(key) != self.held.contains(key);
-        let releases = self.held.iter().filter(changes).copied().map(Event::key_up);
-        let presses = wanted.iter().filter(changes).copied().map(Event::key_down);
-        let events = releases.chain(presses).collect();
-        self.held = wanted;
-        events
-    }
-
-    fn use_mouse(&mut self) -> Vec<Event> {
-        if let Some((x, y)) = self.pressed_at.take() {
-            return vec![Event::mouse_up(x, y)];
+    /// Where to press the button in this step, if anywhere.
+    fn choose_press(&mut self) -> Option<(u32, u32)> {
+        let EnvSpec { width, height, mouse_type, mouse_required, .. } = self.spec;
+        match mouse_type {
+            _ if !mouse_required || self.held.button == Button::Down => None,
+            MouseType::General => Some((self.rng.random_range(0..width), self.rng.random_range(0..height))),
+            // Where only the moment matters, the moment is what has to be random.
+            MouseType::Tap if self.rng.random() => None,
+            _ => Some((width / 2, height / 2)),
         }
-        let EnvSpec { width, height, mouse_type, .. } = self.spec;
-        let (x, y) = match mouse_type {
-            MouseType::General => (self.rng.random_range(0..width), self.rng.random_range(0..height)),
-            _ => (width / 2, height / 2),
-        };
-        // Where only the moment matters, the moment is what has to be random.
-        if mouse_type == MouseType::Tap && self.rng.random() {
-            return Vec::new();
-        }
-        self.pressed_at = Some((x, y));
-        vec![Event::mouse_move(x, y), Event::mouse_down(x, y)]
     }
 }
 
 impl Agent for Random {
     fn act(&mut self, _: &View) -> Vec<Event> {
-        let mut events = self.use_keys();
-        if self.spec.mouse_required {
-            events.extend(self.use_mouse());
+        let mut wanted = Intent::of_keys(self.spec.actions.choose(&mut self.rng).cloned().unwrap_or_default());
+        if let Some(point) = self.choose_press() {
+            wanted = wanted.pointing(point, Button::Down);
         }
-        events
+        let before = std::mem::replace(&mut self.held, wanted);
+        self.held.events_after(&before, self.spec.tap_keys)
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use muniverse::{Event, Key};
 use serde::Deserialize;
 
+use crate::agent::{digit, tap};
 use crate::from_state::{FromState, Strategy};
 use crate::htn::{self, Domain, Method, Step};
-use crate::{digit, tap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 enum Pole {

@@ -3,8 +3,8 @@
 use muniverse::{EnvSpec, Event};
 use serde::Deserialize;
 
+use crate::agent::{digit, tap};
 use crate::from_state::{FromState, Strategy};
-use crate::{digit, tap};
 
 #[derive(Deserialize)]
 pub(crate) struct State {

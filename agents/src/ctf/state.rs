@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
-use super::Position;
+use crate::grid::Position;
 
 /// One side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
