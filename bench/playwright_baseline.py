@@ -16,7 +16,7 @@ from threading import Lock, Thread
 from urllib.parse import unquote, urlsplit
 
 from muniverse import _native
-from muniverse.settings import Settings
+from muniverse.support.settings import Settings
 from muniverse.spec import Spec, find_spec
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 

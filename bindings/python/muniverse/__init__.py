@@ -4,8 +4,9 @@ If Gymnasium is installed, importing this registers every game with it, as `muni
 """
 
 import importlib.util
+import sys
 
-from . import errors
+from . import _moved, errors
 from ._native import VERSION as __version__
 from .actions import KeyAction, MouseAction, key_for_code
 from .env import Env
@@ -24,6 +25,9 @@ __all__ = [
     "key_for_code",
     "spec_for_name",
 ]
+
+sys.meta_path.append(_moved.MovedModules())
+globals()["__getattr__"] = _moved.moved_module
 
 if importlib.util.find_spec("gymnasium"):
     from .gym import register_games

@@ -6,20 +6,25 @@ from typing import Final, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .settings import Settings
-from .vector import Pool
+from .support.settings import Settings
+from .task.vector import Pool
 
 __all__ = [
+    "CLICK_GRID",
     "VERSION",
+    "ActionSpace",
     "Env",
     "Outcome",
     "Recording",
     "Replay",
+    "Task",
     "VecEnv",
     "check",
     "command",
     "ctf_evaluate",
     "ctf_file_options",
+    "default_scheme",
+    "events_between",
     "key",
     "notation",
     "spec",
@@ -28,8 +33,11 @@ __all__ = [
 
 _Pixels: TypeAlias = NDArray[np.uint8]
 _Step: TypeAlias = tuple[float, list[str], float, bool, bool]
+_Intent: TypeAlias = tuple[tuple[str, ...], tuple[int, int] | None, int]
+_Numbers: TypeAlias = int | list[int] | list[float]
 _LoadPolicy: TypeAlias = Callable[[str, int], Callable[[str], list[int]]]
 
+CLICK_GRID: Final[tuple[int, int]]
 VERSION: Final[str]
 
 def check(settings: Settings) -> None: ...
@@ -40,6 +48,22 @@ def spec(name: str, games_dir: str | None) -> str: ...
 def specs(games_dir: str | None) -> str: ...
 def key(code: str) -> str | None: ...
 def notation(action: str) -> str | None: ...
+def default_scheme(spec: str) -> str: ...
+def events_between(before: _Intent, wanted: _Intent, tap_keys: bool) -> list[str]: ...
+
+@final
+class ActionSpace:
+    def __new__(
+        cls, spec: str, scheme: str, combinations: list[list[str]], grid: tuple[int, int] | None
+    ) -> ActionSpace: ...
+    def sizes(self) -> list[int]: ...
+    def decode(self, action: _Numbers) -> _Intent: ...
+
+@final
+class Task:
+    def __new__(cls, actions: ActionSpace, tap_keys: bool, sticky_actions: float, max_steps: int | None) -> Task: ...
+    def act(self, progress: tuple[int, int, _Intent], action: _Numbers) -> tuple[list[str], _Intent]: ...
+    def ending(self, steps: int, done: bool, truncated: bool) -> tuple[bool, bool]: ...
 
 @final
 class Env:

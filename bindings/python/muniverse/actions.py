@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias, TypeVar
 
 from . import _native
-from .checks import to_json
 from .errors import InvalidError
+from .support.checks import to_json
 
 _Same = TypeVar("_Same", bound="_Action")
 

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from .checks import to_json, whole
 from .errors import InvalidError
+from .support.checks import to_json, whole
 
 STAY, LEFT, DOWN, RIGHT, UP = range(5)
 

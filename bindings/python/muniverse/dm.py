@@ -9,10 +9,10 @@ import dm_env
 import numpy as np
 from dm_env import specs
 
-from .checks import seed_of
 from .errors import InvalidError
+from .support.checks import seed_of
 from .task import Player, Task, draw_seed
-from .tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
+from .task.tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
 
 
 class _Episodes(dm_env.Environment):

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from . import _native
 from .actions import Action, notations
-from .checks import Path, seed_of, to_json
 from .errors import InvalidError
-from .handle import Handle
-from .settings import Settings
 from .spec import Spec
+from .support.checks import Path, seed_of, to_json
+from .support.handle import Handle
+from .support.settings import Settings
 
 
 class Env:

@@ -16,12 +16,12 @@ from minari.data_collector import EpisodeBuffer
 from numpy.typing import NDArray
 
 from .actions import notations
-from .checks import Path, absolute
 from .errors import InvalidError, UnknownGameError
-from .gym_spaces import action_space
-from .recorded_actions import actions_for, tasks_to_try
+from .gym.spaces import action_space
 from .recording import Recording
+from .support.checks import Path, absolute
 from .task import Task
+from .task.recorded_actions import actions_for, tasks_to_try
 
 
 def export(

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from . import _native
-from .checks import Path, absolute, seed_of, whole
 from .env import Env
 from .errors import GameError, InvalidError, ResetNeededError
 from .spec import find_spec
+from .support.checks import Path, absolute, seed_of, whole
 from .task import as_rgb, draw_seed
 
 View = NDArray[np.int8]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from . import _native
 from .actions import Action, notations
-from .checks import Path, whole
 from .errors import InvalidError
-from .settings import Settings
+from .support.checks import Path, whole
+from .support.settings import Settings
 
 _MAX_INDEX = 2**32 - 1
 

@@ -7,11 +7,10 @@ from typing import Any, Literal
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from . import gym_spaces
 from .errors import InvalidError
-from .gym import metadata_of
+from .gym import metadata_of, spaces
 from .task import Task, as_rgb
-from .vector import Players
+from .task.vector import Players
 
 
 class SB3VecEnv(VecEnv):
@@ -43,7 +42,7 @@ class SB3VecEnv(VecEnv):
             renders=bool(render_mode),
         )
         self.num_envs = self._players.count
-        super().__init__(self.num_envs, gym_spaces.observation_space(task), gym_spaces.action_space(task))
+        super().__init__(self.num_envs, spaces.observation_space(task), spaces.action_space(task))
         self.metadata.update(render_fps=metadata["render_fps"])
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,8 +4,8 @@ import json
 from typing import Any, TypeAlias
 
 from . import _native
-from .checks import Path, absolute
 from .errors import UnknownGameError
+from .support.checks import Path, absolute
 
 Spec: TypeAlias = dict[str, Any]
 

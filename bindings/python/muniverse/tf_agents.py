@@ -7,7 +7,7 @@ from tf_agents.environments.py_environment import PyEnvironment
 from tf_agents.specs import BoundedArraySpec
 from tf_agents.trajectories import time_step
 
-from .tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
+from .task.tic_tac_toe import BOARD_SHAPE, LAST_CELL, Board
 
 
 class TicTacToePyEnvironment(PyEnvironment):

@@ -7,6 +7,7 @@ mod frames;
 mod recording;
 mod settings;
 mod specs;
+mod task;
 mod vector;
 
 use pyo3::prelude::*;
@@ -28,8 +29,12 @@ mod _native {
     #[pymodule_export]
     use crate::specs::{key, notation, spec, specs};
     #[pymodule_export]
+    use crate::task::{ActionSpace, Task, default_scheme, events_between};
+    #[pymodule_export]
     use crate::vector::{Outcome, VecEnv};
 
+    #[pymodule_export]
+    const CLICK_GRID: (u32, u32) = muniverse::task::CLICK_GRID;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::calls::exception;
 
-/// The attributes of a `muniverse.settings.Settings`.
+/// The attributes of a `muniverse.support.settings.Settings`.
 #[derive(FromPyObject)]
 pub(crate) struct Settings {
     container: Option<String>,

@@ -10,7 +10,7 @@ use crate::calls::{exception, wait};
 use crate::frames::frame;
 use crate::settings::{self, Settings};
 
-/// The attributes of a `muniverse.vector.Pool`.
+/// The attributes of a `muniverse.task.vector.Pool`.
 #[derive(FromPyObject)]
 struct Pool {
     count: usize,

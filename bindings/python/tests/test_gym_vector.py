@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from muniverse import errors
-from muniverse.gym_vector import GymVectorEnv
+from muniverse.gym.vector import GymVectorEnv
 
 
 @pytest.fixture

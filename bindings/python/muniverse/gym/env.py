@@ -7,17 +7,18 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
-from . import _native, gym_spaces
-from .checks import seed_of
-from .errors import InvalidError
-from .spec import env_specs
-from .task import Player, Task, as_rgb, draw_seed
+from .. import _native
+from ..errors import InvalidError
+from ..spec import env_specs
+from ..support.checks import seed_of
+from ..task import Player, Task, as_rgb, draw_seed
+from . import spaces
 
 
 def register_games() -> None:
     def register(name: str, **rest: Any) -> None:
         gymnasium.register(
-            f"muniverse/{name}", "muniverse.gym:GymEnv", vector_entry_point="muniverse.gym_vector:GymVectorEnv", **rest
+            f"muniverse/{name}", "muniverse.gym:GymEnv", vector_entry_point="muniverse.gym.vector:GymVectorEnv", **rest
         )
 
     register("Game")
@@ -41,7 +42,7 @@ class GymEnv(gymnasium.Env[Any, Any], EzPickle):
         EzPickle.__init__(self, name, render_mode, **keywords)
         task = Task(name, **keywords)
         self.metadata, self.render_mode = metadata_of(task, render_mode), render_mode
-        self.observation_space, self.action_space = gym_spaces.observation_space(task), gym_spaces.action_space(task)
+        self.observation_space, self.action_space = spaces.observation_space(task), spaces.action_space(task)
         self._player = Player(task)
         self._frame: NDArray[np.uint8] | None = None
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from .checks import to_json
-from .errors import InvalidError
-from .task import Task
+from ..errors import InvalidError
+from ..support.checks import to_json
+from ..task import Task
 
 
 class JsonSpace(spaces.Space[Any]):

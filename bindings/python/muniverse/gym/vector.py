@@ -9,12 +9,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from . import _native, gym_spaces
-from .checks import seed_of
-from .errors import InvalidError
-from .gym import metadata_of
-from .task import Task, as_rgb
-from .vector import Batch, Players
+from .. import _native
+from ..errors import InvalidError
+from ..support.checks import seed_of
+from ..task import Task, as_rgb
+from ..task.vector import Batch, Players
+from . import spaces
+from .env import metadata_of
 
 Stepped: TypeAlias = tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]
 
@@ -44,8 +45,8 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
         self.metadata = {**metadata_of(task, render_mode), "autoreset_mode": self.autoreset_mode}
         self._players = Players(task, num_envs, self.autoreset_mode.value, renders=bool(render_mode), **pool)
         self.num_envs, self.render_mode = self._players.count, render_mode
-        self.single_observation_space = gym_spaces.observation_space(task)
-        self.single_action_space = gym_spaces.action_space(task)
+        self.single_observation_space = spaces.observation_space(task)
+        self.single_action_space = spaces.action_space(task)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .errors import InvalidError
+from ..errors import InvalidError
 
 Path: TypeAlias = str | os.PathLike[str]
 MAX_SEED = 2**64 - 1

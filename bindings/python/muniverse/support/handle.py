@@ -8,8 +8,8 @@ import weakref
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from ._native import Env, VecEnv
-from .errors import CallError, ClosedError
+from .._native import Env, VecEnv
+from ..errors import CallError, ClosedError
 
 Native = TypeVar("Native", bound=Env | VecEnv)
 Result = TypeVar("Result")

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from . import _native
+from .. import _native
+from ..errors import InvalidError
 from .checks import Path, absolute, pair, to_json, whole
-from .errors import InvalidError
-from .spec import Spec
 
 MAX_SIDE = 4096
 
@@ -41,7 +40,7 @@ class Settings:
     def options_json(self) -> str:
         return to_json("`options`", {} if self.options is None else self.options)
 
-    def checked(self, spec: Spec) -> "Settings":
+    def checked(self, spec: Mapping[str, Any]) -> "Settings":
         """In the forms that the native module takes."""
         if (self.chrome_host is None) != (self.game_host is None):
             raise InvalidError("`chrome_host` and `game_host` go together; set both or neither")

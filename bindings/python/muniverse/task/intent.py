@@ -1,6 +1,8 @@
-"""From what an agent wants held to the events that bring it about."""
+"""What an agent wants held, and the events that bring it about."""
 
 from typing import NamedTuple
+
+from .. import _native
 
 UP, DOWN, CLICK, SCROLL_UP, SCROLL_DOWN = range(5)
 SCROLL_PIXELS = {SCROLL_UP: -50, SCROLL_DOWN: 50}
@@ -15,24 +17,7 @@ class Intent(NamedTuple):
 
 
 def events_between(before: Intent, wanted: Intent, tap_keys: bool) -> list[str]:
-    events = [f"-{key}" for key in before.keys if tap_keys or key not in wanted.keys]
-    events += [f"+{key}" for key in wanted.keys if tap_keys or key not in before.keys]
-    point = wanted.point or before.point
-    if point is None:
-        return events
-    place = f"{point[0]} {point[1]}"
-    presses = wanted.button == CLICK or (wanted.button == DOWN and before.button != DOWN)
-    if presses or point != before.point:
-        events.append(f"move {place}")
-    if before.button == DOWN and wanted.button != DOWN:
-        events.append(f"-left {place}")
-    if presses:
-        events.append(f"+left {place}")
-    if wanted.button == CLICK:
-        events.append(f"-left {place}")
-    if wanted.button in SCROLL_PIXELS:
-        events.append(f"wheel {place} 0 {SCROLL_PIXELS[wanted.button]}")
-    return events
+    return _native.events_between(before, wanted, tap_keys)
 
 
 def intent_after(before: Intent, events: list[str]) -> Intent:

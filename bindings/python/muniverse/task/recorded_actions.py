@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .errors import InvalidError
-from .hand import DOWN, Intent, intent_after
+from ..errors import InvalidError
+from .intent import DOWN, Intent, intent_after
 from .schemes import Discrete, Keys
 from .task import Progress, Task
 

@@ -1,22 +1,17 @@
-"""A game as a learning problem, in no library's terms: fixed steps, an action space and an observation."""
+"""A task's keywords: fixed steps, an action space and an observation."""
 
 import json
-import random
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from . import _native
-from .checks import MAX_SEED, number, to_json, whole
-from .errors import InvalidError
-from .hand import Intent, events_between
-from .handle import Handle
+from .. import _native
+from ..errors import InvalidError
+from ..spec import find_spec
+from ..support.checks import MAX_SEED, number, to_json, whole
+from ..support.settings import Settings
+from .intent import Intent
 from .schemes import scheme_for
-from .settings import Settings
-from .spec import find_spec
 
 
 class Progress(NamedTuple):
@@ -58,58 +53,21 @@ class Task:
 
     def act(self, progress: Progress, action: Any) -> tuple[list[str], Progress]:
         """An action's events, and the progress once they have been sent."""
-        seed, steps, before = progress
-        wanted = self.scheme.decode(action)
-        if self._stickiness and random.Random(steps << 64 | seed).random() < self._stickiness:
-            wanted = before
-        return events_between(before, wanted, self.spec["TapKeys"]), Progress(seed, steps + 1, wanted)
+        events, wanted = self._rules.act(progress, self.scheme.numbers(action))
+        return events, Progress(progress.seed, progress.steps + 1, Intent(*wanted))
+
+    def ending(self, progress: Progress, done: bool, truncated: bool) -> tuple[bool, bool]:
+        """Whether the step that led to `progress` terminated the episode, and whether it truncated it."""
+        return self._rules.ending(progress.steps, done, truncated)
+
+    @cached_property
+    def _rules(self) -> _native.Task:
+        return _native.Task(self.scheme.native, self.spec["TapKeys"], self._stickiness, self.max_steps)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_rules"}
 
     def parse_state(self, text: str | None) -> Any:
         if text in (None, "null"):
             raise InvalidError(f"{self.spec['Name']} gives no `state()`; use obs_type='pixels'")
         return json.loads(str(text))
-
-
-class Player:
-    """Plays one task. The browser starts at the first reset."""
-
-    def __init__(self, task: Task) -> None:
-        self.task, self.progress = task, Progress()
-        self.handle = Handle(partial(_native.Env, task.spec_json, task.settings))
-
-    def reset(self, seed: int) -> Any:
-        def work(env: _native.Env) -> Any:
-            env.reset(seed)
-            self.progress = Progress(seed)
-            return self.task.parse_state(env.state()) if self.task.uses_state else env.observe()
-
-        observation = self.handle.call(work)
-        self.handle.warn_once(_native.Env.log)
-        return observation
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
-        """The observation, reward, and whether the episode was terminated and whether truncated."""
-
-        def work(env: _native.Env) -> tuple[Any, float, bool, bool]:
-            task = self.task
-            events, progress = task.act(self.progress, action)
-            if task.uses_state:
-                reward, done, truncated = env.step(task.step_seconds, events)
-                observation = task.parse_state(env.state())
-            else:
-                reward, done, truncated, observation = env.step_and_observe(task.step_seconds, events)
-            self.progress = progress
-            is_at_limit = task.max_steps is not None and progress.steps >= task.max_steps
-            return observation, reward, done and not truncated, truncated or is_at_limit
-
-        return self.handle.call(work)
-
-
-def draw_seed(generator: np.random.Generator) -> int:
-    """It fits a signed 64-bit integer, as learners store them."""
-    return int(generator.integers(2**63))
-
-
-def as_rgb(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """A copy with three channels."""
-    return frame.repeat(3 // frame.shape[-1], axis=-1)

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .task import Player, Task
+from .player import Player
+from .task import Task
 
 BOARD_SHAPE = (1, 9)
 LAST_CELL = 8

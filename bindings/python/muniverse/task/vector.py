@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from .checks import MAX_SEED, seed_of, whole
-from .errors import FaultError, InvalidError
-from .handle import Handle
-from .task import Progress, Task, draw_seed
+from .. import _native
+from ..errors import FaultError, InvalidError
+from ..support.checks import MAX_SEED, seed_of, whole
+from ..support.handle import Handle
+from .player import draw_seed
+from .task import Progress, Task
 
 MAX_SLOTS = 1024
 
@@ -68,7 +69,7 @@ class Players:
         self._progress = [Progress()] * self.count
         self._is_over = [False] * self.count
         self._generators = [np.random.default_rng() for _ in range(self.count)]
-        # Drawn early, so that a slot can begin its next episode without asking.
+        # The next seeds are drawn early, so that a slot can begin its next episode without asking.
         self._next_seeds = [draw_seed(generator) for generator in self._generators]
 
     def reset(self, seeds: Mapping[int, int | None]) -> Batch:

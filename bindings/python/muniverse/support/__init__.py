@@ -1,0 +1,1 @@
+"""What every interface needs: checks of arguments, shared keywords, and a native object's life."""
