@@ -1,12 +1,12 @@
 // The entry point, called in every frame before the frame's own scripts.
 
-import { ContractError, Episode } from "./episode.js";
-import { Link } from "./link.js";
-import { describe } from "./log.js";
-import { Runtime } from "./runtime.js";
+import { ContractError, Episode } from "./host/episode.js";
+import { Link } from "./host/link.js";
+import { Runtime } from "./runtime/runtime.js";
+import { describe } from "./support/log.js";
 
-/** @import { EpisodeConfig } from "./episode.js" */
-/** @import { RuntimeConfig } from "./runtime.js" */
+/** @import { EpisodeConfig } from "./host/episode.js" */
+/** @import { RuntimeConfig } from "./runtime/runtime.js" */
 
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
 const SEED = Symbol.for("muniverse.seed");

@@ -1,14 +1,14 @@
 // The entry point in a dedicated worker, run before its own script. `workers.js` is the parent's side.
 
-import { Log } from "./log.js";
-import { Loop } from "./loop.js";
-import { intercept, replaceMethod, watchMembers } from "./patch.js";
-import { makeRandom } from "./random.js";
-import { installScope } from "./scope.js";
-import { FrameQueue } from "./timers.js";
-import { STARTED, TURN, Workers } from "./workers.js";
+import { Loop } from "./clock/event-loop.js";
+import { installScope } from "./runtime/global-scope.js";
+import { makeRandom } from "./shims/random.js";
+import { FrameQueue } from "./shims/timers.js";
+import { STARTED, TURN, Workers } from "./shims/workers.js";
+import { Log } from "./support/log.js";
+import { intercept, replaceMethod, watchMembers } from "./support/replace-builtins.js";
 
-/** @import { TurnReport, WorkerStart } from "./workers.js" */
+/** @import { TurnReport, WorkerStart } from "./shims/workers.js" */
 
 function startWorker() {
   /** @type {WorkerStart} */

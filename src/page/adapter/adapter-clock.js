@@ -1,0 +1,112 @@
+// The adapter's own time. Waiting for a menu must work while the game's clock is paused, so adapters
+// get a second virtual clock, which runs only while we wait for one of their promises.
+
+import { Clock, TICKS_PER_MS } from "../clock/clock.js";
+import { makeTimers } from "../shims/timers.js";
+
+/** @import { Loop } from "../clock/event-loop.js" */
+
+const POLL_MS = 100;
+
+export class Backstage {
+  clock = new Clock();
+  timers = makeTimers(window, this.clock);
+  /** How fast the game's clock runs beside ours during `init`; 0 when paused. */
+  gameSpeed = 1;
+  #loop;
+
+  /** @param {Loop} loop */
+  constructor(loop) {
+    this.#loop = loop;
+  }
+
+  /**
+   * @param {number} millis
+   * @returns {Promise<void>}
+   */
+  wait(millis) {
+    return new Promise((resolve) => this.clock.after(millis, resolve));
+  }
+
+  /**
+   * @param {() => unknown} check
+   * @param {number} intervalMillis
+   * @param {number} timeoutMillis
+   */
+  async poll(check, intervalMillis, timeoutMillis) {
+    for (let waited = 0; !check(); waited += intervalMillis) {
+      if (waited >= timeoutMillis) throw new Error(`waited ${timeoutMillis / 1000} s of game time for ${check}`);
+      await this.wait(intervalMillis);
+    }
+  }
+
+  /**
+   * Runs our clock, and the game's too if `withGame`, until `promise` settles.
+   * @template T
+   * @param {Promise<T>} promise
+   * @param {{withGame: boolean, limitSeconds: number, afterEach?: () => Promise<void>}} how
+   */
+  async runUntil(promise, { withGame, limitSeconds, afterEach }) {
+    const loop = this.#loop;
+    const limit = this.clock.now + limitSeconds * 1000 * TICKS_PER_MS;
+    let pending = true;
+    const settled = () => {
+      pending = false;
+    };
+    promise.then(settled, settled);
+    await loop.catchUp();
+    while (pending) {
+      const speed = withGame ? this.gameSpeed : 0;
+      const untilGame = speed > 0 ? Math.ceil((loop.clock.nextDeadline - loop.clock.now) / speed) : Infinity;
+      const ticks = Math.min(untilGame, this.clock.nextDeadline - this.clock.now);
+      if (ticks === Infinity) throw new Error("its promise waits for game time, which is standing still");
+      const until = this.clock.now + ticks;
+      if (until > limit) throw new Error(`its promise was still pending after ${limitSeconds} s of game time`);
+      await loop.advanceTo(loop.clock.now + Math.round(ticks * speed));
+      await loop.catchUp();
+      await afterEach?.();
+      for (let task = this.clock.next(until); task; task = this.clock.next(until)) {
+        loop.run(task);
+        await loop.catchUp();
+      }
+    }
+    return promise;
+  }
+
+  /** The globals that the original μniverse's pages expect. Many bring their own, which replace these. */
+  originalGlobals() {
+    const loop = this.#loop;
+    const backstage = this;
+    const { now } = Date;
+    const faketime = {
+      pause() {
+        backstage.gameSpeed = 0;
+      },
+      play(speed = 1) {
+        backstage.gameSpeed = speed;
+      },
+      /** @param {number} millis */
+      advance(millis) {
+        if (!(millis >= 0 && millis < Infinity))
+          throw new RangeError(`faketime.advance(${millis}) needs a time from 0 up`);
+        const limit = loop.clock.now + Math.round(millis * TICKS_PER_MS);
+        for (let task = loop.clock.next(limit); task; task = loop.clock.next(limit)) loop.run(task);
+      },
+      get animationFrameRate() {
+        return loop.clock.frameRate;
+      },
+      set animationFrameRate(rate) {
+        if (!(rate > 0 && rate <= 1000))
+          throw new RangeError(`faketime.animationFrameRate is ${rate}, not from 1 to 1000`);
+        loop.clock.frameRate = rate;
+      },
+      get _currentTime() {
+        return now();
+      },
+      _backups: { ...this.timers, Date },
+    };
+    /** @type {(timeoutMillis: number, check: () => unknown) => Promise<void>} */
+    const pollAndWait = (timeoutMillis, check) => this.poll(check, POLL_MS, timeoutMillis);
+    return { faketime, pollAndWait };
+  }
+}

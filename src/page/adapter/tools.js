@@ -1,0 +1,53 @@
+// What an adapter's `init` gets as its second argument, for passing menus.
+
+/** @import { Backstage } from "./adapter-clock.js" */
+/** @import { Input, MouseInput } from "../input/page-input.js" */
+/** @import { Log } from "../support/log.js" */
+
+/** @typedef {Record<string, {key: string, keyCode: number, location: number, text: string}>} KeyTable */
+
+/** Long enough for a game that polls its input once a frame to notice. */
+const HOLD_MS = 50;
+const CHECK_MS = 1000 / 60;
+const PATIENCE_MS = 60_000;
+
+/**
+ * @param {Backstage} backstage
+ * @param {(input: Input) => void} dispatch
+ * @param {KeyTable} keys
+ * @param {Log} log
+ * @returns {MuniverseTools}
+ */
+export function makeTools(backstage, dispatch, keys, log) {
+  const requestFrame = requestAnimationFrame;
+  return {
+    wait: (millis) => backstage.wait(millis),
+    frame: () => new Promise((resolve) => requestFrame(() => resolve())),
+    until: (check) => backstage.poll(check, CHECK_MS, PATIENCE_MS),
+    warn: (text) => log.add(`warning: ${text}`),
+    async press(code) {
+      if (!Object.hasOwn(keys, code)) throw new RangeError(`${code} is not a key code such as Space or KeyA`);
+      const key = { ...keys[code], code, repeat: false, modifiers: 0 };
+      dispatch({ ...key, device: "key", down: true });
+      await backstage.wait(HOLD_MS);
+      dispatch({ ...key, device: "key", down: false, text: "" });
+    },
+    async click(x, y) {
+      /** @type {Omit<MouseInput, "phase">} */
+      const mouse = {
+        device: "mouse",
+        x,
+        y,
+        button: "left",
+        buttons: 0,
+        clickCount: 1,
+
+        modifiers: 0,
+      };
+      dispatch({ ...mouse, phase: "move" });
+      dispatch({ ...mouse, phase: "down", buttons: 1 });
+      await backstage.wait(HOLD_MS);
+      dispatch({ ...mouse, phase: "up" });
+    },
+  };
+}

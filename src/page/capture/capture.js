@@ -1,0 +1,190 @@
+// Reads frames straight from a page's canvases, which is far quicker than a screenshot.
+
+import { DeltaEncoder } from "./delta.js";
+import { readDrawingBuffer } from "./drawing-buffers.js";
+import { boxOf, NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
+
+/** @import { PixelOrder } from "./delta.js" */
+/** @import { Layer } from "./layers.js" */
+/** @import { Runtime } from "../runtime/runtime.js" */
+
+/**
+ * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null,
+ *   deltaCode: string}} CaptureConfig
+ * @typedef {{frame: "screenshot" | "delta" | "bottomUpDelta" | "jpeg", payload?: Uint8Array}} Frame
+ */
+
+export class Capture {
+  #config;
+  #contexts;
+  #log;
+  #restyling;
+  #stopwatch;
+  #viewport;
+  /** @type {Layer[] | null} */
+  #layers = null;
+  #encoder;
+  /** @type {CanvasRenderingContext2D | undefined} */
+  #sheet;
+  #framesRead = 0;
+  /** A canvas that showed through may only have been blank, so it gets ever rarer chances to be read alone. */
+  #nextChanceAlone = 0;
+  #explainedScreenshots = false;
+
+  /**
+   * @param {CaptureConfig} config
+   * @param {Runtime} runtime
+   */
+  constructor(config, { contexts, log, restyling, stopwatch }) {
+    this.#stopwatch = stopwatch;
+    this.#restyling = restyling;
+    this.#config = config;
+    this.#contexts = contexts;
+    this.#log = log;
+    this.#encoder = new DeltaEncoder(config.width * config.height, config.deltaCode);
+    this.#viewport = { x: 0, y: 0, width: config.width, height: config.height };
+  }
+
+  /** @returns {Promise<Frame>} */
+  async frame() {
+    const frame = await this.#fromLayers((layers) => this.#encode(layers));
+    this.#stopwatch.lap("coding");
+    return frame ?? { frame: "screenshot" };
+  }
+
+  /** Reads the pixels and drops them. Returns false if the page needs a screenshot. */
+  async rehearse() {
+    return Boolean(
+      await this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))),
+    );
+  }
+
+  /**
+   * @template T
+   * @param {(layers: Layer[]) => Promise<T>} read
+   */
+  async #fromLayers(read) {
+    if (this.#config.capture === "page") return null;
+    try {
+      const layers = this.#currentLayers();
+      for (const layer of layers) if ("canvas" in layer) this.#checkReadable(layer.canvas);
+      return await read(layers);
+    } catch (/** @type {any} */ error) {
+      if (!(error instanceof NeedsScreenshot) && error.name !== "SecurityError") throw error;
+      if (!this.#explainedScreenshots) this.#log.add(`slow: frames need screenshots, because ${error.message}`);
+      this.#explainedScreenshots = true;
+      // A canvas that could not be read has made the sheet unreadable too.
+      this.#sheet = undefined;
+      return null;
+    }
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #checkReadable(canvas) {
+    const { kind, context } = this.#contexts.of(canvas) ?? {};
+    if (kind === "offscreen") throw new NeedsScreenshot("a canvas is drawn off screen");
+    // `drawImage` would convert its colours, and the browser's compositor does not.
+    const colorSpace = kind === "2d" ? context.getContextAttributes().colorSpace : context?.drawingBufferColorSpace;
+    if (colorSpace && colorSpace !== "srgb") throw new NeedsScreenshot(`a canvas has the colour space ${colorSpace}`);
+  }
+
+  #currentLayers() {
+    /** @type {(layer: Layer) => boolean} */
+    const hasMoved = (layer) => "canvas" in layer && !sameBox(boxOf(layer.canvas), layer.box);
+    if (this.#restyling.mayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
+    this.#layers ??= this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
+    return this.#layers;
+  }
+
+  /** @returns {Layer[]} */
+  #firstCanvasLayers() {
+    const canvas = document.querySelector("canvas");
+    if (!canvas?.width || !canvas.height) throw new NeedsScreenshot("there is no canvas");
+    const box = this.#viewport;
+    const backgrounds = [document.documentElement, document.body, canvas].map(
+      (element) => getComputedStyle(element).backgroundColor,
+    );
+    return [...backgrounds.map((color) => ({ box, color })), { box, canvas, smooth: true }];
+  }
+
+  /**
+   * @param {Layer[]} layers
+   * @returns {Promise<Frame>}
+   */
+  async #encode(layers) {
+    const { jpegQuality } = this.#config;
+    if (jpegQuality !== null) {
+      const url = this.#composite(layers).toDataURL("image/jpeg", jpegQuality / 100);
+      return { frame: "jpeg", payload: new TextEncoder().encode(url.slice(url.indexOf(",") + 1)) };
+    }
+    let order = await this.#readAlone(layers);
+    let payload = order && this.#encoder.encode(order);
+    if (!order || !payload) {
+      if (order) this.#nextChanceAlone = 4 * this.#framesRead;
+      order = await this.#read2d(this.#composite(layers));
+      payload = /** @type {Uint8Array} */ (this.#encoder.encode(order));
+    }
+    return { frame: order.bottomUp ? "bottomUpDelta" : "delta", payload };
+  }
+
+  /**
+   * The top canvas's own pixels, if it fills the viewport unscaled. They are the frame if all are opaque.
+   * @param {Layer[]} layers
+   * @returns {Promise<PixelOrder> | null}
+   */
+  #readAlone(layers) {
+    const top = layers[layers.length - 1];
+    if (++this.#framesRead < this.#nextChanceAlone || !("canvas" in top) || !sameBox(top.box, this.#viewport))
+      return null;
+    const { width, height } = this.#viewport;
+    const { kind, context } = this.#contexts.of(top.canvas) ?? {};
+    if (top.canvas.width !== width || top.canvas.height !== height) return null;
+    if (kind === "2d") return this.#read2d(top.canvas);
+    if (kind !== "webgl" || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
+    readDrawingBuffer(context, this.#encoder.pixels);
+    // Another process draws, and we wait for it only here.
+    this.#stopwatch.lap("drawing");
+    return Promise.resolve({ bottomUp: true, blueFirst: false });
+  }
+
+  /**
+   * A video frame hands over the canvas's memory as it is, ten times as fast as `getImageData` converts it.
+   * @param {HTMLCanvasElement} canvas
+   * @returns {Promise<PixelOrder>}
+   */
+  async #read2d(canvas) {
+    const frame = new VideoFrame(canvas, { timestamp: 0 });
+    this.#stopwatch.lap("drawing");
+    try {
+      await frame.copyTo(this.#encoder.pixels);
+      this.#stopwatch.lap("readback");
+      return { bottomUp: false, blueFirst: frame.format === "BGRA" || frame.format === "BGRX" };
+    } finally {
+      frame.close();
+    }
+  }
+
+  /** @param {Layer[]} layers */
+  #composite(layers) {
+    const { width, height } = this.#viewport;
+    this.#sheet ??= /** @type {CanvasRenderingContext2D} */ (
+      Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")
+    );
+    const sheet = this.#sheet;
+    sheet.fillStyle = "#ffffff";
+    sheet.fillRect(0, 0, width, height);
+    for (const layer of layers) {
+      const { box } = layer;
+      if ("color" in layer) {
+        sheet.fillStyle = layer.color;
+        sheet.fillRect(box.x, box.y, box.width, box.height);
+        continue;
+      }
+      sheet.imageSmoothingEnabled = layer.smooth;
+      // As the browser does: averaged over area when shrinking, and bilinear when growing.
+      sheet.imageSmoothingQuality = "medium";
+      sheet.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
+    }
+    return sheet.canvas;
+  }
+}

@@ -1,0 +1,87 @@
+// Chrome records 2D drawing and paints it when it is read, but forgets the record at a full `clearRect`. Clearing
+// before an opaque full `fillRect` leaves the same pixels, so frames that nobody observes are never painted.
+
+import { replaceMethod, watchMembers } from "../support/replace-builtins.js";
+
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/** @type {WeakSet<object>} A clip's soft edge would show the clearing. */
+const everClipped = new WeakSet();
+/** @type {WeakMap<object, string[]>} The colours of each gradient whose shape reaches every point. */
+const colorsOf = new WeakMap();
+/** @type {OffscreenCanvasRenderingContext2D | undefined} */
+let colorReader;
+
+/** @param {Realm} realm */
+export function skipCoveredDrawing(realm) {
+  const { prototype } = realm.CanvasRenderingContext2D;
+  const { clearRect } = prototype;
+  watchMembers(prototype, ["clip"], (pen) => everClipped.add(pen));
+  watchGradients(realm);
+  replaceMethod(
+    prototype,
+    "fillRect",
+    (native) =>
+      function (x, y, width, height) {
+        if (x === 0 && y === 0 && Number.isFinite(width + height)) {
+          const covers = width >= this.canvas.width && height >= this.canvas.height;
+          if (covers && paintsOpaquely(this)) clearRect.call(this, 0, 0, width, height);
+        }
+        native.call(this, x, y, width, height);
+      },
+  );
+}
+
+/** @param {Realm} realm */
+function watchGradients(realm) {
+  /** @type {Record<string, (...args: number[]) => boolean>} The margins keep clear of Chrome's rounding. */
+  const reachesEverywhere = {
+    createLinearGradient: (x0, y0, x1, y1) => Math.hypot(x1 - x0, y1 - y0) > 1,
+    createRadialGradient: (x0, y0, r0, x1, y1, r1) => Math.hypot(x1 - x0, y1 - y0) + 1 < 0.9 * Math.abs(r1 - r0),
+  };
+  for (const [name, isEndless] of Object.entries(reachesEverywhere)) {
+    replaceMethod(
+      realm.CanvasRenderingContext2D.prototype,
+      name,
+      (native) =>
+        function (...args) {
+          const gradient = native.apply(this, args);
+          if (args.every((arg) => typeof arg === "number" && Math.abs(arg) < 1e6) && isEndless(...args)) {
+            colorsOf.set(gradient, []);
+          }
+          return gradient;
+        },
+    );
+  }
+  watchMembers(realm.CanvasGradient.prototype, ["addColorStop"], (gradient, [at, color]) => {
+    if (at >= 0 && at <= 1 && typeof color === "string") colorsOf.get(gradient)?.push(color);
+    else colorsOf.delete(gradient);
+  });
+}
+
+/** @param {CanvasRenderingContext2D} pen */
+function paintsOpaquely(pen) {
+  return (
+    isOpaque(pen.fillStyle) &&
+    pen.globalAlpha === 1 &&
+    pen.globalCompositeOperation === "source-over" &&
+    pen.filter === "none" &&
+    !everClipped.has(pen) &&
+    pen.getTransform().isIdentity
+  );
+}
+
+/** @param {CanvasRenderingContext2D["fillStyle"]} style as a context gives it back, with `#` only if opaque */
+function isOpaque(style) {
+  if (typeof style === "string") return style.startsWith("#");
+  const colors = colorsOf.get(style) ?? [];
+  return colors.length > 0 && colors.every(isOpaqueColor);
+}
+
+/** @param {string} color */
+function isOpaqueColor(color) {
+  colorReader ??= /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+  colorReader.fillStyle = "transparent";
+  colorReader.fillStyle = color;
+  return colorReader.fillStyle.startsWith("#");
+}

@@ -1,0 +1,121 @@
+// Runs the clock's tasks so that nothing real can race them. When a task starts background work, and
+// at the end of each step, virtual time stands still until the browser has finished all it has to
+// do. The results then join the queue in the order they were asked for.
+
+import { Clock } from "./clock.js";
+import { Burst } from "./microtask-pump.js";
+
+const postNativeTask = scheduler.postTask.bind(scheduler);
+const reportUncaught = reportError.bind(globalThis);
+const doNothing = () => {};
+/** @type {SchedulerPostTaskOptions} */
+const AFTER_ALL_OTHERS = { priority: "background" };
+
+/** @typedef {() => void} Delivery */
+/**
+ * @typedef {object} Source background work that has to be looked for
+ * @property {() => Promise<unknown> | null} pending some of it that is under way
+ * @property {() => Delivery[]} deliveries its results, asked for once nothing is under way
+ */
+
+export class Loop {
+  clock = new Clock();
+  burst = new Burst();
+  /** @type {Promise<Delivery[]>[]} */
+  #expected = [];
+  /** @type {Source[]} */
+  #sources = [];
+  #stirred = false;
+
+  /** Says that the current task has given the browser something to do. */
+  stir() {
+    this.#stirred = true;
+  }
+
+  /**
+   * Stops the clock until `arrival` resolves, which must not depend on any task of the clock.
+   * @param {Promise<Delivery[]>} arrival
+   */
+  expect(arrival) {
+    this.#expected.push(arrival);
+    this.stir();
+  }
+
+  /**
+   * A promise like `native`, but settled by a task of the clock.
+   * @template T
+   * @param {Promise<T>} native
+   * @returns {Promise<T>}
+   */
+  hold(native) {
+    return new Promise((resolve, reject) => {
+      this.expect(
+        native.then(
+          (value) => [() => resolve(value)],
+          (error) => [() => reject(error)],
+        ),
+      );
+    });
+  }
+
+  /** @param {Source} source */
+  watch(source) {
+    this.#sources.push(source);
+  }
+
+  async settle() {
+    /** @type {Delivery[][]} */
+    const arrived = [];
+    for (let busy = true; busy; ) {
+      await postNativeTask(doNothing, AFTER_ALL_OTHERS);
+      busy = this.#expected.length > 0;
+      for (const arrival of this.#expected.splice(0)) arrived.push(await arrival);
+      for (const source of this.#sources) {
+        for (let pending = source.pending(); pending; pending = source.pending()) {
+          busy = true;
+          await pending;
+        }
+      }
+    }
+    this.#stirred = false;
+    for (const source of this.#sources) for (const delivery of source.deliveries()) this.clock.after(0, delivery);
+    for (const deliveries of arrived) for (const delivery of deliveries) this.clock.after(0, delivery);
+  }
+
+  /**
+   * Runs page code as the browser would: an exception is reported, and the page goes on.
+   * @param {() => void} callback
+   */
+  run(callback) {
+    try {
+      callback();
+    } catch (error) {
+      reportUncaught(error);
+    }
+  }
+
+  /**
+   * Runs a callback, then its promise callbacks, then any background work that we know it started.
+   * @param {() => void} callback
+   */
+  async perform(callback) {
+    if (!this.burst.active) await this.burst.begin();
+    this.run(callback);
+    await this.burst.next();
+    if (this.#stirred || !this.burst.active) await this.settle();
+  }
+
+  /** @param {number} limit in ticks */
+  async advanceTo(limit) {
+    for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) await this.perform(task);
+  }
+
+  /** Finishes whatever has been started or is due now. */
+  async catchUp() {
+    await this.settle();
+    while (this.clock.nextDeadline <= this.clock.now) {
+      await this.advanceTo(this.clock.now);
+      await this.settle();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+// Lets promises settle between callbacks without ending the browser's task. Ending it is slow,
+// because Chrome then paints every canvas that was drawn to. The browser runs promise callbacks
+// after each listener of one of its own events, so a burst is one event with many listeners.
+
+import { replaceAccessor } from "../support/replace-builtins.js";
+
+const LISTENERS = 256;
+
+export class Burst {
+  /** Whether `next` may be called. */
+  active = false;
+  /** @type {(() => void) | null} */
+  #resume = null;
+  #ping;
+  /** Whether the listeners of an event are about to be called anyway. */
+  #isAboutToBegin = false;
+  /** @type {Set<EventTarget>} */
+  #sources = new Set();
+
+  constructor() {
+    const { port1, port2 } = new MessageChannel();
+    this.#ping = port1.postMessage.bind(port1);
+    this.#listenTo(port2);
+    port2.start();
+    // A game's callbacks run within our events, which would show it the host's commands.
+    replaceAccessor(globalThis, "event", (native) => ({
+      get: () => {
+        const event = native.get.call(globalThis);
+        return this.#sources.has(event?.currentTarget) ? undefined : event;
+      },
+    }));
+  }
+
+  /**
+   * Lets a burst begin within each of a socket's messages, which spares a step one task.
+   * @param {WebSocket} socket
+   * @param {(event: MessageEvent) => void} hear
+   */
+  rideOn(socket, hear) {
+    socket.addEventListener("message", (event) => {
+      this.#isAboutToBegin = true;
+      hear(event);
+    });
+    this.#listenTo(socket);
+  }
+
+  /** @param {EventTarget} source */
+  #listenTo(source) {
+    this.#sources.add(source);
+    for (let left = LISTENERS - 1; left >= 0; left--) {
+      source.addEventListener("message", (event) => {
+        const resume = this.#resume;
+        this.#resume = null;
+        this.#isAboutToBegin = false;
+        this.active = resume !== null && left > 0;
+        if (resume) resume();
+        else event.stopImmediatePropagation();
+      });
+    }
+  }
+
+  begin() {
+    if (!this.#isAboutToBegin) this.#ping(null);
+    return this.next();
+  }
+
+  /** @returns {Promise<void>} resolves once all other promise callbacks have run */
+  next() {
+    return new Promise((resolve) => {
+      this.#resume = resolve;
+    });
+  }
+}

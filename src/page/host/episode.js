@@ -1,0 +1,193 @@
+// One episode: carries out the host's commands through the game's adapter.
+
+import { Backstage } from "../adapter/adapter-clock.js";
+import { makeTools } from "../adapter/tools.js";
+import { Capture } from "../capture/capture.js";
+import { TICKS_PER_MS } from "../clock/clock.js";
+import { describe } from "../support/log.js";
+import { realMillis } from "../support/stopwatch.js";
+
+/** @import { CaptureConfig } from "../capture/capture.js" */
+/** @import { Input } from "../input/page-input.js" */
+/** @import { Runtime } from "../runtime/runtime.js" */
+/** @import { KeyTable } from "../adapter/tools.js" */
+
+/**
+ * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
+ *   keys: KeyTable}} EpisodeConfig
+ * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
+ */
+
+const LIMIT_SECONDS = 300;
+const ADAPTER_PATIENCE_MS = 30_000;
+const ADAPTER_POLL_MS = 50;
+const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
+const toJson = JSON.stringify;
+
+/** The game, or its adapter, broke the page contract. */
+export class ContractError extends Error {}
+
+export class Episode {
+  #config;
+  #runtime;
+  #backstage;
+  #capture;
+  #loaded;
+  #ourGlobals;
+  /** @type {ContractError | undefined} */
+  #adapterError;
+
+  /**
+   * @param {EpisodeConfig} config
+   * @param {Runtime} runtime
+   */
+  constructor(config, runtime) {
+    this.#config = config;
+    this.#runtime = runtime;
+    this.#loaded = runtime.install(window);
+    if (config.capture !== "page") runtime.restyling.watchTopWindow();
+    this.#backstage = new Backstage(runtime.loop);
+    this.#capture = new Capture(config, runtime);
+    this.#ourGlobals = this.#backstage.originalGlobals();
+    Object.assign(window, this.#ourGlobals);
+  }
+
+  /** They may draw random numbers, so this waits for the seed. */
+  loadAdapters() {
+    evaluateGlobally(this.#config.toolScript);
+    for (const { path, source } of this.#config.adapters) {
+      try {
+        evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
+      } catch (error) {
+        this.#adapterError ??= new ContractError(`${path} failed: ${describe(error)}`);
+      }
+    }
+  }
+
+  async start() {
+    if (this.#adapterError) throw this.#adapterError;
+    const { realFrames, input, log } = this.#runtime;
+    await this.#loaded;
+    // Only a real frame gives focus to an `autofocus` element.
+    await this.#finishStep(document.querySelector("[autofocus]") !== null);
+    const afterEach = async () => (realFrames.needed ? realFrames.run() : undefined);
+    const how = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
+
+    const defined = this.#backstage.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_PATIENCE_MS);
+    await this.#backstage.runUntil(defined, how).catch(() => {
+      throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
+    });
+    const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys, log);
+    await this.#call("init", [this.#config.options, tools], how);
+    if (!window.muniverse.step && !window.muniverse.done)
+      throw new ContractError("window.muniverse has neither done() nor step()");
+    await this.#finishStep(false);
+    return { score: await this.#score() };
+  }
+
+  /** @param {StepCommand} command */
+  async step({ ticks, events, afterBrowserInput }) {
+    const { loop, realFrames, contexts } = this.#runtime;
+    if (afterBrowserInput) {
+      realFrames.needed = true;
+      await loop.settle();
+    }
+    contexts.drawingBuffers.deferred.begin();
+    for (const event of events) await this.dispatch(event);
+    const end = loop.clock.now + ticks;
+    const stepsItself = Boolean(window.muniverse?.step);
+    const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
+    // A page's own `faketime` moves only its own clock, and leaves CSS animations to ours.
+    if (!stepsItself || Reflect.get(window, "faketime") !== this.#ourGlobals.faketime) await loop.advanceTo(end);
+    contexts.drawingBuffers.deferred.end();
+    await this.#finishStep(false);
+    const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
+    const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
+    const score = await this.#score();
+    this.#runtime.stopwatch.lap("game");
+    return { score, done, truncated };
+  }
+
+  /**
+   * Stops early at the end of the game, and once the host has waited for long enough.
+   * @param {StepCommand[]} steps
+   * @param {number} budgetMs
+   */
+  async steps(steps, budgetMs) {
+    const until = realMillis() + budgetMs;
+    const scores = [];
+    for (;;) {
+      const { score, ...ending } = await this.step(steps[scores.length]);
+      scores.push(score);
+      if (ending.done || scores.length === steps.length || realMillis() > until) return { scores, ...ending };
+    }
+  }
+
+  /** @param {Input} event */
+  dispatch(event) {
+    const { loop, input } = this.#runtime;
+    return loop.perform(() => input.dispatch(event));
+  }
+
+  observe() {
+    return this.#capture.frame();
+  }
+
+  /** @param {string | null} expression what a tool wants in place of the game's state */
+  async state(expression) {
+    let state = null;
+    if (expression) state = evaluateGlobally(expression);
+    else if (window.muniverse?.state) state = await this.#call("state");
+    try {
+      return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
+    } catch (error) {
+      throw new ContractError(`state() did not return JSON: ${describe(error)}`);
+    }
+  }
+
+  /**
+   * Steps and reads pixels with nothing coded or sent, which no host could outrun.
+   * @param {StepCommand[]} steps
+   * @param {() => Promise<void>} screenshot
+   */
+  async rehearse(steps, screenshot) {
+    let count = 0;
+    for (const step of steps) {
+      const { done } = await this.step(step);
+      if (!(await this.#capture.rehearse())) await screenshot();
+      count++;
+      if (done) break;
+    }
+    return { count };
+  }
+
+  /** @param {boolean} withRealFrame */
+  async #finishStep(withRealFrame) {
+    const runtime = this.#runtime;
+    runtime.layOut();
+    await runtime.loop.catchUp();
+    if (withRealFrame || runtime.realFrames.needed) await runtime.realFrames.run();
+  }
+
+  async #score() {
+    const score = await this.#call("score");
+    if (!Number.isFinite(score))
+      throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`);
+    return score;
+  }
+
+  /**
+   * @param {keyof MuniverseAdapter} name
+   * @param {unknown[]} args
+   */
+  async #call(name, args = [], how = { withGame: false, limitSeconds: LIMIT_SECONDS }) {
+    const adapter = /** @type {any} */ (window.muniverse);
+    if (typeof adapter?.[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
+    try {
+      const result = adapter[name](...args);
+      return result?.then ? await this.#backstage.runUntil(Promise.resolve(result), how) : result;
+    } catch (error) {
+      throw new ContractError(`${name}() failed: ${describe(error)}`);
+    }
+  }
+}

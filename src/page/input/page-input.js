@@ -1,0 +1,213 @@
+// Input made in the page: the events a browser would send, without their default actions
+// except that the wheel scrolls.
+
+import { replaceMethod } from "../support/replace-builtins.js";
+
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/**
+ * @typedef {{device: "key", down: boolean, code: string, key: string, keyCode: number, location: number,
+ *   repeat: boolean, text: string, modifiers: number}} KeyInput
+ * @typedef {{device: "mouse", phase: "move" | "down" | "up", x: number, y: number,
+ *   button: "left" | "middle" | "right" | null, buttons: number, clickCount: number,
+ *   modifiers: number}} MouseInput
+ * @typedef {{device: "wheel", x: number, y: number, deltaX: number, deltaY: number, buttons: number,
+ *   modifiers: number}} WheelInput
+ * @typedef {KeyInput | MouseInput | WheelInput} Input
+ */
+
+const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
+const THE_MOUSE = { pointerId: 1, pointerType: "mouse", isPrimary: true };
+
+/**
+ * @param {Element} target
+ * @param {"KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent"} kind
+ * @param {string} type
+ * @param {{modifiers: number} & Record<string, unknown>} fields
+ * @returns {boolean} false if a listener cancelled it
+ */
+function fire(target, kind, type, fields) {
+  const view = target.ownerDocument.defaultView ?? window;
+  const travels = !type.endsWith("enter") && !type.endsWith("leave");
+  const { modifiers } = fields;
+  const event = new view[kind](type, {
+    view,
+    bubbles: travels,
+    cancelable: travels,
+    composed: travels,
+    altKey: Boolean(modifiers & 1),
+    ctrlKey: Boolean(modifiers & 2),
+    metaKey: Boolean(modifiers & 4),
+    shiftKey: Boolean(modifiers & 8),
+    ...fields,
+  });
+  // An event takes its time stamp when that is first read.
+  return event.timeStamp >= 0 && target.dispatchEvent(event);
+}
+
+/**
+ * An element and its ancestors, innermost first.
+ * @param {any} element
+ * @returns {Element[]}
+ */
+export function lineage(element) {
+  const elements = [];
+  for (let each = element; each; each = each.parentElement ?? each.parentNode?.host) elements.push(each);
+  return elements;
+}
+
+/** @param {KeyInput} input */
+function dispatchKey(input) {
+  /** @type {any} */
+  let target = document.activeElement ?? document.documentElement;
+  for (let inner = target; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) target = inner;
+  if (fire(target, "KeyboardEvent", input.down ? "keydown" : "keyup", input) && input.text) {
+    const charCode = input.text.charCodeAt(0);
+    fire(target, "KeyboardEvent", "keypress", { ...input, keyCode: charCode, charCode });
+  }
+}
+
+/**
+ * The innermost element at a point, and the point in that element's own frame.
+ * @param {Document | ShadowRoot} root
+ * @param {number} x
+ * @param {number} y
+ * @returns {{target: Element, x: number, y: number}}
+ */
+function hitTest(root, x, y) {
+  const target = root.elementFromPoint(x, y) ?? document.documentElement;
+  if (target.shadowRoot && target.shadowRoot !== root) return hitTest(target.shadowRoot, x, y);
+  const inner = /** @type {HTMLIFrameElement} */ (target).contentDocument;
+  if (!inner) return { target, x, y };
+  const { left, top } = target.getBoundingClientRect();
+  return hitTest(inner, x - left - target.clientLeft, y - top - target.clientTop);
+}
+
+/**
+ * Unless a listener cancels it, the innermost box that can scroll that way does.
+ * @param {WheelInput} input
+ */
+function dispatchWheel(input) {
+  const { target, x, y } = hitTest(document, input.x, input.y);
+  if (!fire(target, "WheelEvent", "wheel", { ...input, clientX: x, clientY: y })) return;
+  for (const element of lineage(target)) {
+    const { overflowX, overflowY } = getComputedStyle(element);
+    const scrolls = element === element.ownerDocument.scrollingElement ? /visible|auto|scroll/ : /auto|scroll/;
+    const { scrollLeft, scrollTop } = element;
+    element.scrollBy({
+      left: scrolls.test(overflowX) ? input.deltaX : 0,
+      top: scrolls.test(overflowY) ? input.deltaY : 0,
+      behavior: "instant",
+    });
+    if (element.scrollLeft !== scrollLeft || element.scrollTop !== scrollTop) return;
+  }
+}
+
+export class PageInput {
+  /** @type {Element[]} */
+  #hovered = [];
+  /** @type {Element[]} */
+  #pressed = [];
+  /** @type {Element | null} */
+  #captor = null;
+  /** @type {MouseInput | null} */
+  #last = null;
+  /** Cancelling `pointerdown` silences mouse events until the release. */
+  #mouseEventsOn = true;
+
+  /** @param {Realm} realm */
+  install(realm) {
+    const input = this;
+    const { prototype } = realm.Element;
+    replaceMethod(
+      prototype,
+      "setPointerCapture",
+      () =>
+        function () {
+          input.#captor = this;
+        },
+    );
+    replaceMethod(prototype, "releasePointerCapture", () => () => {
+      input.#captor = null;
+    });
+    replaceMethod(
+      prototype,
+      "hasPointerCapture",
+      () =>
+        function () {
+          return input.#captor === this;
+        },
+    );
+  }
+
+  /** @param {Input} input */
+  dispatch(input) {
+    if (input.device === "key") dispatchKey(input);
+    else if (input.device === "wheel") dispatchWheel(input);
+    else this.#dispatchMouse(input);
+  }
+
+  /** @param {MouseInput} input */
+  #dispatchMouse(input) {
+    const { phase, buttons, modifiers } = input;
+    const last = this.#last ?? { ...input, buttons: 0 };
+    this.#last = input;
+    if (last.buttons === 0) this.#captor = null;
+    const hit = hitTest(document, input.x, input.y);
+    const target = this.#captor ?? hit.target;
+    // With no button, a mouse event's `which` is 0.
+    const button = input.button ? BUTTON_NUMBERS[input.button] : -1;
+    const place = { button, clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };
+    const pointer = { ...place, ...THE_MOUSE, button: -1, pressure: buttons ? 0.5 : 0 };
+    this.#hover(target, place, pointer);
+    if (phase === "move") {
+      const movement = { movementX: input.x - last.x, movementY: input.y - last.y };
+      fire(target, "PointerEvent", "pointermove", { ...pointer, ...movement });
+      if (this.#mouseEventsOn) fire(target, "MouseEvent", "mousemove", { ...place, ...movement });
+      return;
+    }
+
+    const mouse = { ...place, detail: input.clickCount };
+    // A pointer is down from its first button's press to its last one's release.
+    const isChord = phase === "down" ? last.buttons !== 0 : buttons !== 0;
+    const allowed = fire(target, "PointerEvent", isChord ? "pointermove" : `pointer${phase}`, { ...pointer, button });
+    if (phase === "down" && !isChord) this.#mouseEventsOn = allowed;
+    if (this.#mouseEventsOn) fire(target, "MouseEvent", `mouse${phase}`, mouse);
+    const whole = { ...mouse, ...THE_MOUSE, clientX: Math.floor(hit.x), clientY: Math.floor(hit.y) };
+    if (phase === "down") {
+      this.#pressed = lineage(target);
+      if (input.button === "right") fire(target, "PointerEvent", "contextmenu", { ...whole, detail: 0 });
+      return;
+    }
+    this.#mouseEventsOn ||= !isChord;
+    const clicked = lineage(target).find((element) => this.#pressed.includes(element));
+    this.#pressed = [];
+    if (!clicked) return;
+    fire(clicked, "PointerEvent", button === 0 ? "click" : "auxclick", whole);
+    if (button === 0 && input.clickCount === 2) fire(clicked, "MouseEvent", "dblclick", mouse);
+  }
+
+  /**
+   * @param {Element} target
+   * @param {{modifiers: number}} mouse
+   * @param {{modifiers: number}} pointer
+   */
+  #hover(target, mouse, pointer) {
+    const before = this.#hovered;
+    if (before[0] === target) return;
+    const after = lineage(target);
+    this.#hovered = after;
+    const left = before.filter((element) => !after.includes(element));
+    const entered = after.filter((element) => !before.includes(element)).reverse();
+    for (const [kind, prefix, fields] of /** @type {const} */ ([
+      ["PointerEvent", "pointer", pointer],
+      ["MouseEvent", "mouse", mouse],
+    ])) {
+      const [leaving, arriving] = [target, before[0]].map((relatedTarget) => ({ ...fields, relatedTarget }));
+      if (before[0]) fire(before[0], kind, `${prefix}out`, leaving);
+      for (const element of left) fire(element, kind, `${prefix}leave`, leaving);
+      fire(target, kind, `${prefix}over`, arriving);
+      for (const element of entered) fire(element, kind, `${prefix}enter`, arriving);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+// Everything that replaces the browser's behaviour, installed in each window before its own scripts.
+
+import { Contexts } from "../capture/contexts.js";
+import { Restyling } from "../capture/style-changes.js";
+import { Loop } from "../clock/event-loop.js";
+import { PageInput } from "../input/page-input.js";
+import { installConfinement } from "../sandbox/blocked-actions.js";
+import { EpisodeClipboard } from "../sandbox/clipboard.js";
+import { OwnStyle } from "../sandbox/injected-style.js";
+import { installPickers } from "../sandbox/pickers.js";
+import { Animations } from "../shims/animations.js";
+import { installAudio } from "../shims/audio.js";
+import { Loading } from "../shims/loading.js";
+import { Media } from "../shims/media.js";
+import { installWindowMessages } from "../shims/messages.js";
+import { makeRandom } from "../shims/random.js";
+import { RealFrames } from "../shims/real-frames.js";
+import { FrameQueue } from "../shims/timers.js";
+import { Workers } from "../shims/workers.js";
+import { Log } from "../support/log.js";
+import { replaceMethod } from "../support/replace-builtins.js";
+import { Stopwatch } from "../support/stopwatch.js";
+import { installScope } from "./global-scope.js";
+
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/** @typedef {{frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
+
+export class Runtime {
+  log = new Log();
+  stopwatch = new Stopwatch();
+  input = new PageInput();
+  restyling = new Restyling();
+  /** @type {Set<Realm>} */
+  #realms = new Set();
+  /** @type {WeakMap<object, Promise<void>>} */
+  #installed = new WeakMap();
+  #clipboard = new EpisodeClipboard();
+  #style = new OwnStyle();
+  #nextWord = makeRandom([0, 0, 0, 0]);
+  #config;
+  #loading;
+  #animations;
+  #media;
+  #scope;
+
+  /**
+   * @param {RuntimeConfig} config
+   * @param {() => Promise<void>} runRealFrame
+   */
+  constructor(config, runRealFrame) {
+    this.#config = config;
+    const nextWord = () => this.#nextWord();
+    this.loop = new Loop();
+    const restyled = () => this.restyling.notice();
+    this.realFrames = new RealFrames(this.loop, () => {
+      restyled();
+      return runRealFrame();
+    });
+    this.#loading = new Loading(this.loop);
+    const { clock } = this.loop;
+    clock.frameRate = config.frameRate;
+    // These four add the phases of a frame, in the browser's order.
+    this.#animations = new Animations(clock, restyled);
+    const animation = new FrameQueue(clock);
+    this.contexts = new Contexts(clock, this.log);
+    const frames = { animation, idle: new FrameQueue(clock) };
+    const { loop, log } = this;
+    this.#media = new Media(loop, log);
+    this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, config.frameRate) };
+  }
+
+  /** @param {number[]} words */
+  seed(words) {
+    this.#nextWord = makeRandom(words);
+  }
+
+  /**
+   * @param {Realm} realm
+   * @returns {Promise<void>} resolves when the window's document has loaded
+   */
+  install(realm) {
+    const { document, Object: identity } = realm;
+    this.#realms.add(realm);
+    // A frame's first real document takes over the window of the blank one before it.
+    const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
+    this.#installed.set(identity, loaded);
+    this.#style.addDocument(realm, realm === globalThis ? this.#config.style : "");
+    this.#addRoot(document);
+    return loaded;
+  }
+
+  /** @param {Realm} realm */
+  #installInWindow(realm) {
+    const { loop, log } = this;
+    const addRoot = this.#addRoot.bind(this);
+    const loaded = this.#loading.install(realm);
+    installScope(realm, this.#scope);
+    installAudio(realm, loop);
+    this.#media.install(realm);
+    installWindowMessages(realm, loop);
+    installConfinement(realm, log);
+    installPickers(realm);
+    this.#style.install(realm);
+    this.#clipboard.install(realm);
+    realm.addEventListener("focusin", () => this.restyling.notice(), true);
+    this.#animations.install(realm);
+    this.realFrames.install(realm);
+    this.contexts.install(realm);
+    if (this.#config.pageInput) this.input.install(realm);
+    replaceMethod(
+      realm.Element.prototype,
+      "attachShadow",
+      (native) =>
+        function (options) {
+          return addRoot(native.call(this, options));
+        },
+    );
+    return loaded;
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  #addRoot(root) {
+    root.addEventListener("load", () => this.restyling.notice(), true);
+    this.#style.addRoot(root);
+    this.#loading.holdEvents(root);
+    this.#animations.addRoot(root);
+    this.#media.addRoot(root);
+    return root;
+  }
+
+  /** Lays the page out, which starts the loading of any font or background that it has come to need. */
+  layOut() {
+    for (const realm of this.#realms) {
+      if (realm.closed) this.#realms.delete(realm);
+      else if (Object.getPrototypeOf(realm)) realm.document.documentElement?.getBoundingClientRect();
+    }
+  }
+}

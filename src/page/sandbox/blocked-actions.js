@@ -1,0 +1,34 @@
+// Keeps the page where it is. The proxy, not this, is what keeps it off the network.
+
+import { replaceMethod } from "../support/replace-builtins.js";
+
+/** @import { Log } from "../support/log.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+const DISMISSALS = { alert: undefined, confirm: false, prompt: null, print: undefined };
+
+/**
+ * @param {Realm} realm
+ * @param {Log} log
+ */
+export function installConfinement(realm, log) {
+  for (const [name, answer] of Object.entries(DISMISSALS)) {
+    replaceMethod(realm, name, () => (message = "") => {
+      log.add(`dismissed: ${name}(${JSON.stringify(String(message))})`);
+      return answer;
+    });
+  }
+  replaceMethod(realm, "open", () => (url = "about:blank") => {
+    log.add(`blocked: a new window for ${url}`);
+    return null;
+  });
+  replaceMethod(realm, "close", () => () => log.add("blocked: closing the window"));
+
+  /** @type {any} */ (realm).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+    const isDownload = event.downloadRequest !== null;
+    // Frames inside the game may load what they like from it.
+    if (!isDownload && (event.destination.sameDocument || realm !== globalThis)) return;
+    event.preventDefault();
+    log.add(`blocked: ${isDownload ? "a download of" : "navigation to"} ${event.destination.url}`);
+  });
+}

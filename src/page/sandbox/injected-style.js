@@ -1,0 +1,45 @@
+// Our style sheets, in each document and shadow root. They stay there when the page sets sheets of its own.
+
+import { replaceAccessor } from "../support/replace-builtins.js";
+import { PICKER_STYLE } from "./pickers.js";
+
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/** A text cursor would blink in real time. */
+const STEADY_CARET = "* { caret-animation: manual !important; }";
+
+export class OwnStyle {
+  /** @type {WeakMap<Document, {outer: CSSStyleSheet, inShadow: CSSStyleSheet}>} A sheet serves only its own document. */
+  #sheets = new WeakMap();
+
+  /** @param {Realm} realm */
+  install(realm) {
+    const own = this;
+    for (const { prototype } of [realm.Document, realm.ShadowRoot]) {
+      replaceAccessor(prototype, "adoptedStyleSheets", ({ set }) => ({
+        set(sheets) {
+          const ours = this.ownerDocument
+            ? own.#sheets.get(this.ownerDocument)?.inShadow
+            : own.#sheets.get(this)?.outer;
+          set.call(this, ours ? [...sheets].filter((sheet) => sheet !== ours).concat(ours) : sheets);
+        },
+      }));
+    }
+  }
+
+  /**
+   * @param {Realm} realm
+   * @param {string} gameStyle the manifest's
+   */
+  addDocument({ document, CSSStyleSheet }, gameStyle) {
+    const [outer, inShadow] = [new CSSStyleSheet(), new CSSStyleSheet()];
+    outer.replaceSync(STEADY_CARET + PICKER_STYLE + gameStyle);
+    inShadow.replaceSync(PICKER_STYLE);
+    this.#sheets.set(document, { outer, inShadow });
+  }
+
+  /** @param {Document | ShadowRoot} root one that has no sheets yet */
+  addRoot(root) {
+    root.adoptedStyleSheets = [];
+  }
+}

@@ -1,0 +1,173 @@
+// Web Audio. Nothing is played: a context is an offline one that never renders, with the virtual
+// clock for its time, and its sources end when that clock says they would.
+
+import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
+
+/** @import { Clock, Task } from "../clock/clock.js" */
+/** @import { Loop } from "../clock/event-loop.js" */
+
+const SAMPLE_RATE = 44100;
+
+/**
+ * @param {any} realm
+ * @param {Loop} loop
+ */
+export function installAudio(realm, loop) {
+  const { clock } = loop;
+  /** @type {WeakMap<object, Set<Playing>>} */
+  const playingIn = new WeakMap();
+
+  class AudioContext extends realm.OfflineAudioContext {
+    baseLatency = 0;
+    outputLatency = 0;
+    #state = "running";
+    #secondsBefore = 0;
+    #runningSince = clock.read();
+
+    constructor({ sampleRate = SAMPLE_RATE } = {}) {
+      super(2, 1, sampleRate);
+      playingIn.set(this, new Set());
+    }
+
+    get state() {
+      return this.#state;
+    }
+
+    get currentTime() {
+      return this.#secondsBefore + (this.#state === "running" ? (clock.read() - this.#runningSince) / 1000 : 0);
+    }
+
+    getOutputTimestamp() {
+      return { contextTime: this.currentTime, performanceTime: clock.read() };
+    }
+
+    async resume() {
+      this.#become("running");
+    }
+
+    async suspend() {
+      this.#become("suspended");
+    }
+
+    async close() {
+      this.#become("closed");
+    }
+
+    createMediaElementSource() {
+      return this.createGain();
+    }
+
+    createMediaStreamSource() {
+      return this.createGain();
+    }
+
+    createMediaStreamDestination() {
+      return Object.assign(this.createGain(), { stream: new realm.MediaStream() });
+    }
+
+    /** @param {string} state */
+    #become(state) {
+      if (this.#state === "closed") throw new realm.DOMException("The AudioContext is closed.", "InvalidStateError");
+      if (state === this.#state) return;
+      this.#secondsBefore = this.currentTime;
+      this.#runningSince = clock.read();
+      this.#state = state;
+      for (const playing of playingIn.get(this) ?? []) playing.schedule();
+      clock.after(0, () => this.dispatchEvent(new Event("statechange")));
+    }
+  }
+  realm.AudioContext = AudioContext;
+
+  replaceMethod(
+    realm.BaseAudioContext.prototype,
+    "decodeAudioData",
+    (native) =>
+      function (data, onDecoded, onError) {
+        const decoded = loop.hold(native.call(this, data));
+        if (onDecoded || onError) decoded.then(onDecoded, onError ?? (() => {}));
+        return decoded;
+      },
+  );
+  installSources(realm, clock, playingIn);
+}
+
+/** A source that has been started and has not ended. Its times are its context's, in seconds. */
+class Playing {
+  stopsAt = Infinity;
+  /** @type {Task | undefined} */
+  #ending;
+
+  /**
+   * @param {any} source
+   * @param {number[]} startArguments
+   * @param {Clock} clock
+   * @param {Set<Playing>} all
+   */
+  constructor(source, [when = 0, offset = 0, duration = Infinity], clock, all) {
+    this.source = source;
+    this.startsAt = Math.max(when, source.context.currentTime);
+    this.offset = offset;
+    this.duration = duration;
+    this.clock = clock;
+    this.all = all.add(this);
+  }
+
+  schedule() {
+    const { source, clock } = this;
+    const { buffer, loop, context } = source;
+    const left = Math.min(this.duration, buffer && !loop ? Math.max(buffer.duration - this.offset, 0) : Infinity);
+    const speed = buffer ? source.playbackRate.value * 2 ** (source.detune.value / 1200) : 1;
+    const endsAt = Math.min(this.stopsAt, speed > 0 ? this.startsAt + left / speed : Infinity);
+    clock.cancel(this.#ending);
+    if (context.state !== "running" || endsAt === Infinity || !this.all.has(this)) return;
+    this.#ending = clock.after((endsAt - context.currentTime) * 1000, () => {
+      this.all.delete(this);
+      source.dispatchEvent(new Event("ended"));
+    });
+  }
+}
+
+/**
+ * @param {any} realm
+ * @param {Clock} clock
+ * @param {WeakMap<object, Set<Playing>>} playingIn has no entry for a page's own offline context
+ */
+function installSources(realm, clock, playingIn) {
+  /** @type {WeakMap<object, Playing>} */
+  const started = new WeakMap();
+  for (const { prototype } of [realm.AudioScheduledSourceNode, realm.AudioBufferSourceNode]) {
+    replaceMethod(
+      prototype,
+      "start",
+      (native) =>
+        function (...args) {
+          const all = playingIn.get(this.context);
+          // A source that the browser has started is kept until it renders its end, which here is never.
+          if (!all) return native.apply(this, args);
+          if (started.has(this)) throw new realm.DOMException("cannot call start more than once.", "InvalidStateError");
+          const playing = new Playing(this, args, clock, all);
+          started.set(this, playing);
+          return playing.schedule();
+        },
+    );
+  }
+  replaceMethod(
+    realm.AudioScheduledSourceNode.prototype,
+    "stop",
+    (native) =>
+      function (when = 0) {
+        const playing = started.get(this);
+        if (!playing) return native.call(this, when);
+        playing.stopsAt = when;
+        return playing.schedule();
+      },
+  );
+  for (const name of ["buffer", "loop"]) {
+    replaceAccessor(realm.AudioBufferSourceNode.prototype, name, ({ set }) => ({
+      set(value) {
+        set.call(this, value);
+        started.get(this)?.schedule();
+      },
+    }));
+  }
+}

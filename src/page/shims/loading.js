@@ -1,0 +1,229 @@
+// What documents load by themselves: images, scripts, style sheets, fonts and frames. The clock
+// waits for each, and the page hears of them in an order that does not depend on which came first.
+
+import { intercept, replaceMethod, watchMembers } from "../support/replace-builtins.js";
+
+/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/** Stages in the order that a browser finishes them. */
+const STAGES = { resource: 0, frameWindow: 1, frameElement: 2, topWindow: 3 };
+const HELD_ELEMENTS = ["img", "image", "link", "iframe"];
+
+/** @typedef {{target: any, type: string, stage: number}} HeldLoad */
+
+/**
+ * What an element is loading, if it will announce the end of that.
+ * @param {any} element
+ * @returns {string}
+ */
+const sourceOf = (element) =>
+  element.localName === "link"
+    ? element.href
+    : element.srcdoc || (/^(https?|blob|data):/.test(element.src) ? element.src : "");
+
+export class Loading {
+  /** @type {HeldLoad[]} */
+  #held = [];
+  /** @type {Set<HTMLImageElement>} Those that may be loading. */
+  #images = new Set();
+  /** @type {WeakMap<object, number>} When each image was given its source by a script. */
+  #requestOrder = new WeakMap();
+  #requests = 0;
+  /** @type {WeakMap<object, string>} What each link and frame last finished loading. */
+  #finished = new WeakMap();
+  /** @type {Map<object, () => void>} */
+  #awaited = new Map();
+  /** @type {Map<string, HTMLImageElement>} */
+  #standIns = new Map();
+  #loop;
+
+  /** @param {Loop} loop */
+  constructor(loop) {
+    this.#loop = loop;
+    loop.watch({ pending: () => this.#pending(), deliveries: () => this.#release() });
+  }
+
+  /**
+   * @param {Realm} realm one whose `PerformanceObserver` is still the browser's
+   * @returns {Promise<void>} resolves when the browser has loaded the document; the page learns of it later
+   */
+  install(realm) {
+    this.#watchRequests(realm);
+    this.#installImages(realm);
+    const loop = this.#loop;
+    // Added scripts would otherwise run in the order they happen to arrive.
+    replaceMethod(
+      realm.Document.prototype,
+      "createElement",
+      (native) =>
+        function (...args) {
+          const element = native.apply(this, args);
+          if (element.localName === "script" || HELD_ELEMENTS.includes(element.localName)) loop.stir();
+          if (element.localName === "script") {
+            element.async = false;
+            Object.defineProperty(element, "async", { writable: true, value: true });
+          }
+          return element;
+        },
+    );
+    const stage = realm === globalThis ? STAGES.topWindow : STAGES.frameWindow;
+    return new Promise((loaded) =>
+      intercept(realm, ["load"], () => {
+        this.#held.push({ target: realm, type: "load", stage });
+        loaded();
+      }),
+    );
+  }
+
+  /** @param {EventTarget} root a document, a shadow root or an image: load events go no further up */
+  holdEvents(root) {
+    intercept(root, ["load", "error"], ({ target, type }) => {
+      if (!HELD_ELEMENTS.includes(target.localName)) return false;
+      this.#held.push({ target, type, stage: target.localName === "iframe" ? STAGES.frameElement : STAGES.resource });
+      this.#finished.set(target, sourceOf(target));
+      this.#awaited.get(target)?.();
+      this.#awaited.delete(target);
+      return true;
+    });
+  }
+
+  /**
+   * The server's content security policy only reports, and it reports the start of every request,
+   * including those that no script can intercept: `import()`, and images in style sheets.
+   * @param {Realm} realm
+   */
+  #watchRequests(realm) {
+    const scriptArrival = watchArrivals(realm);
+    intercept(realm, ["securitypolicyviolation"], ({ effectiveDirective, blockedURI: url }) => {
+      const { document } = realm;
+      /** @type {(arrival: Promise<unknown>) => void} */
+      const waitFor = (arrival) => this.#loop.expect(Promise.allSettled([arrival]).then(() => []));
+      if (effectiveDirective === "img-src") {
+        for (const image of document.images) if (!image.complete) this.#images.add(image);
+        if (url.startsWith("http")) this.#addStandIn(url);
+      } else if (effectiveDirective === "script-src-elem") {
+        if (url.startsWith("http")) waitFor(scriptArrival(url));
+      } else if (effectiveDirective === "style-src-elem") {
+        const links = Array.from(document.querySelectorAll("link[rel=stylesheet i]:not([disabled])"));
+        for (const link of links) if (sourceOf(link) === url && this.#isLoading(link)) waitFor(this.#endOf(link));
+      }
+    });
+  }
+
+  /**
+   * An image of our own shares the request, so it tells when a style sheet's image has come. It also
+   * keeps the image in memory, or whether its next user had it at once would depend on the collector.
+   * @param {string} url
+   */
+  #addStandIn(url) {
+    if (!this.#standIns.has(url)) this.#standIns.set(url, Object.assign(new Image(), { src: url }));
+  }
+
+  /** @param {Realm} realm */
+  #installImages(realm) {
+    const { prototype } = realm.HTMLImageElement;
+    watchMembers(prototype, ["src", "srcset", "setAttribute"], (image) => {
+      if (!this.#requestOrder.has(image)) this.holdEvents(image);
+      this.#requestOrder.set(image, ++this.#requests);
+      this.#images.add(image);
+      this.#loop.stir();
+    });
+    // The browser's own waits for a real frame.
+    replaceMethod(
+      prototype,
+      "decode",
+      () =>
+        async function () {
+          if (!this.complete) {
+            await new Promise((finish) => {
+              for (const type of ["load", "error"]) this.addEventListener(type, finish, { once: true });
+            });
+          }
+          if (this.naturalWidth === 0)
+            throw new realm.DOMException("The source image cannot be decoded.", "EncodingError");
+        },
+    );
+  }
+
+  /** @param {Element} element a link or a frame */
+  #isLoading(element) {
+    return sourceOf(element) !== "" && sourceOf(element) !== this.#finished.get(element);
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {Promise<void>}
+   */
+  #endOf(element) {
+    const earlier = this.#awaited.get(element);
+    return new Promise((resolve) => this.#awaited.set(element, () => resolve(earlier?.())));
+  }
+
+  #pending() {
+    for (const image of this.#images) {
+      this.#images.delete(image);
+      // The browser loads no image for a document without a window, such as a template's.
+      if (!image.complete && image.ownerDocument.defaultView) return this.#endOf(image);
+    }
+    return this.#pendingIn(document);
+  }
+
+  /**
+   * @param {Document} document
+   * @returns {Promise<unknown> | null}
+   */
+  #pendingIn(document) {
+    if (document.fonts.status === "loading") {
+      for (const face of document.fonts) if (face.status === "loading") return Promise.allSettled([face.loaded]);
+    }
+    for (const frame of document.getElementsByTagName("iframe")) {
+      const pending = this.#isLoading(frame)
+        ? this.#endOf(frame)
+        : frame.contentDocument && this.#pendingIn(frame.contentDocument);
+      if (pending) return pending;
+    }
+    return null;
+  }
+
+  #release() {
+    if (this.#held.length === 0) return [];
+    /** @type {(load: HeldLoad) => number} */
+    const order = (load) => this.#requestOrder.get(load.target) ?? 0;
+    /** @type {(a: HeldLoad, b: HeldLoad) => number} */
+    const position = (a, b) => {
+      const [first, second] = [a, b].map(({ target }) => target.frameElement ?? target);
+      if (first === second) return 0;
+      return first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+    };
+    const held = this.#held
+      .splice(0)
+      .filter(({ target }) => !target.closed && this.#standIns.get(target.src) !== target);
+    held.sort((a, b) => a.stage - b.stage || order(a) - order(b) || position(a, b));
+    return held.map(
+      ({ target, type }) =>
+        () =>
+          target.dispatchEvent(new Event(type)),
+    );
+  }
+}
+
+/**
+ * @param {Realm} realm
+ * @returns {(url: string) => Promise<void>} resolves once some request for the URL has ended
+ */
+function watchArrivals(realm) {
+  /** @type {Map<string, PromiseWithResolvers<void>>} */
+  const arrivals = new Map();
+  /** @param {string} address */
+  const arrivalOf = (address) => {
+    const [url] = address.split("#");
+    const arrival = arrivals.get(url) ?? Promise.withResolvers();
+    arrivals.set(url, arrival);
+    return arrival;
+  };
+  new realm.PerformanceObserver((list) => {
+    for (const entry of list.getEntries()) arrivalOf(entry.name).resolve();
+  }).observe({ type: "resource" });
+  return (url) => arrivalOf(url).promise;
+}

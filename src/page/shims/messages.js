@@ -1,0 +1,52 @@
+// Messages within a page become tasks of the clock, so that a message loop can neither stop time
+// nor run between steps.
+
+import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
+
+/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/**
+ * @param {EventTarget} target
+ * @param {Loop} loop
+ */
+function deferMessages(target, loop) {
+  intercept(target, ["message"], ({ data, origin, source, ports }) => {
+    loop.clock.after(0, () =>
+      target.dispatchEvent(new MessageEvent("message", { data, origin, source, ports: [...ports] })),
+    );
+  });
+}
+
+/**
+ * @param {Realm} realm a window or a worker
+ * @param {Loop} loop
+ */
+export function installChannels(realm, loop) {
+  watchMembers(realm.MessagePort.prototype, ["postMessage"], () => loop.stir());
+  replaceConstructor(realm, "MessageChannel", (build) => {
+    const channel = build([]);
+    deferMessages(channel.port1, loop);
+    deferMessages(channel.port2, loop);
+    return channel;
+  });
+}
+
+/**
+ * @param {Realm} realm
+ * @param {Loop} loop
+ */
+export function installWindowMessages(realm, loop) {
+  deferMessages(realm, loop);
+  let { postMessage } = realm;
+  // A wrapper would become the sender of every message, so only the look-up is watched.
+  Object.defineProperty(realm, "postMessage", {
+    get() {
+      loop.stir();
+      return postMessage;
+    },
+    set(replacement) {
+      postMessage = replacement;
+    },
+  });
+}

@@ -1,0 +1,47 @@
+// Every way of drawing a random number.
+
+import { replaceMethod } from "../support/replace-builtins.js";
+
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/**
+ * Chris Doty-Humphrey's SFC generator, which returns 32 bits a call.
+ * @param {number[]} seed four well-mixed 32-bit words
+ * @returns {() => number}
+ */
+export function makeRandom(seed) {
+  const state = Int32Array.from(seed);
+  return () => {
+    const word = (state[0] + state[1] + state[3]++) | 0;
+    state[0] = state[1] ^ (state[1] >>> 9);
+    state[1] = Math.imul(state[2], 9);
+    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + word;
+    return word >>> 0;
+  };
+}
+
+/**
+ * @param {Realm} realm a window or a worker
+ * @param {() => number} nextWord
+ */
+export function installRandom(realm, nextWord) {
+  replaceMethod(realm.Math, "random", () => () => ((nextWord() >>> 5) * 2 ** 26 + (nextWord() >>> 6)) / 2 ** 53);
+
+  /** @param {Uint8Array} bytes */
+  const fill = (bytes) => {
+    for (let index = 0; index < bytes.length; index++) bytes[index] = nextWord() >>> 24;
+    return bytes;
+  };
+  replaceMethod(realm.Crypto.prototype, "getRandomValues", (native) => (array) => {
+    native.call(realm.crypto, array); // Throws what the standard says for a bad array.
+    fill(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    return array;
+  });
+  replaceMethod(realm.Crypto.prototype, "randomUUID", () => () => {
+    const bytes = fill(new Uint8Array(16));
+    bytes[6] = 0x40 | (bytes[6] & 0x0f);
+    bytes[8] = 0x80 | (bytes[8] & 0x3f);
+    const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    return digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  });
+}

@@ -1,0 +1,125 @@
+// Every way of reading the time.
+
+import { replaceAccessor, replaceConstructor, replaceMethod } from "../support/replace-builtins.js";
+
+/** @import { Clock } from "../clock/clock.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+const EPOCH = Date.UTC(2025, 0, 1);
+const USER_TIMING = ["mark", "measure"];
+
+/**
+ * @param {Realm} realm a window or a worker
+ * @param {Clock} clock
+ */
+export function installTime(realm, clock) {
+  const now = () => EPOCH + Math.floor(clock.read());
+  installDates(realm, now);
+  installPerformance(realm, clock);
+
+  /** @type {WeakMap<Event, number>} */
+  const stamps = new WeakMap();
+  replaceAccessor(realm.Event.prototype, "timeStamp", () => ({
+    get() {
+      if (!stamps.has(this)) stamps.set(this, clock.read());
+      return stamps.get(this);
+    },
+  }));
+  replaceConstructor(realm, "File", (build, [parts, name, options]) =>
+    build([parts, name, { lastModified: now(), ...options }]),
+  );
+  replaceAccessor(realm.Document?.prototype, "lastModified", () => ({ get: () => "01/01/2025 00:00:00" }));
+  // Cookies expire by the real date, which is not the page's. So one lasts, unless it has expired already.
+  replaceAccessor(realm.Document?.prototype, "cookie", ({ set }) => ({
+    set(cookie) {
+      const timeless = String(cookie).replace(/;\s*(?:expires=([^;]*)|max-age=([^;]*))/gi, (_, date, age) =>
+        Date.parse(date) <= now() || Number(age) <= 0 ? "; max-age=0" : "",
+      );
+      set.call(this, timeless);
+    },
+  }));
+}
+
+/**
+ * @param {any} realm
+ * @param {() => number} now
+ */
+function installDates(realm, now) {
+  const NativeDate = realm.Date;
+  replaceMethod(NativeDate, "now", () => () => now());
+  replaceConstructor(
+    realm,
+    "Date",
+    (build, args) => build(args.length === 0 ? [now()] : args),
+    () => new NativeDate(now()).toString(),
+  );
+
+  const formatter = realm.Intl.DateTimeFormat.prototype;
+  replaceAccessor(formatter, "format", ({ get }) => ({
+    get() {
+      const format = get.call(this);
+      return (date = now()) => format(date);
+    },
+  }));
+  replaceMethod(
+    formatter,
+    "formatToParts",
+    (native) =>
+      function (date = now()) {
+        return native.call(this, date);
+      },
+  );
+
+  const temporal = realm.Temporal;
+  const instant = () => temporal.Instant.fromEpochMilliseconds(now());
+  const zoned = (zone = "UTC") => instant().toZonedDateTimeISO(zone);
+  replaceMethod(temporal?.Now, "instant", () => instant);
+  replaceMethod(temporal?.Now, "zonedDateTimeISO", () => zoned);
+  for (const kind of ["DateTime", "Date", "Time"]) {
+    replaceMethod(temporal?.Now, `plain${kind}ISO`, () => (zone) => zoned(zone)[`toPlain${kind}`]());
+  }
+}
+
+/**
+ * @param {any} realm
+ * @param {Clock} clock
+ */
+function installPerformance(realm, clock) {
+  const timeline = realm.Performance.prototype;
+  replaceMethod(timeline, "now", () => () => clock.read());
+  replaceAccessor(timeline, "timeOrigin", () => ({ get: () => EPOCH }));
+  const legacy = realm.PerformanceTiming?.prototype;
+  for (const name of Object.keys(legacy ?? {})) replaceAccessor(legacy, name, () => ({ get: () => EPOCH }));
+
+  /** @type {(options: object | undefined) => object} */
+  const startingNow = (options) => ({ startTime: clock.read(), ...options });
+  replaceConstructor(realm, "PerformanceMark", (build, [name, options]) => build([name, startingNow(options)]));
+  replaceMethod(
+    timeline,
+    "mark",
+    (native) => (name, options) => native.call(realm.performance, name, startingNow(options)),
+  );
+  replaceMethod(timeline, "measure", (native) => (name, start, end) => {
+    const span = typeof start === "object" && start ? { ...start } : { start, end };
+    if (span.end === undefined && (span.start === undefined || span.duration === undefined)) span.end = clock.read();
+    return native.call(realm.performance, name, span);
+  });
+
+  // All other entries time the real browser.
+  for (const name of ["getEntries", "getEntriesByType", "getEntriesByName"]) {
+    replaceMethod(timeline, name, (native) => (...args) => {
+      /** @type {PerformanceEntry[]} */
+      const entries = native.apply(realm.performance, args);
+      return entries.filter((entry) => USER_TIMING.includes(entry.entryType));
+    });
+  }
+  replaceMethod(
+    realm.PerformanceObserver.prototype,
+    "observe",
+    (native) =>
+      function (options) {
+        const types = USER_TIMING.filter((type) => options.type === type || options.entryTypes?.includes(type));
+        if (types.length > 0) native.call(this, options.type ? options : { entryTypes: types });
+      },
+  );
+}

@@ -1,0 +1,142 @@
+// Dedicated workers, from their parent's side; `worker.js` runs inside them. A worker has a clock of
+// its own that moves only when its parent gives it a turn, and the parent's waits until the turn ends.
+
+import { TICKS_PER_MS } from "../clock/clock.js";
+import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
+
+/** @import { Task } from "../clock/clock.js" */
+/** @import { Log } from "../support/log.js" */
+/** @import { Delivery, Loop } from "../clock/event-loop.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/**
+ * @typedef {{name: string, now: number, seed: number[], frameRate: number}} WorkerStart
+ * @typedef {{nextDeadline: number, closed: boolean, lines: string[]}} TurnReport
+ * @typedef {object} Child
+ * @property {Worker} worker
+ * @property {boolean} [started]
+ * @property {boolean} wantsTurn
+ * @property {Delivery[]} outbox
+ * @property {Task} [alarm]
+ * @property {() => void} [endTurn]
+ */
+
+/** The key that marks our own messages. */
+export const TURN = "muniverse.turn";
+/** A worker's first message. One whose script is missing or cannot be parsed never sends it. */
+export const STARTED = "started";
+const postToWorker = Worker.prototype.postMessage;
+
+export class Workers {
+  /** @type {Map<Worker, Child>} Those that are running, oldest first. */
+  #children = new Map();
+  /** @type {Delivery[]} */
+  #delivered = [];
+  #loop;
+  #log;
+  #nextWord;
+  #frameRate;
+
+  /**
+   * @param {Loop} loop
+   * @param {Log} log
+   * @param {() => number} nextWord
+   * @param {number} frameRate
+   */
+  constructor(loop, log, nextWord, frameRate) {
+    this.#frameRate = frameRate;
+    this.#loop = loop;
+    this.#log = log;
+    this.#nextWord = nextWord;
+    loop.watch({ pending: () => this.#nextTurn(), deliveries: () => this.#delivered.splice(0) });
+  }
+
+  /** @param {Realm} realm a window or a worker */
+  install(realm) {
+    const { clock } = this.#loop;
+    watchMembers(realm.Worker.prototype, ["postMessage"], (worker) => this.#wake(this.#children.get(worker)));
+    watchMembers(realm.Worker.prototype, ["terminate"], (worker) => this.#forget(worker));
+    replaceConstructor(realm, "Worker", (build, [url, options]) => {
+      // Its name is all that a worker can read before its script runs.
+      /** @type {WorkerStart} */
+      const start = {
+        name: String(options?.name ?? ""),
+        now: clock.now,
+        seed: [0, 1, 2, 3].map(this.#nextWord),
+        frameRate: this.#frameRate,
+      };
+      const worker = build([url, { ...options, name: JSON.stringify(start) }]);
+      const child = { worker, wantsTurn: false, outbox: [] };
+      this.#children.set(worker, child);
+      intercept(worker, ["message"], (event) => this.#hear(child, event));
+      intercept(worker, ["error"], (event) => this.#hearError(child, event));
+      this.#wake(child);
+      return worker;
+    });
+  }
+
+  /** @param {Child | undefined} child */
+  #wake(child) {
+    if (child) child.wantsTurn = true;
+    this.#loop.stir();
+  }
+
+  /** @param {Worker} worker */
+  #forget(worker) {
+    const child = this.#children.get(worker);
+    this.#loop.clock.cancel(child?.alarm);
+    this.#children.delete(worker);
+    child?.endTurn?.();
+  }
+
+  #nextTurn() {
+    for (const child of this.#children.values()) {
+      if (!child.wantsTurn) continue;
+      child.wantsTurn = false;
+      postToWorker.call(child.worker, { [TURN]: this.#loop.clock.now });
+      return new Promise((resolve) => {
+        child.endTurn = () => resolve(this.#delivered.push(...child.outbox.splice(0)));
+      });
+    }
+    return null;
+  }
+
+  /**
+   * @param {Child} child
+   * @param {MessageEvent} event
+   */
+  #hear(child, { data, ports }) {
+    const { worker } = child;
+    /** @type {TurnReport | typeof STARTED | undefined} */
+    const report = data?.[TURN];
+    if (!report) {
+      child.outbox.push(() => worker.dispatchEvent(new MessageEvent("message", { data, ports: [...ports] })));
+      return;
+    }
+    child.started = true;
+    if (report === STARTED) return;
+    const { clock } = this.#loop;
+    for (const line of report.lines) this.#log.add(`worker ${line}`);
+    clock.cancel(child.alarm);
+    if (report.nextDeadline < Infinity)
+      child.alarm = clock.after((report.nextDeadline - clock.now) / TICKS_PER_MS, () => this.#wake(child));
+    child.endTurn?.();
+    if (report.closed) this.#forget(worker);
+  }
+
+  /**
+   * @param {Child} child
+   * @param {ErrorEvent} event a plain `Event` if the worker's script did not load
+   */
+  #hearError(child, event) {
+    // It is logged from the worker, or below.
+    event.preventDefault();
+    child.outbox.push(() =>
+      child.worker.dispatchEvent(event.message === undefined ? new Event("error") : new ErrorEvent("error", event)),
+    );
+    if (child.started) return;
+    this.#log.add(`worker failed to start: ${event.message ?? "its script did not load"}`);
+    this.#forget(child.worker);
+    this.#delivered.push(...child.outbox.splice(0));
+  }
+}

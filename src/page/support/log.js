@@ -1,0 +1,60 @@
+// Console output and uncaught errors, kept within bounds until the next reply carries them to the host.
+
+import { replaceMethod } from "./replace-builtins.js";
+
+/** @import { Realm } from "./replace-builtins.js" */
+
+const MAX_LINES = 1000;
+const MAX_LINE_LENGTH = 2000;
+const MAX_PREVIEW_KEYS = 8;
+
+/**
+ * Any value as text, without running its code where that can be avoided.
+ * @param {any} value
+ * @returns {string}
+ */
+export function describe(value, nested = false) {
+  try {
+    if (typeof value === "string") return nested ? JSON.stringify(value.slice(0, MAX_LINE_LENGTH)) : value;
+    if (typeof value !== "object" || value === null) return String(value);
+    if (typeof value.message === "string") return String(value.stack ?? value);
+    if (nested || ArrayBuffer.isView(value)) return Object.prototype.toString.call(value);
+    if (Array.isArray(value)) return `[${value.slice(0, MAX_PREVIEW_KEYS).map((item) => describe(item, true))}]`;
+    const keys = Object.keys(value).slice(0, MAX_PREVIEW_KEYS);
+    return `{${keys.map((key) => `${key}: ${describe(value[key], true)}`).join(", ")}}`;
+  } catch {
+    return "[unprintable]";
+  }
+}
+
+export class Log {
+  /** @type {string[]} */
+  #lines = [];
+  #dropped = 0;
+
+  /** @param {string} line */
+  add(line) {
+    if (this.#lines.length === MAX_LINES) {
+      this.#lines.shift();
+      this.#dropped++;
+    }
+    this.#lines.push((line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line).toWellFormed());
+  }
+
+  take() {
+    const taken = { lines: this.#lines.splice(0), dropped: this.#dropped };
+    this.#dropped = 0;
+    return taken;
+  }
+
+  /** @param {Realm} realm a window or a worker */
+  install(realm) {
+    for (const level of ["debug", "log", "info", "warn", "error"]) {
+      replaceMethod(realm.console, level, () => (...args) => {
+        this.add(`console.${level}: ${args.map((value) => describe(value)).join(" ")}`);
+      });
+    }
+    realm.addEventListener("error", ({ error, message }) => this.add(`uncaught: ${describe(error ?? message)}`));
+    realm.addEventListener("unhandledrejection", ({ reason }) => this.add(`uncaught in promise: ${describe(reason)}`));
+  }
+}
