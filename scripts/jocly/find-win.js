@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
 import { NODES } from "../../games/families/jocly/opponent.js";
 import "../../games/families/jocly/search.js";
-import { makeRandom } from "../../src/page/shims/random.js";
+import { makeRandom } from "../../src/page/support/random-generator.js";
 
 /**
  * @typedef {object} Position

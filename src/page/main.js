@@ -1,9 +1,10 @@
 // The entry point, called in every frame before the frame's own scripts.
 
-import { ContractError, Episode } from "./host/episode.js";
+import { ContractError } from "./adapter/contract-error.js";
+import { Episode } from "./host/episode.js";
 import { Link } from "./host/link.js";
 import { Runtime } from "./runtime/runtime.js";
-import { describe } from "./support/log.js";
+import { describe } from "./support/describe.js";
 
 /** @import { EpisodeConfig } from "./host/episode.js" */
 /** @import { RuntimeConfig } from "./runtime/runtime.js" */

@@ -1,11 +1,11 @@
 // The entry point in a dedicated worker, run before its own script. `workers.js` is the parent's side.
 
-import { Loop } from "./clock/event-loop.js";
+import { makeBrowserLoop } from "./clock/browser-loop.js";
+import { FrameQueue } from "./clock/frame-queue.js";
 import { installScope } from "./runtime/global-scope.js";
-import { makeRandom } from "./shims/random.js";
-import { FrameQueue } from "./shims/timers.js";
 import { STARTED, TURN, Workers } from "./shims/workers.js";
 import { Log } from "./support/log.js";
+import { makeRandom } from "./support/random-generator.js";
 import { intercept, replaceMethod, watchMembers } from "./support/replace-builtins.js";
 
 /** @import { TurnReport, WorkerStart } from "./shims/workers.js" */
@@ -18,7 +18,7 @@ function startWorker() {
   const closeNow = self.close.bind(self);
   postToParent({ [TURN]: STARTED });
   const log = new Log();
-  const loop = new Loop();
+  const loop = makeBrowserLoop();
   const { clock } = loop;
   clock.now = start.now;
   const nextWord = makeRandom(start.seed);

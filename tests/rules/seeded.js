@@ -1,6 +1,6 @@
 // The rules draw from Math.random, which the engine seeds. Here the tests do.
 
-import { makeRandom } from "../../src/page/shims/random.js";
+import { makeRandom } from "../../src/page/support/random-generator.js";
 
 const nextWord = makeRandom([0x9e3779b9, 0x243f6a88, 0xb7e15162, 1]);
 Math.random = () => nextWord() / 2 ** 32;

@@ -2,15 +2,11 @@
 // get a second virtual clock, which runs only while we wait for one of their promises.
 
 import { Clock, TICKS_PER_MS } from "../clock/clock.js";
-import { makeTimers } from "../shims/timers.js";
 
 /** @import { Loop } from "../clock/event-loop.js" */
 
-const POLL_MS = 100;
-
 export class Backstage {
   clock = new Clock();
-  timers = makeTimers(window, this.clock);
   /** How fast the game's clock runs beside ours during `init`; 0 when paused. */
   gameSpeed = 1;
   #loop;
@@ -71,42 +67,5 @@ export class Backstage {
       }
     }
     return promise;
-  }
-
-  /** The globals that the original μniverse's pages expect. Many bring their own, which replace these. */
-  originalGlobals() {
-    const loop = this.#loop;
-    const backstage = this;
-    const { now } = Date;
-    const faketime = {
-      pause() {
-        backstage.gameSpeed = 0;
-      },
-      play(speed = 1) {
-        backstage.gameSpeed = speed;
-      },
-      /** @param {number} millis */
-      advance(millis) {
-        if (!(millis >= 0 && millis < Infinity))
-          throw new RangeError(`faketime.advance(${millis}) needs a time from 0 up`);
-        const limit = loop.clock.now + Math.round(millis * TICKS_PER_MS);
-        for (let task = loop.clock.next(limit); task; task = loop.clock.next(limit)) loop.run(task);
-      },
-      get animationFrameRate() {
-        return loop.clock.frameRate;
-      },
-      set animationFrameRate(rate) {
-        if (!(rate > 0 && rate <= 1000))
-          throw new RangeError(`faketime.animationFrameRate is ${rate}, not from 1 to 1000`);
-        loop.clock.frameRate = rate;
-      },
-      get _currentTime() {
-        return now();
-      },
-      _backups: { ...this.timers, Date },
-    };
-    /** @type {(timeoutMillis: number, check: () => unknown) => Promise<void>} */
-    const pollAndWait = (timeoutMillis, check) => this.poll(check, POLL_MS, timeoutMillis);
-    return { faketime, pollAndWait };
   }
 }

@@ -4,9 +4,12 @@ import { DeltaEncoder } from "./delta.js";
 import { readDrawingBuffer } from "./drawing-buffers.js";
 import { boxOf, NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
 
+/** @import { Log } from "../support/log.js" */
+/** @import { Stopwatch } from "../support/stopwatch.js" */
+/** @import { Contexts } from "./contexts.js" */
 /** @import { PixelOrder } from "./delta.js" */
 /** @import { Layer } from "./layers.js" */
-/** @import { Runtime } from "../runtime/runtime.js" */
+/** @import { Restyling } from "./style-changes.js" */
 
 /**
  * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null,
@@ -33,7 +36,7 @@ export class Capture {
 
   /**
    * @param {CaptureConfig} config
-   * @param {Runtime} runtime
+   * @param {{contexts: Contexts, log: Log, restyling: Restyling, stopwatch: Stopwatch}} runtime
    */
   constructor(config, { contexts, log, restyling, stopwatch }) {
     this.#stopwatch = stopwatch;

@@ -2,7 +2,7 @@
 // frame's first draw on, a context's calls wait in a queue. If the next frame clears the canvas before anything has
 // read it, they are made without the draws, which are nearly all the cost of WebGL in software.
 
-import { describe } from "../support/log.js";
+import { describe } from "../support/describe.js";
 import { replaceConstructor, replaceMethod, watchMembers } from "../support/replace-builtins.js";
 
 /** @import { Log } from "../support/log.js" */

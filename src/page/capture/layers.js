@@ -1,6 +1,6 @@
 // Works out how the browser would paint a page that shows only canvases.
 
-import { lineage } from "../input/page-input.js";
+import { lineage } from "../support/ancestors.js";
 
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box in whole pixels of the viewport

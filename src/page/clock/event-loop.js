@@ -3,14 +3,15 @@
 // do. The results then join the queue in the order they were asked for.
 
 import { Clock } from "./clock.js";
-import { Burst } from "./microtask-pump.js";
 
-const postNativeTask = scheduler.postTask.bind(scheduler);
-const reportUncaught = reportError.bind(globalThis);
-const doNothing = () => {};
-/** @type {SchedulerPostTaskOptions} */
-const AFTER_ALL_OTHERS = { priority: "background" };
+/** @import { Burst } from "./microtask-pump.js" */
 
+/**
+ * @typedef {object} LoopPlatform what the loop needs from the browser
+ * @property {Burst} burst
+ * @property {() => Promise<unknown>} nativeTasksDone resolves once the browser has run all its queued tasks
+ * @property {(error: unknown) => void} reportUncaught
+ */
 /** @typedef {() => void} Delivery */
 /**
  * @typedef {object} Source background work that has to be looked for
@@ -20,12 +21,21 @@ const AFTER_ALL_OTHERS = { priority: "background" };
 
 export class Loop {
   clock = new Clock();
-  burst = new Burst();
+  burst;
+  #nativeTasksDone;
+  #reportUncaught;
   /** @type {Promise<Delivery[]>[]} */
   #expected = [];
   /** @type {Source[]} */
   #sources = [];
   #stirred = false;
+
+  /** @param {LoopPlatform} platform */
+  constructor({ burst, nativeTasksDone, reportUncaught }) {
+    this.burst = burst;
+    this.#nativeTasksDone = nativeTasksDone;
+    this.#reportUncaught = reportUncaught;
+  }
 
   /** Says that the current task has given the browser something to do. */
   stir() {
@@ -67,7 +77,7 @@ export class Loop {
     /** @type {Delivery[][]} */
     const arrived = [];
     for (let busy = true; busy; ) {
-      await postNativeTask(doNothing, AFTER_ALL_OTHERS);
+      await this.#nativeTasksDone();
       busy = this.#expected.length > 0;
       for (const arrival of this.#expected.splice(0)) arrived.push(await arrival);
       for (const source of this.#sources) {
@@ -90,7 +100,7 @@ export class Loop {
     try {
       callback();
     } catch (error) {
-      reportUncaught(error);
+      this.#reportUncaught(error);
     }
   }
 

@@ -1,10 +1,12 @@
 // One episode: carries out the host's commands through the game's adapter.
 
 import { Backstage } from "../adapter/adapter-clock.js";
+import { ContractError } from "../adapter/contract-error.js";
+import { makeOriginalGlobals } from "../adapter/original-globals.js";
 import { makeTools } from "../adapter/tools.js";
 import { Capture } from "../capture/capture.js";
 import { TICKS_PER_MS } from "../clock/clock.js";
-import { describe } from "../support/log.js";
+import { describe } from "../support/describe.js";
 import { realMillis } from "../support/stopwatch.js";
 
 /** @import { CaptureConfig } from "../capture/capture.js" */
@@ -23,9 +25,6 @@ const ADAPTER_PATIENCE_MS = 30_000;
 const ADAPTER_POLL_MS = 50;
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
 const toJson = JSON.stringify;
-
-/** The game, or its adapter, broke the page contract. */
-export class ContractError extends Error {}
 
 export class Episode {
   #config;
@@ -48,7 +47,7 @@ export class Episode {
     if (config.capture !== "page") runtime.restyling.watchTopWindow();
     this.#backstage = new Backstage(runtime.loop);
     this.#capture = new Capture(config, runtime);
-    this.#ourGlobals = this.#backstage.originalGlobals();
+    this.#ourGlobals = makeOriginalGlobals(this.#backstage, runtime.loop);
     Object.assign(window, this.#ourGlobals);
   }
 

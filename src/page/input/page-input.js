@@ -1,7 +1,9 @@
 // Input made in the page: the events a browser would send, without their default actions
 // except that the wheel scrolls.
 
+import { lineage } from "../support/ancestors.js";
 import { replaceMethod } from "../support/replace-builtins.js";
+import { fire, hitTest } from "./dom-events.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
 
@@ -19,43 +21,6 @@ import { replaceMethod } from "../support/replace-builtins.js";
 const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
 const THE_MOUSE = { pointerId: 1, pointerType: "mouse", isPrimary: true };
 
-/**
- * @param {Element} target
- * @param {"KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent"} kind
- * @param {string} type
- * @param {{modifiers: number} & Record<string, unknown>} fields
- * @returns {boolean} false if a listener cancelled it
- */
-function fire(target, kind, type, fields) {
-  const view = target.ownerDocument.defaultView ?? window;
-  const travels = !type.endsWith("enter") && !type.endsWith("leave");
-  const { modifiers } = fields;
-  const event = new view[kind](type, {
-    view,
-    bubbles: travels,
-    cancelable: travels,
-    composed: travels,
-    altKey: Boolean(modifiers & 1),
-    ctrlKey: Boolean(modifiers & 2),
-    metaKey: Boolean(modifiers & 4),
-    shiftKey: Boolean(modifiers & 8),
-    ...fields,
-  });
-  // An event takes its time stamp when that is first read.
-  return event.timeStamp >= 0 && target.dispatchEvent(event);
-}
-
-/**
- * An element and its ancestors, innermost first.
- * @param {any} element
- * @returns {Element[]}
- */
-export function lineage(element) {
-  const elements = [];
-  for (let each = element; each; each = each.parentElement ?? each.parentNode?.host) elements.push(each);
-  return elements;
-}
-
 /** @param {KeyInput} input */
 function dispatchKey(input) {
   /** @type {any} */
@@ -65,22 +30,6 @@ function dispatchKey(input) {
     const charCode = input.text.charCodeAt(0);
     fire(target, "KeyboardEvent", "keypress", { ...input, keyCode: charCode, charCode });
   }
-}
-
-/**
- * The innermost element at a point, and the point in that element's own frame.
- * @param {Document | ShadowRoot} root
- * @param {number} x
- * @param {number} y
- * @returns {{target: Element, x: number, y: number}}
- */
-function hitTest(root, x, y) {
-  const target = root.elementFromPoint(x, y) ?? document.documentElement;
-  if (target.shadowRoot && target.shadowRoot !== root) return hitTest(target.shadowRoot, x, y);
-  const inner = /** @type {HTMLIFrameElement} */ (target).contentDocument;
-  if (!inner) return { target, x, y };
-  const { left, top } = target.getBoundingClientRect();
-  return hitTest(inner, x - left - target.clientLeft, y - top - target.clientTop);
 }
 
 /**

@@ -1,6 +1,7 @@
 // What windows and workers have in common.
 
-import { installMachine } from "../sandbox/fixed-hardware.js";
+import { installBlockedSockets } from "../sandbox/blocked-sockets.js";
+import { installFixedHardware } from "../sandbox/fixed-hardware.js";
 import { installAsyncWork } from "../shims/async-work.js";
 import { installChannels } from "../shims/messages.js";
 import { installRandom } from "../shims/random.js";
@@ -10,7 +11,7 @@ import { installTimers } from "../shims/timers.js";
 /** @import { Log } from "../support/log.js" */
 /** @import { Loop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
-/** @import { FrameQueue } from "../shims/timers.js" */
+/** @import { FrameQueue } from "../clock/frame-queue.js" */
 /** @import { Workers } from "../shims/workers.js" */
 
 /**
@@ -24,6 +25,7 @@ export function installScope(realm, { loop, log, frames, nextWord, workers }) {
   installRandom(realm, nextWord);
   installChannels(realm, loop);
   installAsyncWork(realm, loop);
-  installMachine(realm, loop, log);
+  installFixedHardware(realm);
+  installBlockedSockets(realm, loop, log);
   workers.install(realm);
 }

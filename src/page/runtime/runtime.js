@@ -2,7 +2,8 @@
 
 import { Contexts } from "../capture/contexts.js";
 import { Restyling } from "../capture/style-changes.js";
-import { Loop } from "../clock/event-loop.js";
+import { makeBrowserLoop } from "../clock/browser-loop.js";
+import { FrameQueue } from "../clock/frame-queue.js";
 import { PageInput } from "../input/page-input.js";
 import { installConfinement } from "../sandbox/blocked-actions.js";
 import { EpisodeClipboard } from "../sandbox/clipboard.js";
@@ -13,11 +14,10 @@ import { installAudio } from "../shims/audio.js";
 import { Loading } from "../shims/loading.js";
 import { Media } from "../shims/media.js";
 import { installWindowMessages } from "../shims/messages.js";
-import { makeRandom } from "../shims/random.js";
 import { RealFrames } from "../shims/real-frames.js";
-import { FrameQueue } from "../shims/timers.js";
 import { Workers } from "../shims/workers.js";
 import { Log } from "../support/log.js";
+import { makeRandom } from "../support/random-generator.js";
 import { replaceMethod } from "../support/replace-builtins.js";
 import { Stopwatch } from "../support/stopwatch.js";
 import { installScope } from "./global-scope.js";
@@ -51,7 +51,7 @@ export class Runtime {
   constructor(config, runRealFrame) {
     this.#config = config;
     const nextWord = () => this.#nextWord();
-    this.loop = new Loop();
+    this.loop = makeBrowserLoop();
     const restyled = () => this.restyling.notice();
     this.realFrames = new RealFrames(this.loop, () => {
       restyled();

@@ -2,9 +2,6 @@
 
 import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
 
-/** @import { Log } from "../support/log.js" */
-/** @import { Loop } from "../clock/event-loop.js" */
-
 const FIXED_NAVIGATOR = {
   hardwareConcurrency: 4,
   deviceMemory: 8,
@@ -26,14 +23,11 @@ const REMOVED = {
   Performance: ["memory"],
   Document: ["startViewTransition"],
 };
-const CLOSED = { WebSocket: 3, EventSource: 2 };
 
 /**
  * @param {any} realm a window or a worker
- * @param {Loop} loop
- * @param {Log} log
  */
-export function installMachine(realm, loop, log) {
+export function installFixedHardware(realm) {
   const navigator = Object.getPrototypeOf(realm.navigator);
   for (const [name, value] of Object.entries(FIXED_NAVIGATOR))
     replaceAccessor(navigator, name, () => ({ get: () => value }));
@@ -47,35 +41,4 @@ export function installMachine(realm, loop, log) {
     for (const name of names) delete Reflect.get(owners, owner)[name];
   // The standard allows the collector never to call back.
   replaceMethod(realm.FinalizationRegistry.prototype, "register", () => () => {});
-
-  // These could never connect. The browser would say so after a real, random delay; this says it at once.
-  for (const [name, closed] of Object.entries(CLOSED)) {
-    class Refused extends realm.EventTarget {
-      readyState = 0;
-
-      /** @param {string} url */
-      constructor(url) {
-        super();
-        this.url = String(url);
-        log.add(`request failed: ${url} (a game has no network)`);
-        const failures = [
-          new Event("error"),
-          ...(name === "WebSocket" ? [new CloseEvent("close", { code: 1006 })] : []),
-        ];
-        for (const event of failures) {
-          this.addEventListener(event.type, () => Reflect.get(this, `on${event.type}`)?.call(this, event));
-          loop.clock.after(0, () => {
-            this.readyState = closed;
-            this.dispatchEvent(event);
-          });
-        }
-      }
-
-      send() {}
-      close() {}
-    }
-    const constants = { ...realm[name] };
-    Object.assign(Refused.prototype, constants);
-    realm[name] = Object.assign(Refused, constants);
-  }
 }

@@ -1,31 +1,11 @@
 // Console output and uncaught errors, kept within bounds until the next reply carries them to the host.
 
+import { describe, MAX_LINE_LENGTH } from "./describe.js";
 import { replaceMethod } from "./replace-builtins.js";
 
 /** @import { Realm } from "./replace-builtins.js" */
 
 const MAX_LINES = 1000;
-const MAX_LINE_LENGTH = 2000;
-const MAX_PREVIEW_KEYS = 8;
-
-/**
- * Any value as text, without running its code where that can be avoided.
- * @param {any} value
- * @returns {string}
- */
-export function describe(value, nested = false) {
-  try {
-    if (typeof value === "string") return nested ? JSON.stringify(value.slice(0, MAX_LINE_LENGTH)) : value;
-    if (typeof value !== "object" || value === null) return String(value);
-    if (typeof value.message === "string") return String(value.stack ?? value);
-    if (nested || ArrayBuffer.isView(value)) return Object.prototype.toString.call(value);
-    if (Array.isArray(value)) return `[${value.slice(0, MAX_PREVIEW_KEYS).map((item) => describe(item, true))}]`;
-    const keys = Object.keys(value).slice(0, MAX_PREVIEW_KEYS);
-    return `{${keys.map((key) => `${key}: ${describe(value[key], true)}`).join(", ")}}`;
-  } catch {
-    return "[unprintable]";
-  }
-}
 
 export class Log {
   /** @type {string[]} */

@@ -1,0 +1,56 @@
+// Timeouts and intervals on a virtual clock, by HTML's rules.
+
+/** @import { Clock, Task } from "./clock.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+// HTML raises short timeouts to 4 ms once they are nested more than five deep.
+const FREE_NESTING = 5;
+const NESTED_MINIMUM_MS = 4;
+
+/**
+ * `setTimeout` and its kin, on `clock`.
+ * @param {Realm} realm
+ * @param {Clock} clock
+ */
+export function makeTimers(realm, clock) {
+  /** @type {Map<number, Task>} */
+  const active = new Map();
+  let lastId = 0;
+
+  /** @type {(repeats: boolean) => (handler: unknown, timeout?: any, ...args: unknown[]) => number} */
+  const starter =
+    (repeats) =>
+    (handler, timeout, ...args) => {
+      const id = ++lastId;
+      const millis = Math.max(timeout | 0, 0);
+      const callback =
+        typeof handler === "function"
+          ? handler
+          : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
+      const arm = () => {
+        const nesting = clock.timerNesting;
+        const delay = nesting > FREE_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
+        const fire = () => {
+          clock.timerNesting = nesting + 1;
+          try {
+            // A frame that has been removed runs nothing more.
+            if (realm.closed) active.delete(id);
+            else callback.apply(realm, args);
+          } finally {
+            if (repeats && active.has(id)) arm();
+            else active.delete(id);
+          }
+        };
+        active.set(id, clock.after(delay, fire));
+      };
+      arm();
+      return id;
+    };
+
+  /** @type {() => (id: any) => void} */
+  const stopper = () => (id) => {
+    clock.cancel(active.get(id | 0));
+    active.delete(id | 0);
+  };
+  return { setTimeout: starter(false), setInterval: starter(true), clearTimeout: stopper(), clearInterval: stopper() };
+}

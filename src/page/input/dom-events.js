@@ -1,0 +1,43 @@
+// Finding the target of an input event, and firing the event at it.
+
+/**
+ * @param {Element} target
+ * @param {"KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent"} kind
+ * @param {string} type
+ * @param {{modifiers: number} & Record<string, unknown>} fields
+ * @returns {boolean} false if a listener cancelled it
+ */
+export function fire(target, kind, type, fields) {
+  const view = target.ownerDocument.defaultView ?? window;
+  const travels = !type.endsWith("enter") && !type.endsWith("leave");
+  const { modifiers } = fields;
+  const event = new view[kind](type, {
+    view,
+    bubbles: travels,
+    cancelable: travels,
+    composed: travels,
+    altKey: Boolean(modifiers & 1),
+    ctrlKey: Boolean(modifiers & 2),
+    metaKey: Boolean(modifiers & 4),
+    shiftKey: Boolean(modifiers & 8),
+    ...fields,
+  });
+  // An event takes its time stamp when that is first read.
+  return event.timeStamp >= 0 && target.dispatchEvent(event);
+}
+
+/**
+ * The innermost element at a point, and the point in that element's own frame.
+ * @param {Document | ShadowRoot} root
+ * @param {number} x
+ * @param {number} y
+ * @returns {{target: Element, x: number, y: number}}
+ */
+export function hitTest(root, x, y) {
+  const target = root.elementFromPoint(x, y) ?? document.documentElement;
+  if (target.shadowRoot && target.shadowRoot !== root) return hitTest(target.shadowRoot, x, y);
+  const inner = /** @type {HTMLIFrameElement} */ (target).contentDocument;
+  if (!inner) return { target, x, y };
+  const { left, top } = target.getBoundingClientRect();
+  return hitTest(inner, x - left - target.clientLeft, y - top - target.clientTop);
+}

@@ -1,0 +1,23 @@
+// Turns values into text for the log and for error messages.
+
+export const MAX_LINE_LENGTH = 2000;
+const MAX_PREVIEW_KEYS = 8;
+
+/**
+ * Any value as text, without running its code where that can be avoided.
+ * @param {any} value
+ * @returns {string}
+ */
+export function describe(value, nested = false) {
+  try {
+    if (typeof value === "string") return nested ? JSON.stringify(value.slice(0, MAX_LINE_LENGTH)) : value;
+    if (typeof value !== "object" || value === null) return String(value);
+    if (typeof value.message === "string") return String(value.stack ?? value);
+    if (nested || ArrayBuffer.isView(value)) return Object.prototype.toString.call(value);
+    if (Array.isArray(value)) return `[${value.slice(0, MAX_PREVIEW_KEYS).map((item) => describe(item, true))}]`;
+    const keys = Object.keys(value).slice(0, MAX_PREVIEW_KEYS);
+    return `{${keys.map((key) => `${key}: ${describe(value[key], true)}`).join(", ")}}`;
+  } catch {
+    return "[unprintable]";
+  }
+}
