@@ -21,8 +21,8 @@ export function main(config) {
   }
   const runtime = new Runtime(config, () => link.ask("frame"));
   /** @type {Link} */
-  const link = new Link(config.binding, runtime.loop.burst, async (command) => {
-    const { payload, ...reply } = await carryOut(command).catch((error) => ({
+  const link = new Link(config.binding, runtime.loop.pump, async (command) => {
+    const { payload, ...reply } = await runCommand(command).catch((error) => ({
       error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
     }));
     link.send({ ...reply, log: runtime.log.take() }, payload);
@@ -36,7 +36,7 @@ export function main(config) {
   });
 
   /** @type {(command: any) => Promise<any>} */
-  async function carryOut(command) {
+  async function runCommand(command) {
     runtime.stopwatch.start();
     switch (command.op) {
       case "start":
@@ -80,13 +80,13 @@ function joinTopWindow(config) {
 
 /**
  * The seed comes in a script of its own, perhaps much later, but before any of the page's.
- * @param {(seed: number[]) => void} take
+ * @param {(seed: number[]) => void} useSeed
  */
-function onSeed(take) {
+function onSeed(useSeed) {
   /** @param {number[]} seed */
   const value = (seed) => {
     Reflect.deleteProperty(window, SEED);
-    take(seed);
+    useSeed(seed);
   };
   Object.defineProperty(window, SEED, { value, configurable: true });
 }

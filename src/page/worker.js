@@ -2,7 +2,7 @@
 
 import { makeBrowserLoop } from "./clock/browser-loop.js";
 import { FrameQueue } from "./clock/frame-queue.js";
-import { installScope } from "./runtime/global-scope.js";
+import { installGlobalScope } from "./runtime/global-scope.js";
 import { STARTED, TURN, Workers } from "./shims/workers.js";
 import { Log } from "./support/log.js";
 import { makeRandom } from "./support/random-generator.js";
@@ -23,7 +23,7 @@ function startWorker() {
   clock.now = start.now;
   const nextWord = makeRandom(start.seed);
   const frames = { animation: new FrameQueue(clock), idle: new FrameQueue(clock) };
-  installScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
+  installGlobalScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
   // Each frame costs a turn, so a worker has none until it asks.
   watchMembers(self, ["requestAnimationFrame"], () => {
     clock.frameRate = start.frameRate;

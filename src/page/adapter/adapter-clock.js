@@ -3,15 +3,15 @@
 
 import { Clock, TICKS_PER_MS } from "../clock/clock.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 
-export class Backstage {
+export class AdapterClock {
   clock = new Clock();
   /** How fast the game's clock runs beside ours during `init`; 0 when paused. */
   gameSpeed = 1;
   #loop;
 
-  /** @param {Loop} loop */
+  /** @param {EventLoop} loop */
   constructor(loop) {
     this.#loop = loop;
   }
@@ -40,7 +40,7 @@ export class Backstage {
    * Runs our clock, and the game's too if `withGame`, until `promise` settles.
    * @template T
    * @param {Promise<T>} promise
-   * @param {{withGame: boolean, limitSeconds: number, afterEach?: () => Promise<void>}} how
+   * @param {{withGame: boolean, limitSeconds: number, afterEach?: () => Promise<void>}} options
    */
   async runUntil(promise, { withGame, limitSeconds, afterEach }) {
     const loop = this.#loop;

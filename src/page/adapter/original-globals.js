@@ -3,23 +3,23 @@
 import { TICKS_PER_MS } from "../clock/clock.js";
 import { makeTimers } from "../clock/timeouts.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
-/** @import { Backstage } from "./adapter-clock.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
+/** @import { AdapterClock } from "./adapter-clock.js" */
 
 const POLL_MS = 100;
 
 /**
- * @param {Backstage} backstage
- * @param {Loop} loop
+ * @param {AdapterClock} adapterClock
+ * @param {EventLoop} loop
  */
-export function makeOriginalGlobals(backstage, loop) {
+export function makeOriginalGlobals(adapterClock, loop) {
   const { now } = Date;
   const faketime = {
     pause() {
-      backstage.gameSpeed = 0;
+      adapterClock.gameSpeed = 0;
     },
     play(speed = 1) {
-      backstage.gameSpeed = speed;
+      adapterClock.gameSpeed = speed;
     },
     /** @param {number} millis */
     advance(millis) {
@@ -39,9 +39,9 @@ export function makeOriginalGlobals(backstage, loop) {
     get _currentTime() {
       return now();
     },
-    _backups: { ...makeTimers(window, backstage.clock), Date },
+    _backups: { ...makeTimers(window, adapterClock.clock), Date },
   };
   /** @type {(timeoutMillis: number, check: () => unknown) => Promise<void>} */
-  const pollAndWait = (timeoutMillis, check) => backstage.poll(check, POLL_MS, timeoutMillis);
+  const pollAndWait = (timeoutMillis, check) => adapterClock.poll(check, POLL_MS, timeoutMillis);
   return { faketime, pollAndWait };
 }

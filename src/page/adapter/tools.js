@@ -1,6 +1,6 @@
 // What an adapter's `init` gets as its second argument, for passing menus.
 
-/** @import { Backstage } from "./adapter-clock.js" */
+/** @import { AdapterClock } from "./adapter-clock.js" */
 /** @import { Input, MouseInput } from "../input/page-input.js" */
 /** @import { Log } from "../support/log.js" */
 
@@ -9,27 +9,27 @@
 /** Long enough for a game that polls its input once a frame to notice. */
 const HOLD_MS = 50;
 const CHECK_MS = 1000 / 60;
-const PATIENCE_MS = 60_000;
+const UNTIL_TIMEOUT_MS = 60_000;
 
 /**
- * @param {Backstage} backstage
+ * @param {AdapterClock} adapterClock
  * @param {(input: Input) => void} dispatch
  * @param {KeyTable} keys
  * @param {Log} log
  * @returns {MuniverseTools}
  */
-export function makeTools(backstage, dispatch, keys, log) {
+export function makeTools(adapterClock, dispatch, keys, log) {
   const requestFrame = requestAnimationFrame;
   return {
-    wait: (millis) => backstage.wait(millis),
+    wait: (millis) => adapterClock.wait(millis),
     frame: () => new Promise((resolve) => requestFrame(() => resolve())),
-    until: (check) => backstage.poll(check, CHECK_MS, PATIENCE_MS),
+    until: (check) => adapterClock.poll(check, CHECK_MS, UNTIL_TIMEOUT_MS),
     warn: (text) => log.add(`warning: ${text}`),
     async press(code) {
       if (!Object.hasOwn(keys, code)) throw new RangeError(`${code} is not a key code such as Space or KeyA`);
       const key = { ...keys[code], code, repeat: false, modifiers: 0 };
       dispatch({ ...key, device: "key", down: true });
-      await backstage.wait(HOLD_MS);
+      await adapterClock.wait(HOLD_MS);
       dispatch({ ...key, device: "key", down: false, text: "" });
     },
     async click(x, y) {
@@ -46,7 +46,7 @@ export function makeTools(backstage, dispatch, keys, log) {
       };
       dispatch({ ...mouse, phase: "move" });
       dispatch({ ...mouse, phase: "down", buttons: 1 });
-      await backstage.wait(HOLD_MS);
+      await adapterClock.wait(HOLD_MS);
       dispatch({ ...mouse, phase: "up" });
     },
   };

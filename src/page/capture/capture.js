@@ -6,10 +6,10 @@ import { boxOf, NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
 
 /** @import { Log } from "../support/log.js" */
 /** @import { Stopwatch } from "../support/stopwatch.js" */
-/** @import { Contexts } from "./contexts.js" */
+/** @import { CanvasContexts } from "./contexts.js" */
 /** @import { PixelOrder } from "./delta.js" */
 /** @import { Layer } from "./layers.js" */
-/** @import { Restyling } from "./style-changes.js" */
+/** @import { StyleChanges } from "./style-changes.js" */
 
 /**
  * @typedef {{width: number, height: number, capture: "page" | "canvases" | "firstCanvas", jpegQuality: number | null,
@@ -21,26 +21,26 @@ export class Capture {
   #config;
   #contexts;
   #log;
-  #restyling;
+  #styleChanges;
   #stopwatch;
   #viewport;
   /** @type {Layer[] | null} */
   #layers = null;
   #encoder;
   /** @type {CanvasRenderingContext2D | undefined} */
-  #sheet;
+  #scratch;
   #framesRead = 0;
   /** A canvas that showed through may only have been blank, so it gets ever rarer chances to be read alone. */
-  #nextChanceAlone = 0;
+  #retryTopCanvasAt = 0;
   #explainedScreenshots = false;
 
   /**
    * @param {CaptureConfig} config
-   * @param {{contexts: Contexts, log: Log, restyling: Restyling, stopwatch: Stopwatch}} runtime
+   * @param {{contexts: CanvasContexts, log: Log, restyling: StyleChanges, stopwatch: Stopwatch}} runtime
    */
-  constructor(config, { contexts, log, restyling, stopwatch }) {
+  constructor(config, { contexts, log, styleChanges, stopwatch }) {
     this.#stopwatch = stopwatch;
-    this.#restyling = restyling;
+    this.#styleChanges = styleChanges;
     this.#config = config;
     this.#contexts = contexts;
     this.#log = log;
@@ -58,7 +58,7 @@ export class Capture {
   /** Reads the pixels and drops them. Returns false if the page needs a screenshot. */
   async rehearse() {
     return Boolean(
-      await this.#fromLayers((layers) => this.#readAlone(layers) ?? this.#read2d(this.#composite(layers))),
+      await this.#fromLayers((layers) => this.#readTopCanvas(layers) ?? this.#read2d(this.#composite(layers))),
     );
   }
 
@@ -77,7 +77,7 @@ export class Capture {
       if (!this.#explainedScreenshots) this.#log.add(`slow: frames need screenshots, because ${error.message}`);
       this.#explainedScreenshots = true;
       // A canvas that could not be read has made the sheet unreadable too.
-      this.#sheet = undefined;
+      this.#scratch = undefined;
       return null;
     }
   }
@@ -94,7 +94,7 @@ export class Capture {
   #currentLayers() {
     /** @type {(layer: Layer) => boolean} */
     const hasMoved = (layer) => "canvas" in layer && !sameBox(boxOf(layer.canvas), layer.box);
-    if (this.#restyling.mayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
+    if (this.#styleChanges.mayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
     this.#layers ??= this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
     return this.#layers;
   }
@@ -120,10 +120,10 @@ export class Capture {
       const url = this.#composite(layers).toDataURL("image/jpeg", jpegQuality / 100);
       return { frame: "jpeg", payload: new TextEncoder().encode(url.slice(url.indexOf(",") + 1)) };
     }
-    let order = await this.#readAlone(layers);
+    let order = await this.#readTopCanvas(layers);
     let payload = order && this.#encoder.encode(order);
     if (!order || !payload) {
-      if (order) this.#nextChanceAlone = 4 * this.#framesRead;
+      if (order) this.#retryTopCanvasAt = 4 * this.#framesRead;
       order = await this.#read2d(this.#composite(layers));
       payload = /** @type {Uint8Array} */ (this.#encoder.encode(order));
     }
@@ -135,15 +135,15 @@ export class Capture {
    * @param {Layer[]} layers
    * @returns {Promise<PixelOrder> | null}
    */
-  #readAlone(layers) {
+  #readTopCanvas(layers) {
     const top = layers[layers.length - 1];
-    if (++this.#framesRead < this.#nextChanceAlone || !("canvas" in top) || !sameBox(top.box, this.#viewport))
+    if (++this.#framesRead < this.#retryTopCanvasAt || !("canvas" in top) || !sameBox(top.box, this.#viewport))
       return null;
     const { width, height } = this.#viewport;
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
     if (top.canvas.width !== width || top.canvas.height !== height) return null;
     if (kind === "2d") return this.#read2d(top.canvas);
-    if (kind !== "webgl" || !this.#contexts.drawingBuffers.readsPlainly(context)) return null;
+    if (kind !== "webgl" || !this.#contexts.drawingBuffers.canReadPixels(context)) return null;
     readDrawingBuffer(context, this.#encoder.pixels);
     // Another process draws, and we wait for it only here.
     this.#stopwatch.lap("drawing");
@@ -170,24 +170,24 @@ export class Capture {
   /** @param {Layer[]} layers */
   #composite(layers) {
     const { width, height } = this.#viewport;
-    this.#sheet ??= /** @type {CanvasRenderingContext2D} */ (
+    this.#scratch ??= /** @type {CanvasRenderingContext2D} */ (
       Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")
     );
-    const sheet = this.#sheet;
-    sheet.fillStyle = "#ffffff";
-    sheet.fillRect(0, 0, width, height);
+    const scratch = this.#scratch;
+    scratch.fillStyle = "#ffffff";
+    scratch.fillRect(0, 0, width, height);
     for (const layer of layers) {
       const { box } = layer;
       if ("color" in layer) {
-        sheet.fillStyle = layer.color;
-        sheet.fillRect(box.x, box.y, box.width, box.height);
+        scratch.fillStyle = layer.color;
+        scratch.fillRect(box.x, box.y, box.width, box.height);
         continue;
       }
-      sheet.imageSmoothingEnabled = layer.smooth;
+      scratch.imageSmoothingEnabled = layer.smooth;
       // As the browser does: averaged over area when shrinking, and bilinear when growing.
-      sheet.imageSmoothingQuality = "medium";
-      sheet.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
+      scratch.imageSmoothingQuality = "medium";
+      scratch.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
     }
-    return sheet.canvas;
+    return scratch.canvas;
   }
 }

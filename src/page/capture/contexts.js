@@ -2,13 +2,13 @@
 
 import { replaceMethod, watchMembers } from "../support/replace-builtins.js";
 import { DrawingBuffers } from "./drawing-buffers.js";
-import { skipCoveredDrawing } from "./overdraw.js";
+import { skipOverdraw } from "./overdraw.js";
 
 /** @import { Clock } from "../clock/clock.js" */
 /** @import { Log } from "../support/log.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
-export class Contexts {
+export class CanvasContexts {
   /** @type {WeakMap<object, {kind: string, context: any}>} */
   #byCanvas = new WeakMap();
   drawingBuffers;
@@ -48,6 +48,6 @@ export class Contexts {
     watchMembers(realm.HTMLCanvasElement.prototype, ["transferControlToOffscreen"], (canvas) => {
       this.#byCanvas.set(canvas, { kind: "offscreen", context: null });
     });
-    skipCoveredDrawing(realm);
+    skipOverdraw(realm);
   }
 }

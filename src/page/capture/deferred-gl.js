@@ -12,15 +12,15 @@ import { replaceConstructor, replaceMethod, watchMembers } from "../support/repl
 
 export const DRAW = /^(multiD|d)raw(Range)?(Arrays|Elements)/;
 /** These return nothing, and read nothing but their arguments and the context's state. */
-const CAN_WAIT = new RegExp(
+const DEFERRABLE = new RegExp(
   "^(uniform(Matrix)?\\d|vertexAttrib|(en|dis)able(VertexAttribArray)?$|blend|color|cull|depth|stencil|frontFace|" +
     "lineWidth|polygonOffset|scissor|viewport|useProgram|activeTexture|texParameter|flush|clear(Color|Depth|Stencil)?$|" +
     "buffer(Sub)?Data|bind(Buffer|Texture|VertexArray|Sampler))",
 );
 /** Nothing that can wait changes their answers. */
-const NEED_NOT_WAIT = /^(get(Uniform|Attrib)Location|getContextAttributes|isContextLost)$/;
+const NEEDS_NO_FLUSH = /^(get(Uniform|Attrib)Location|getContextAttributes|isContextLost)$/;
 /** After these, a draw does more than colour the canvas, or a clear less. */
-const SPOILS = /^(begin(Query|TransformFeedback)|drawBuffers)/;
+const ENDS_DEFERRING = /^(begin(Query|TransformFeedback)|drawBuffers)/;
 const RASTERIZER_DISCARD = 0x8c89;
 const MAX_QUEUE_BYTES = 16 << 20;
 const BYTES_PER_CALL = 128;
@@ -43,7 +43,7 @@ export class DeferredCalls {
   }
 
   /** @param {object} gl a context whose canvas is cleared in each frame that draws to it */
-  admit(gl) {
+  allowDeferring(gl) {
     this.#eligible.add(gl);
   }
 
@@ -78,8 +78,8 @@ export class DeferredCalls {
       return build(args);
     });
     const { prototype } = realm.HTMLCanvasElement;
-    const users = ["toDataURL", "toBlob", "captureStream", "setAttribute", "removeAttribute"];
-    watchMembers(prototype, users, (canvas) => this.#flushCanvas(canvas));
+    const needPixels = ["toDataURL", "toBlob", "captureStream", "setAttribute", "removeAttribute"];
+    watchMembers(prototype, needPixels, (canvas) => this.#flushCanvas(canvas));
     for (const side of ["width", "height"]) {
       watchMembers(prototype, [side], (canvas, [size]) => size === canvas[side] || this.#flushCanvas(canvas));
     }
@@ -94,17 +94,17 @@ export class DeferredCalls {
   wrap(owner, prototype, contextOf) {
     const deferred = this;
     // The others are constants, and slow to look at.
-    for (const name of Object.keys(prototype).filter((key) => key[0] >= "a" && !NEED_NOT_WAIT.test(key))) {
+    for (const name of Object.keys(prototype).filter((key) => key[0] >= "a" && !NEEDS_NO_FLUSH.test(key))) {
       if (typeof Object.getOwnPropertyDescriptor(prototype, name)?.value !== "function") continue;
-      const [isDraw, canWait, spoils] = [DRAW, CAN_WAIT, SPOILS].map((kind) => kind.test(name));
+      const [isDraw, isDeferrable, endsDeferring] = [DRAW, DEFERRABLE, ENDS_DEFERRING].map((kind) => kind.test(name));
       replaceMethod(
         owner,
         name,
         (native) =>
           function (...args) {
             const gl = contextOf(this);
-            if (spoils || (name === "enable" && args[0] === RASTERIZER_DISCARD)) deferred.#eligible.delete(gl);
-            else if (isDraw || canWait || (name === "bindFramebuffer" && args[1] === null)) {
+            if (endsDeferring || (name === "enable" && args[0] === RASTERIZER_DISCARD)) deferred.#eligible.delete(gl);
+            else if (isDraw || isDeferrable || (name === "bindFramebuffer" && args[1] === null)) {
               if (deferred.#add(gl, { native, target: this, args, isDraw })) return undefined;
             }
             // It may read another context's canvas into a texture.

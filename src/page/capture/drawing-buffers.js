@@ -20,7 +20,7 @@ const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
  * @typedef {object} DrawingBuffer
  * @property {number} drawnInFrame
  * @property {number} used the buffers that the page has ever drawn to, as a mask for `clear`
- * @property {number} guarded those that its own `clear` may leave partly as they were
+ * @property {number} masked those that its own `clear` may leave partly as they were
  */
 
 export class DrawingBuffers {
@@ -47,14 +47,14 @@ export class DrawingBuffers {
    * Whether `readPixels` gives what is shown: the page has not changed how it packs or where it reads.
    * @param {WebGLRenderingContext} gl
    */
-  readsPlainly(gl) {
+  canReadPixels(gl) {
     return !this.#customReaders.has(gl) && !gl.isContextLost();
   }
 
   /** @param {WebGLRenderingContext} gl */
   clearEachFrame(gl) {
-    this.#buffers.set(gl, { drawnInFrame: this.#frame, used: gl.COLOR_BUFFER_BIT, guarded: 0 });
-    this.deferred.admit(gl);
+    this.#buffers.set(gl, { drawnInFrame: this.#frame, used: gl.COLOR_BUFFER_BIT, masked: 0 });
+    this.deferred.allowDeferring(gl);
   }
 
   /** @param {Realm} realm */
@@ -74,7 +74,7 @@ export class DrawingBuffers {
       for (const [name, bit] of Object.entries(WRITE_MASKS)) {
         watchMembers(prototype, [name], (gl, masks) => {
           const buffer = this.#buffers.get(gl);
-          if (buffer && (name.startsWith("stencil") || !masks.every(Boolean))) buffer.guarded |= bit;
+          if (buffer && (name.startsWith("stencil") || !masks.every(Boolean))) buffer.masked |= bit;
         });
       }
       watchMembers(prototype, ["pixelStorei", "bindBuffer", "readBuffer"], (gl, [first]) => {
@@ -110,7 +110,7 @@ export class DrawingBuffers {
     this.deferred.dropDraws(gl);
     if (gl.isContextLost() || gl.getParameter(gl.FRAMEBUFFER_BINDING)) return;
     buffer.drawnInFrame = this.#frame;
-    const stale = gl.isEnabled(gl.SCISSOR_TEST) ? buffer.used : buffer.used & ~(clearing & ~buffer.guarded);
+    const stale = gl.isEnabled(gl.SCISSOR_TEST) ? buffer.used : buffer.used & ~(clearing & ~buffer.masked);
     if (stale) clearAsBrowser(gl, stale);
   }
 }

@@ -1,6 +1,6 @@
 // Works out how the browser would paint a page that shows only canvases.
 
-import { lineage } from "../support/ancestors.js";
+import { selfAndAncestors } from "../support/ancestors.js";
 
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box in whole pixels of the viewport
@@ -88,7 +88,7 @@ export function pageLayers(viewport) {
     if (shown.width <= 0 || shown.height <= 0 || canvas.width === 0 || canvas.height === 0) continue;
     /** @type {number[]} */
     let depths = [];
-    for (const element of lineage(canvas).reverse()) {
+    for (const element of selfAndAncestors(canvas).reverse()) {
       const style = getComputedStyle(element);
       const clips = element !== canvas && element !== root && element !== document.body && style.overflow !== "visible";
       if (clips && !sameBox(overlap(boxOf(element), shown), shown))

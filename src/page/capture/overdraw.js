@@ -13,10 +13,10 @@ const colorsOf = new WeakMap();
 let colorReader;
 
 /** @param {Realm} realm */
-export function skipCoveredDrawing(realm) {
+export function skipOverdraw(realm) {
   const { prototype } = realm.CanvasRenderingContext2D;
   const { clearRect } = prototype;
-  watchMembers(prototype, ["clip"], (pen) => everClipped.add(pen));
+  watchMembers(prototype, ["clip"], (context) => everClipped.add(context));
   watchGradients(realm);
   replaceMethod(
     prototype,
@@ -39,14 +39,14 @@ function watchGradients(realm) {
     createLinearGradient: (x0, y0, x1, y1) => Math.hypot(x1 - x0, y1 - y0) > 1,
     createRadialGradient: (x0, y0, r0, x1, y1, r1) => Math.hypot(x1 - x0, y1 - y0) + 1 < 0.9 * Math.abs(r1 - r0),
   };
-  for (const [name, isEndless] of Object.entries(reachesEverywhere)) {
+  for (const [name, fillsPlane] of Object.entries(reachesEverywhere)) {
     replaceMethod(
       realm.CanvasRenderingContext2D.prototype,
       name,
       (native) =>
         function (...args) {
           const gradient = native.apply(this, args);
-          if (args.every((arg) => typeof arg === "number" && Math.abs(arg) < 1e6) && isEndless(...args)) {
+          if (args.every((arg) => typeof arg === "number" && Math.abs(arg) < 1e6) && fillsPlane(...args)) {
             colorsOf.set(gradient, []);
           }
           return gradient;
@@ -59,15 +59,15 @@ function watchGradients(realm) {
   });
 }
 
-/** @param {CanvasRenderingContext2D} pen */
-function paintsOpaquely(pen) {
+/** @param {CanvasRenderingContext2D} context */
+function paintsOpaquely(context) {
   return (
-    isOpaque(pen.fillStyle) &&
-    pen.globalAlpha === 1 &&
-    pen.globalCompositeOperation === "source-over" &&
-    pen.filter === "none" &&
-    !everClipped.has(pen) &&
-    pen.getTransform().isIdentity
+    isOpaque(context.fillStyle) &&
+    context.globalAlpha === 1 &&
+    context.globalCompositeOperation === "source-over" &&
+    context.filter === "none" &&
+    !everClipped.has(context) &&
+    context.getTransform().isIdentity
   );
 }
 

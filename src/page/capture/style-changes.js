@@ -3,25 +3,25 @@
 
 import { replaceAccessor, replaceConstructor } from "../support/replace-builtins.js";
 
-export class Restyling {
+export class StyleChanges {
   #changed = true;
   /** Style sheets can be edited without any sign, so once a page has held one, any frame may differ. */
-  #holdsStyleSheet = false;
-  #observer = new MutationObserver(() => this.notice());
+  #pageHasSheet = false;
+  #observer = new MutationObserver(() => this.markChanged());
 
   /** Call it before the page's scripts run, and after adding our own style sheet. */
   watchTopWindow() {
     this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    const hold = (/** @type {unknown} */ sheet) => {
-      this.#holdsStyleSheet = true;
+    const noteSheet = (/** @type {unknown} */ sheet) => {
+      this.#pageHasSheet = true;
       return sheet;
     };
-    replaceConstructor(window, "CSSStyleSheet", (build, args) => hold(build(args)));
+    replaceConstructor(window, "CSSStyleSheet", (build, args) => noteSheet(build(args)));
     for (const { prototype } of [Document, ShadowRoot, HTMLStyleElement, HTMLLinkElement, SVGStyleElement]) {
       for (const name of ["styleSheets", "adoptedStyleSheets", "sheet"]) {
         replaceAccessor(prototype, name, ({ get }) => ({
           get() {
-            return hold(get.call(this));
+            return noteSheet(get.call(this));
           },
         }));
       }
@@ -29,13 +29,13 @@ export class Restyling {
   }
 
   /** For changes that leave the DOM as it is: a load, an animation, a scroll, a hover, focus. */
-  notice() {
+  markChanged() {
     this.#changed = true;
   }
 
   /** Since the last call. */
   mayHaveChanged() {
-    const changed = this.#observer.takeRecords().length > 0 || this.#changed || this.#holdsStyleSheet;
+    const changed = this.#observer.takeRecords().length > 0 || this.#changed || this.#pageHasSheet;
     this.#changed = false;
     return changed;
   }

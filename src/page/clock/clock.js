@@ -65,7 +65,7 @@ export class Clock {
     const at = this.now + (depth > MAX_INSTANT_DEPTH ? TICKS_PER_MS : Math.max(ticks, 0));
     const task = { at, order: this.#order++, depth, index: this.#tasks.length, run };
     this.#tasks.push(task);
-    this.#place(task);
+    this.#sift(task);
     return task;
   }
 
@@ -75,7 +75,7 @@ export class Clock {
     const last = /** @type {Task} */ (this.#tasks.pop());
     if (last === task) return;
     last.index = task.index;
-    this.#place(last);
+    this.#sift(last);
   }
 
   /**
@@ -146,7 +146,7 @@ export class Clock {
    * Moves a task from its index to where the heap needs it.
    * @param {Task} task
    */
-  #place(task) {
+  #sift(task) {
     const tasks = this.#tasks;
     /** @param {Task} other */
     const swapWith = (other) => {

@@ -4,51 +4,51 @@
 
 import { Clock } from "./clock.js";
 
-/** @import { Burst } from "./microtask-pump.js" */
+/** @import { MicrotaskPump } from "./microtask-pump.js" */
 
 /**
  * @typedef {object} LoopPlatform what the loop needs from the browser
- * @property {Burst} burst
+ * @property {MicrotaskPump} pump
  * @property {() => Promise<unknown>} nativeTasksDone resolves once the browser has run all its queued tasks
  * @property {(error: unknown) => void} reportUncaught
  */
 /** @typedef {() => void} Delivery */
 /**
- * @typedef {object} Source background work that has to be looked for
+ * @typedef {object} WorkSource background work that has to be looked for
  * @property {() => Promise<unknown> | null} pending some of it that is under way
  * @property {() => Delivery[]} deliveries its results, asked for once nothing is under way
  */
 
-export class Loop {
+export class EventLoop {
   clock = new Clock();
-  burst;
+  pump;
   #nativeTasksDone;
   #reportUncaught;
   /** @type {Promise<Delivery[]>[]} */
-  #expected = [];
-  /** @type {Source[]} */
+  #awaited = [];
+  /** @type {WorkSource[]} */
   #sources = [];
-  #stirred = false;
+  #hasBackgroundWork = false;
 
   /** @param {LoopPlatform} platform */
-  constructor({ burst, nativeTasksDone, reportUncaught }) {
-    this.burst = burst;
+  constructor({ pump, nativeTasksDone, reportUncaught }) {
+    this.pump = pump;
     this.#nativeTasksDone = nativeTasksDone;
     this.#reportUncaught = reportUncaught;
   }
 
   /** Says that the current task has given the browser something to do. */
-  stir() {
-    this.#stirred = true;
+  noteBackgroundWork() {
+    this.#hasBackgroundWork = true;
   }
 
   /**
    * Stops the clock until `arrival` resolves, which must not depend on any task of the clock.
    * @param {Promise<Delivery[]>} arrival
    */
-  expect(arrival) {
-    this.#expected.push(arrival);
-    this.stir();
+  waitFor(arrival) {
+    this.#awaited.push(arrival);
+    this.noteBackgroundWork();
   }
 
   /**
@@ -57,9 +57,9 @@ export class Loop {
    * @param {Promise<T>} native
    * @returns {Promise<T>}
    */
-  hold(native) {
+  deferToClock(native) {
     return new Promise((resolve, reject) => {
-      this.expect(
+      this.waitFor(
         native.then(
           (value) => [() => resolve(value)],
           (error) => [() => reject(error)],
@@ -68,8 +68,8 @@ export class Loop {
     });
   }
 
-  /** @param {Source} source */
-  watch(source) {
+  /** @param {WorkSource} source */
+  addSource(source) {
     this.#sources.push(source);
   }
 
@@ -78,8 +78,8 @@ export class Loop {
     const arrived = [];
     for (let busy = true; busy; ) {
       await this.#nativeTasksDone();
-      busy = this.#expected.length > 0;
-      for (const arrival of this.#expected.splice(0)) arrived.push(await arrival);
+      busy = this.#awaited.length > 0;
+      for (const arrival of this.#awaited.splice(0)) arrived.push(await arrival);
       for (const source of this.#sources) {
         for (let pending = source.pending(); pending; pending = source.pending()) {
           busy = true;
@@ -87,7 +87,7 @@ export class Loop {
         }
       }
     }
-    this.#stirred = false;
+    this.#hasBackgroundWork = false;
     for (const source of this.#sources) for (const delivery of source.deliveries()) this.clock.after(0, delivery);
     for (const deliveries of arrived) for (const delivery of deliveries) this.clock.after(0, delivery);
   }
@@ -108,16 +108,16 @@ export class Loop {
    * Runs a callback, then its promise callbacks, then any background work that we know it started.
    * @param {() => void} callback
    */
-  async perform(callback) {
-    if (!this.burst.active) await this.burst.begin();
+  async runAndSettle(callback) {
+    if (!this.pump.active) await this.pump.begin();
     this.run(callback);
-    await this.burst.next();
-    if (this.#stirred || !this.burst.active) await this.settle();
+    await this.pump.next();
+    if (this.#hasBackgroundWork || !this.pump.active) await this.settle();
   }
 
   /** @param {number} limit in ticks */
   async advanceTo(limit) {
-    for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) await this.perform(task);
+    for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) await this.runAndSettle(task);
   }
 
   /** Finishes whatever has been started or is due now. */

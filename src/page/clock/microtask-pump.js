@@ -6,12 +6,12 @@ import { replaceAccessor } from "../support/replace-builtins.js";
 
 const LISTENERS = 256;
 
-export class Burst {
+export class MicrotaskPump {
   /** Whether `next` may be called. */
   active = false;
   /** @type {(() => void) | null} */
   #resume = null;
-  #ping;
+  #postToSelf;
   /** Whether the listeners of an event are about to be called anyway. */
   #isAboutToBegin = false;
   /** @type {Set<EventTarget>} */
@@ -19,7 +19,7 @@ export class Burst {
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
-    this.#ping = port1.postMessage.bind(port1);
+    this.#postToSelf = port1.postMessage.bind(port1);
     this.#listenTo(port2);
     port2.start();
     // A game's callbacks run within our events, which would show it the host's commands.
@@ -34,12 +34,12 @@ export class Burst {
   /**
    * Lets a burst begin within each of a socket's messages, which spares a step one task.
    * @param {WebSocket} socket
-   * @param {(event: MessageEvent) => void} hear
+   * @param {(event: MessageEvent) => void} onMessage
    */
-  rideOn(socket, hear) {
+  pumpOnMessages(socket, onMessage) {
     socket.addEventListener("message", (event) => {
       this.#isAboutToBegin = true;
-      hear(event);
+      onMessage(event);
     });
     this.#listenTo(socket);
   }
@@ -60,7 +60,7 @@ export class Burst {
   }
 
   begin() {
-    if (!this.#isAboutToBegin) this.#ping(null);
+    if (!this.#isAboutToBegin) this.#postToSelf(null);
     return this.next();
   }
 

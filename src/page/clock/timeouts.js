@@ -4,7 +4,7 @@
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 // HTML raises short timeouts to 4 ms once they are nested more than five deep.
-const FREE_NESTING = 5;
+const MAX_UNCLAMPED_NESTING = 5;
 const NESTED_MINIMUM_MS = 4;
 
 /**
@@ -18,7 +18,7 @@ export function makeTimers(realm, clock) {
   let lastId = 0;
 
   /** @type {(repeats: boolean) => (handler: unknown, timeout?: any, ...args: unknown[]) => number} */
-  const starter =
+  const makeSetter =
     (repeats) =>
     (handler, timeout, ...args) => {
       const id = ++lastId;
@@ -27,9 +27,9 @@ export function makeTimers(realm, clock) {
         typeof handler === "function"
           ? handler
           : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
-      const arm = () => {
+      const schedule = () => {
         const nesting = clock.timerNesting;
-        const delay = nesting > FREE_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
+        const delay = nesting > MAX_UNCLAMPED_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
         const fire = () => {
           clock.timerNesting = nesting + 1;
           try {
@@ -37,20 +37,25 @@ export function makeTimers(realm, clock) {
             if (realm.closed) active.delete(id);
             else callback.apply(realm, args);
           } finally {
-            if (repeats && active.has(id)) arm();
+            if (repeats && active.has(id)) schedule();
             else active.delete(id);
           }
         };
         active.set(id, clock.after(delay, fire));
       };
-      arm();
+      schedule();
       return id;
     };
 
   /** @type {() => (id: any) => void} */
-  const stopper = () => (id) => {
+  const makeClearer = () => (id) => {
     clock.cancel(active.get(id | 0));
     active.delete(id | 0);
   };
-  return { setTimeout: starter(false), setInterval: starter(true), clearTimeout: stopper(), clearInterval: stopper() };
+  return {
+    setTimeout: makeSetter(false),
+    setInterval: makeSetter(true),
+    clearTimeout: makeClearer(),
+    clearInterval: makeClearer(),
+  };
 }

@@ -1,6 +1,6 @@
 // One episode: carries out the host's commands through the game's adapter.
 
-import { Backstage } from "../adapter/adapter-clock.js";
+import { AdapterClock } from "../adapter/adapter-clock.js";
 import { ContractError } from "../adapter/contract-error.js";
 import { makeOriginalGlobals } from "../adapter/original-globals.js";
 import { makeTools } from "../adapter/tools.js";
@@ -21,7 +21,7 @@ import { realMillis } from "../support/stopwatch.js";
  */
 
 const LIMIT_SECONDS = 300;
-const ADAPTER_PATIENCE_MS = 30_000;
+const ADAPTER_TIMEOUT_MS = 30_000;
 const ADAPTER_POLL_MS = 50;
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
 const toJson = JSON.stringify;
@@ -29,10 +29,10 @@ const toJson = JSON.stringify;
 export class Episode {
   #config;
   #runtime;
-  #backstage;
+  #adapterClock;
   #capture;
   #loaded;
-  #ourGlobals;
+  #originalGlobals;
   /** @type {ContractError | undefined} */
   #adapterError;
 
@@ -44,11 +44,11 @@ export class Episode {
     this.#config = config;
     this.#runtime = runtime;
     this.#loaded = runtime.install(window);
-    if (config.capture !== "page") runtime.restyling.watchTopWindow();
-    this.#backstage = new Backstage(runtime.loop);
+    if (config.capture !== "page") runtime.styleChanges.watchTopWindow();
+    this.#adapterClock = new AdapterClock(runtime.loop);
     this.#capture = new Capture(config, runtime);
-    this.#ourGlobals = makeOriginalGlobals(this.#backstage, runtime.loop);
-    Object.assign(window, this.#ourGlobals);
+    this.#originalGlobals = makeOriginalGlobals(this.#adapterClock, runtime.loop);
+    Object.assign(window, this.#originalGlobals);
   }
 
   /** They may draw random numbers, so this waits for the seed. */
@@ -70,14 +70,14 @@ export class Episode {
     // Only a real frame gives focus to an `autofocus` element.
     await this.#finishStep(document.querySelector("[autofocus]") !== null);
     const afterEach = async () => (realFrames.needed ? realFrames.run() : undefined);
-    const how = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
+    const runOptions = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
 
-    const defined = this.#backstage.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_PATIENCE_MS);
-    await this.#backstage.runUntil(defined, how).catch(() => {
+    const defined = this.#adapterClock.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_TIMEOUT_MS);
+    await this.#adapterClock.runUntil(defined, runOptions).catch(() => {
       throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
     });
-    const tools = makeTools(this.#backstage, (event) => input.dispatch(event), this.#config.keys, log);
-    await this.#call("init", [this.#config.options, tools], how);
+    const tools = makeTools(this.#adapterClock, (event) => input.dispatch(event), this.#config.keys, log);
+    await this.#call("init", [this.#config.options, tools], runOptions);
     if (!window.muniverse.step && !window.muniverse.done)
       throw new ContractError("window.muniverse has neither done() nor step()");
     await this.#finishStep(false);
@@ -95,12 +95,12 @@ export class Episode {
     for (const event of events) await this.dispatch(event);
     const end = loop.clock.now + ticks;
     const stepsItself = Boolean(window.muniverse?.step);
-    const ownVerdict = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
+    const stepResult = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
     // A page's own `faketime` moves only its own clock, and leaves CSS animations to ours.
-    if (!stepsItself || Reflect.get(window, "faketime") !== this.#ourGlobals.faketime) await loop.advanceTo(end);
+    if (!stepsItself || Reflect.get(window, "faketime") !== this.#originalGlobals.faketime) await loop.advanceTo(end);
     contexts.drawingBuffers.deferred.end();
     await this.#finishStep(false);
-    const done = Boolean(stepsItself ? ownVerdict : await this.#call("done"));
+    const done = Boolean(stepsItself ? stepResult : await this.#call("done"));
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
     const score = await this.#score();
     this.#runtime.stopwatch.lap("game");
@@ -125,7 +125,7 @@ export class Episode {
   /** @param {Input} event */
   dispatch(event) {
     const { loop, input } = this.#runtime;
-    return loop.perform(() => input.dispatch(event));
+    return loop.runAndSettle(() => input.dispatch(event));
   }
 
   observe() {
@@ -179,12 +179,12 @@ export class Episode {
    * @param {keyof MuniverseAdapter} name
    * @param {unknown[]} args
    */
-  async #call(name, args = [], how = { withGame: false, limitSeconds: LIMIT_SECONDS }) {
+  async #call(name, args = [], runOptions = { withGame: false, limitSeconds: LIMIT_SECONDS }) {
     const adapter = /** @type {any} */ (window.muniverse);
     if (typeof adapter?.[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
     try {
       const result = adapter[name](...args);
-      return result?.then ? await this.#backstage.runUntil(Promise.resolve(result), how) : result;
+      return result?.then ? await this.#adapterClock.runUntil(Promise.resolve(result), runOptions) : result;
     } catch (error) {
       throw new ContractError(`${name}() failed: ${describe(error)}`);
     }

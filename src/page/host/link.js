@@ -1,7 +1,7 @@
 // The page's end of the link to the host; `src/link.rs` is the other. The host sends JSON text.
 // The page sends bytes: a payload, a JSON header, and the header's length as 32 bits, little-endian.
 
-/** @import { Burst } from "../clock/microtask-pump.js" */
+/** @import { MicrotaskPump } from "../clock/microtask-pump.js" */
 
 const stringify = JSON.stringify;
 const parse = JSON.parse;
@@ -17,10 +17,10 @@ export class Link {
 
   /**
    * @param {string | null} binding the function that DevTools gave us to send with, if we cannot have a socket
-   * @param {Burst} burst
+   * @param {MicrotaskPump} pump
    * @param {(command: any) => void} handle
    */
-  constructor(binding, burst, handle) {
+  constructor(binding, pump, handle) {
     /** @param {string} json */
     const receive = (json) => {
       const command = parse(json);
@@ -34,7 +34,7 @@ export class Link {
       sendText("");
     } else {
       const socket = new WebSocket("ws://localhost/");
-      burst.rideOn(socket, ({ data }) => receive(data));
+      pump.pumpOnMessages(socket, ({ data }) => receive(data));
       this.#send = socket.send.bind(socket);
     }
   }

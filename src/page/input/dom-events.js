@@ -9,13 +9,13 @@
  */
 export function fire(target, kind, type, fields) {
   const view = target.ownerDocument.defaultView ?? window;
-  const travels = !type.endsWith("enter") && !type.endsWith("leave");
+  const propagates = !type.endsWith("enter") && !type.endsWith("leave");
   const { modifiers } = fields;
   const event = new view[kind](type, {
     view,
-    bubbles: travels,
-    cancelable: travels,
-    composed: travels,
+    bubbles: propagates,
+    cancelable: propagates,
+    composed: propagates,
     altKey: Boolean(modifiers & 1),
     ctrlKey: Boolean(modifiers & 2),
     metaKey: Boolean(modifiers & 4),

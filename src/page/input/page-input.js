@@ -1,7 +1,7 @@
 // Input made in the page: the events a browser would send, without their default actions
 // except that the wheel scrolls.
 
-import { lineage } from "../support/ancestors.js";
+import { selfAndAncestors } from "../support/ancestors.js";
 import { replaceMethod } from "../support/replace-builtins.js";
 import { fire, hitTest } from "./dom-events.js";
 
@@ -19,7 +19,7 @@ import { fire, hitTest } from "./dom-events.js";
  */
 
 const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
-const THE_MOUSE = { pointerId: 1, pointerType: "mouse", isPrimary: true };
+const MOUSE_POINTER = { pointerId: 1, pointerType: "mouse", isPrimary: true };
 
 /** @param {KeyInput} input */
 function dispatchKey(input) {
@@ -39,7 +39,7 @@ function dispatchKey(input) {
 function dispatchWheel(input) {
   const { target, x, y } = hitTest(document, input.x, input.y);
   if (!fire(target, "WheelEvent", "wheel", { ...input, clientX: x, clientY: y })) return;
-  for (const element of lineage(target)) {
+  for (const element of selfAndAncestors(target)) {
     const { overflowX, overflowY } = getComputedStyle(element);
     const scrolls = element === element.ownerDocument.scrollingElement ? /visible|auto|scroll/ : /auto|scroll/;
     const { scrollLeft, scrollTop } = element;
@@ -58,7 +58,7 @@ export class PageInput {
   /** @type {Element[]} */
   #pressed = [];
   /** @type {Element | null} */
-  #captor = null;
+  #captureTarget = null;
   /** @type {MouseInput | null} */
   #last = null;
   /** Cancelling `pointerdown` silences mouse events until the release. */
@@ -73,18 +73,18 @@ export class PageInput {
       "setPointerCapture",
       () =>
         function () {
-          input.#captor = this;
+          input.#captureTarget = this;
         },
     );
     replaceMethod(prototype, "releasePointerCapture", () => () => {
-      input.#captor = null;
+      input.#captureTarget = null;
     });
     replaceMethod(
       prototype,
       "hasPointerCapture",
       () =>
         function () {
-          return input.#captor === this;
+          return input.#captureTarget === this;
         },
     );
   }
@@ -101,38 +101,38 @@ export class PageInput {
     const { phase, buttons, modifiers } = input;
     const last = this.#last ?? { ...input, buttons: 0 };
     this.#last = input;
-    if (last.buttons === 0) this.#captor = null;
+    if (last.buttons === 0) this.#captureTarget = null;
     const hit = hitTest(document, input.x, input.y);
-    const target = this.#captor ?? hit.target;
+    const target = this.#captureTarget ?? hit.target;
     // With no button, a mouse event's `which` is 0.
     const button = input.button ? BUTTON_NUMBERS[input.button] : -1;
-    const place = { button, clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };
-    const pointer = { ...place, ...THE_MOUSE, button: -1, pressure: buttons ? 0.5 : 0 };
-    this.#hover(target, place, pointer);
+    const position = { button, clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };
+    const pointer = { ...position, ...MOUSE_POINTER, button: -1, pressure: buttons ? 0.5 : 0 };
+    this.#hover(target, position, pointer);
     if (phase === "move") {
       const movement = { movementX: input.x - last.x, movementY: input.y - last.y };
       fire(target, "PointerEvent", "pointermove", { ...pointer, ...movement });
-      if (this.#mouseEventsOn) fire(target, "MouseEvent", "mousemove", { ...place, ...movement });
+      if (this.#mouseEventsOn) fire(target, "MouseEvent", "mousemove", { ...position, ...movement });
       return;
     }
 
-    const mouse = { ...place, detail: input.clickCount };
+    const mouse = { ...position, detail: input.clickCount };
     // A pointer is down from its first button's press to its last one's release.
     const isChord = phase === "down" ? last.buttons !== 0 : buttons !== 0;
     const allowed = fire(target, "PointerEvent", isChord ? "pointermove" : `pointer${phase}`, { ...pointer, button });
     if (phase === "down" && !isChord) this.#mouseEventsOn = allowed;
     if (this.#mouseEventsOn) fire(target, "MouseEvent", `mouse${phase}`, mouse);
-    const whole = { ...mouse, ...THE_MOUSE, clientX: Math.floor(hit.x), clientY: Math.floor(hit.y) };
+    const clickFields = { ...mouse, ...MOUSE_POINTER, clientX: Math.floor(hit.x), clientY: Math.floor(hit.y) };
     if (phase === "down") {
-      this.#pressed = lineage(target);
-      if (input.button === "right") fire(target, "PointerEvent", "contextmenu", { ...whole, detail: 0 });
+      this.#pressed = selfAndAncestors(target);
+      if (input.button === "right") fire(target, "PointerEvent", "contextmenu", { ...clickFields, detail: 0 });
       return;
     }
     this.#mouseEventsOn ||= !isChord;
-    const clicked = lineage(target).find((element) => this.#pressed.includes(element));
+    const clicked = selfAndAncestors(target).find((element) => this.#pressed.includes(element));
     this.#pressed = [];
     if (!clicked) return;
-    fire(clicked, "PointerEvent", button === 0 ? "click" : "auxclick", whole);
+    fire(clicked, "PointerEvent", button === 0 ? "click" : "auxclick", clickFields);
     if (button === 0 && input.clickCount === 2) fire(clicked, "MouseEvent", "dblclick", mouse);
   }
 
@@ -144,7 +144,7 @@ export class PageInput {
   #hover(target, mouse, pointer) {
     const before = this.#hovered;
     if (before[0] === target) return;
-    const after = lineage(target);
+    const after = selfAndAncestors(target);
     this.#hovered = after;
     const left = before.filter((element) => !after.includes(element));
     const entered = after.filter((element) => !before.includes(element)).reverse();

@@ -9,16 +9,16 @@ import { installTime } from "../shims/time.js";
 import { installTimers } from "../shims/timers.js";
 
 /** @import { Log } from "../support/log.js" */
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 /** @import { FrameQueue } from "../clock/frame-queue.js" */
 /** @import { Workers } from "../shims/workers.js" */
 
 /**
  * @param {Realm} realm
- * @param {{loop: Loop, log: Log, frames: {animation: FrameQueue, idle: FrameQueue}, nextWord: () => number, workers: Workers}} shared
+ * @param {{loop: EventLoop, log: Log, frames: {animation: FrameQueue, idle: FrameQueue}, nextWord: () => number, workers: Workers}} shared
  */
-export function installScope(realm, { loop, log, frames, nextWord, workers }) {
+export function installGlobalScope(realm, { loop, log, frames, nextWord, workers }) {
   log.install(realm);
   installTime(realm, loop.clock);
   installTimers(realm, loop.clock, frames);

@@ -1,17 +1,17 @@
 // Everything that replaces the browser's behaviour, installed in each window before its own scripts.
 
-import { Contexts } from "../capture/contexts.js";
-import { Restyling } from "../capture/style-changes.js";
+import { CanvasContexts } from "../capture/contexts.js";
+import { StyleChanges } from "../capture/style-changes.js";
 import { makeBrowserLoop } from "../clock/browser-loop.js";
 import { FrameQueue } from "../clock/frame-queue.js";
 import { PageInput } from "../input/page-input.js";
-import { installConfinement } from "../sandbox/blocked-actions.js";
+import { installBlockedActions } from "../sandbox/blocked-actions.js";
 import { EpisodeClipboard } from "../sandbox/clipboard.js";
-import { OwnStyle } from "../sandbox/injected-style.js";
+import { InjectedStyle } from "../sandbox/injected-style.js";
 import { installPickers } from "../sandbox/pickers.js";
 import { Animations } from "../shims/animations.js";
 import { installAudio } from "../shims/audio.js";
-import { Loading } from "../shims/loading.js";
+import { ResourceLoading } from "../shims/loading.js";
 import { Media } from "../shims/media.js";
 import { installWindowMessages } from "../shims/messages.js";
 import { RealFrames } from "../shims/real-frames.js";
@@ -20,7 +20,7 @@ import { Log } from "../support/log.js";
 import { makeRandom } from "../support/random-generator.js";
 import { replaceMethod } from "../support/replace-builtins.js";
 import { Stopwatch } from "../support/stopwatch.js";
-import { installScope } from "./global-scope.js";
+import { installGlobalScope } from "./global-scope.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
 
@@ -30,13 +30,13 @@ export class Runtime {
   log = new Log();
   stopwatch = new Stopwatch();
   input = new PageInput();
-  restyling = new Restyling();
+  styleChanges = new StyleChanges();
   /** @type {Set<Realm>} */
   #realms = new Set();
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
   #clipboard = new EpisodeClipboard();
-  #style = new OwnStyle();
+  #style = new InjectedStyle();
   #nextWord = makeRandom([0, 0, 0, 0]);
   #config;
   #loading;
@@ -52,18 +52,18 @@ export class Runtime {
     this.#config = config;
     const nextWord = () => this.#nextWord();
     this.loop = makeBrowserLoop();
-    const restyled = () => this.restyling.notice();
+    const onStyleChange = () => this.styleChanges.markChanged();
     this.realFrames = new RealFrames(this.loop, () => {
-      restyled();
+      onStyleChange();
       return runRealFrame();
     });
-    this.#loading = new Loading(this.loop);
+    this.#loading = new ResourceLoading(this.loop);
     const { clock } = this.loop;
     clock.frameRate = config.frameRate;
     // These four add the phases of a frame, in the browser's order.
-    this.#animations = new Animations(clock, restyled);
+    this.#animations = new Animations(clock, onStyleChange);
     const animation = new FrameQueue(clock);
-    this.contexts = new Contexts(clock, this.log);
+    this.contexts = new CanvasContexts(clock, this.log);
     const frames = { animation, idle: new FrameQueue(clock) };
     const { loop, log } = this;
     this.#media = new Media(loop, log);
@@ -95,15 +95,15 @@ export class Runtime {
     const { loop, log } = this;
     const addRoot = this.#addRoot.bind(this);
     const loaded = this.#loading.install(realm);
-    installScope(realm, this.#scope);
+    installGlobalScope(realm, this.#scope);
     installAudio(realm, loop);
     this.#media.install(realm);
     installWindowMessages(realm, loop);
-    installConfinement(realm, log);
+    installBlockedActions(realm, log);
     installPickers(realm);
     this.#style.install(realm);
     this.#clipboard.install(realm);
-    realm.addEventListener("focusin", () => this.restyling.notice(), true);
+    realm.addEventListener("focusin", () => this.styleChanges.markChanged(), true);
     this.#animations.install(realm);
     this.realFrames.install(realm);
     this.contexts.install(realm);
@@ -121,7 +121,7 @@ export class Runtime {
 
   /** @param {Document | ShadowRoot} root */
   #addRoot(root) {
-    root.addEventListener("load", () => this.restyling.notice(), true);
+    root.addEventListener("load", () => this.styleChanges.markChanged(), true);
     this.#style.addRoot(root);
     this.#loading.holdEvents(root);
     this.#animations.addRoot(root);

@@ -11,7 +11,7 @@ const DISMISSALS = { alert: undefined, confirm: false, prompt: null, print: unde
  * @param {Realm} realm
  * @param {Log} log
  */
-export function installConfinement(realm, log) {
+export function installBlockedActions(realm, log) {
   for (const [name, answer] of Object.entries(DISMISSALS)) {
     replaceMethod(realm, name, () => (message = "") => {
       log.add(`dismissed: ${name}(${JSON.stringify(String(message))})`);

@@ -2,14 +2,14 @@
 // after a real, random delay.
 
 /** @import { Log } from "../support/log.js" */
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 
 /** Each class's `readyState` once it is closed. */
 const CLOSED = { WebSocket: 3, EventSource: 2 };
 
 /**
  * @param {any} realm a window or a worker
- * @param {Loop} loop
+ * @param {EventLoop} loop
  * @param {Log} log
  */
 export function installBlockedSockets(realm, loop, log) {

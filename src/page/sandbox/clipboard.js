@@ -33,7 +33,7 @@ export class EpisodeClipboard {
    */
   #copy(realm, target, type) {
     const data = new realm.DataTransfer();
-    if (!offerClipboardEvent(realm, target, type, data)) {
+    if (!fireClipboardEvent(realm, target, type, data)) {
       if (data.types.length > 0) this.#content = new Map(data.types.map((format) => [format, data.getData(format)]));
       return;
     }
@@ -51,8 +51,7 @@ export class EpisodeClipboard {
     const data = new realm.DataTransfer();
     for (const [format, content] of this.#content) data.setData(format, content);
     const text = this.#content.get(PLAIN_TEXT);
-    if (offerClipboardEvent(realm, target, "paste", data) && text)
-      realm.document.execCommand("insertText", false, text);
+    if (fireClipboardEvent(realm, target, "paste", data) && text) realm.document.execCommand("insertText", false, text);
   }
 }
 
@@ -63,7 +62,7 @@ export class EpisodeClipboard {
  * @param {DataTransfer} clipboardData
  * @returns {boolean} false if a listener cancelled it
  */
-function offerClipboardEvent(realm, target, type, clipboardData) {
+function fireClipboardEvent(realm, target, type, clipboardData) {
   const event = new realm.ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   return target.dispatchEvent(event);
 }

@@ -8,19 +8,19 @@ import { PICKER_STYLE } from "./pickers.js";
 /** A text cursor would blink in real time. */
 const STEADY_CARET = "* { caret-animation: manual !important; }";
 
-export class OwnStyle {
+export class InjectedStyle {
   /** @type {WeakMap<Document, {outer: CSSStyleSheet, inShadow: CSSStyleSheet}>} A sheet serves only its own document. */
   #sheets = new WeakMap();
 
   /** @param {Realm} realm */
   install(realm) {
-    const own = this;
+    const style = this;
     for (const { prototype } of [realm.Document, realm.ShadowRoot]) {
       replaceAccessor(prototype, "adoptedStyleSheets", ({ set }) => ({
         set(sheets) {
           const ours = this.ownerDocument
-            ? own.#sheets.get(this.ownerDocument)?.inShadow
-            : own.#sheets.get(this)?.outer;
+            ? style.#sheets.get(this.ownerDocument)?.inShadow
+            : style.#sheets.get(this)?.outer;
           set.call(this, ours ? [...sheets].filter((sheet) => sheet !== ours).concat(ours) : sheets);
         },
       }));

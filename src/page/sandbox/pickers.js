@@ -24,7 +24,7 @@ export const PICKER_STYLE = `@layer {
 /** @param {Realm} realm */
 export function installPickers(realm) {
   /** @type {(selector: string, opens: (event: KeyboardEvent) => boolean) => (event: KeyboardEvent) => false} */
-  const keepShut = (selector, opens) => (event) => {
+  const preventOpening = (selector, opens) => (event) => {
     const [target] = event.composedPath();
     if (opens(event) && target instanceof realm.Element && target.matches(selector)) event.preventDefault();
     return false;
@@ -32,7 +32,7 @@ export function installPickers(realm) {
   /** @param {KeyboardEvent} event */
   const isOpeningKey = ({ key, altKey }) => key === " " || key === "F4" || (altKey && key === "ArrowDown");
   const always = () => true;
-  intercept(realm, ["keydown"], keepShut(TIME_FIELD, isOpeningKey));
-  intercept(realm, ["click"], keepShut("input[type=color]", always));
+  intercept(realm, ["keydown"], preventOpening(TIME_FIELD, isOpeningKey));
+  intercept(realm, ["click"], preventOpening("input[type=color]", always));
   replaceMethod(realm.HTMLInputElement.prototype, "showPicker", () => () => {});
 }

@@ -25,7 +25,7 @@ const PREFIXED_EVENTS = new Map(
  * @property {"new" | "before" | "active" | "after"} phase
  * @property {number | null | undefined} iteration
  * @property {number} time exact, where the browser keeps whole microseconds
- * @property {unknown} shown the browser's value for `time`; if that has changed, the page has sought
+ * @property {unknown} reported the browser's value for `time`; if that has changed, the page has sought
  */
 
 export class Animations {
@@ -34,17 +34,17 @@ export class Animations {
   /** @type {Map<Animation, Progress>} */
   #tracked = new Map();
   /** @type {WeakSet<Animation>} */
-  #silenced = new WeakSet();
+  #intercepted = new WeakSet();
   #lastFrame = 0;
   #clock;
-  #restyled;
+  #onStyleChange;
 
   /**
    * @param {Clock} clock
-   * @param {() => void} restyled called whenever an animation may have changed a style
+   * @param {() => void} onStyleChange called whenever an animation may have changed a style
    */
-  constructor(clock, restyled) {
-    this.#restyled = restyled;
+  constructor(clock, onStyleChange) {
+    this.#onStyleChange = onStyleChange;
     this.#clock = clock;
     clock.onFrame(() => this.#frame());
   }
@@ -73,8 +73,8 @@ export class Animations {
     }));
     replaceAccessor(realm.Animation.prototype, "startTime", () => ({
       get() {
-        const isGoing = this.playState === "running" || this.playState === "finished";
-        return isGoing ? Number(realm.document.timeline.currentTime) - this.currentTime / this.playbackRate : null;
+        const hasStarted = this.playState === "running" || this.playState === "finished";
+        return hasStarted ? Number(realm.document.timeline.currentTime) - this.currentTime / this.playbackRate : null;
       },
       set(start) {
         setNativeStartTime?.call(this, start);
@@ -96,11 +96,11 @@ export class Animations {
 
   /** @param {Animation} animation */
   #track(animation) {
-    this.#restyled();
-    if (!this.#silenced.has(animation)) intercept(animation, ["finish", "cancel"]);
-    this.#silenced.add(animation);
+    this.#onStyleChange();
+    if (!this.#intercepted.has(animation)) intercept(animation, ["finish", "cancel"]);
+    this.#intercepted.add(animation);
     if (animation.playState !== "idle" && animation.playState !== "finished" && !this.#tracked.has(animation)) {
-      this.#tracked.set(animation, { phase: "new", iteration: 0, time: 0, shown: 0 });
+      this.#tracked.set(animation, { phase: "new", iteration: 0, time: 0, reported: 0 });
     }
     return animation;
   }
@@ -116,8 +116,8 @@ export class Animations {
     /** @type {(() => void)[]} */
     const events = [];
     for (const [animation, progress] of this.#tracked) {
-      this.#restyled();
-      moveOn(animation, progress, elapsed);
+      this.#onStyleChange();
+      advanceAnimation(animation, progress, elapsed);
       events.push(...eventsSince(animation, progress));
       if (animation.playState === "idle" || animation.playState === "finished") this.#tracked.delete(animation);
     }
@@ -130,10 +130,10 @@ export class Animations {
  * @param {Progress} progress
  * @param {number} elapsed
  */
-function moveOn(animation, progress, elapsed) {
-  const shown = animation.currentTime;
-  if (typeof shown !== "number") return;
-  if (shown !== progress.shown) progress.time = shown;
+function advanceAnimation(animation, progress, elapsed) {
+  const reported = animation.currentTime;
+  if (typeof reported !== "number") return;
+  if (reported !== progress.reported) progress.time = reported;
   if (animation.playState === "running") {
     // A pending animation waits for a real frame, unless it is given a start time.
     if (animation.pending) setNativeStartTime?.call(animation, 0);
@@ -141,7 +141,7 @@ function moveOn(animation, progress, elapsed) {
     progress.time = Math.min(Math.max(progress.time + elapsed * animation.playbackRate, 0), end);
   } else if (!animation.pending) return;
   animation.currentTime = Math.round(progress.time * 1000) / 1000;
-  progress.shown = animation.currentTime;
+  progress.reported = animation.currentTime;
 }
 
 /**

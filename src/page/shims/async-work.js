@@ -9,7 +9,7 @@ import {
   watchMembers,
 } from "../support/replace-builtins.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 const STATUSES_WITHOUT_BODY = [0, 204, 205, 304];
@@ -17,41 +17,46 @@ const PROGRESS_EVENTS = ["readystatechange", "loadstart", "progress", "load", "e
 
 /**
  * @param {any} realm a window or a worker
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 export function installAsyncWork(realm, loop) {
   /** @type {(owner: object | undefined, names: string[]) => void} */
-  const hold = (owner, names) => {
+  const deferResults = (owner, names) => {
     for (const name of names) {
       replaceMethod(
         owner,
         name,
         (native) =>
           function (...args) {
-            return loop.hold(native.apply(this, args));
+            return loop.deferToClock(native.apply(this, args));
           },
       );
     }
   };
   const subtle = realm.SubtleCrypto?.prototype;
-  hold(subtle, Object.keys(subtle ?? {}));
-  hold(realm, ["createImageBitmap"]);
-  hold(realm.WebAssembly, ["compile", "instantiate"]);
-  hold(realm.Blob.prototype, ["arrayBuffer", "bytes", "text"]);
-  hold(realm.OffscreenCanvas.prototype, ["convertToBlob"]);
-  hold(realm.FontFace.prototype, ["load"]);
-  hold(Object.getPrototypeOf((realm.document ?? realm).fonts), ["load"]);
-  hold(realm.StorageManager?.prototype, ["estimate", "getDirectory", "persist", "persisted"]);
-  hold(realm.CacheStorage?.prototype, ["delete", "has", "keys", "match", "open"]);
-  hold(realm.Cache?.prototype, ["add", "addAll", "delete", "keys", "match", "matchAll", "put"]);
-  hold(realm.FileSystemDirectoryHandle?.prototype, ["getDirectoryHandle", "getFileHandle", "removeEntry", "resolve"]);
-  hold(realm.FileSystemFileHandle?.prototype, ["createSyncAccessHandle", "createWritable", "getFile"]);
-  hold(realm.FileSystemWritableFileStream?.prototype, ["close", "seek", "truncate", "write"]);
-  hold(realm.IDBFactory.prototype, ["databases"]);
-  hold(realm.Permissions.prototype, ["query"]);
-  hold(realm.OfflineAudioContext?.prototype, ["startRendering"]);
-  hold(realm.Worklet?.prototype, ["addModule"]);
-  hold(realm.CookieStore?.prototype, ["delete", "get", "getAll", "set"]);
+  deferResults(subtle, Object.keys(subtle ?? {}));
+  deferResults(realm, ["createImageBitmap"]);
+  deferResults(realm.WebAssembly, ["compile", "instantiate"]);
+  deferResults(realm.Blob.prototype, ["arrayBuffer", "bytes", "text"]);
+  deferResults(realm.OffscreenCanvas.prototype, ["convertToBlob"]);
+  deferResults(realm.FontFace.prototype, ["load"]);
+  deferResults(Object.getPrototypeOf((realm.document ?? realm).fonts), ["load"]);
+  deferResults(realm.StorageManager?.prototype, ["estimate", "getDirectory", "persist", "persisted"]);
+  deferResults(realm.CacheStorage?.prototype, ["delete", "has", "keys", "match", "open"]);
+  deferResults(realm.Cache?.prototype, ["add", "addAll", "delete", "keys", "match", "matchAll", "put"]);
+  deferResults(realm.FileSystemDirectoryHandle?.prototype, [
+    "getDirectoryHandle",
+    "getFileHandle",
+    "removeEntry",
+    "resolve",
+  ]);
+  deferResults(realm.FileSystemFileHandle?.prototype, ["createSyncAccessHandle", "createWritable", "getFile"]);
+  deferResults(realm.FileSystemWritableFileStream?.prototype, ["close", "seek", "truncate", "write"]);
+  deferResults(realm.IDBFactory.prototype, ["databases"]);
+  deferResults(realm.Permissions.prototype, ["query"]);
+  deferResults(realm.OfflineAudioContext?.prototype, ["startRendering"]);
+  deferResults(realm.Worklet?.prototype, ["addModule"]);
+  deferResults(realm.CookieStore?.prototype, ["delete", "get", "getAll", "set"]);
 
   for (const name of ["compile", "instantiate"]) {
     replaceMethod(realm.WebAssembly, `${name}Streaming`, () => async (source, ...rest) => {
@@ -79,7 +84,7 @@ export function installAsyncWork(realm, loop) {
  * A transaction is open only while the browser's own event is handled, so these events cannot be
  * held. The clock just waits for them.
  * @param {Realm} realm
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 function installDatabases(realm, loop) {
   /** @type {[object, string, string[]][]} */
@@ -95,7 +100,7 @@ function installDatabases(realm, loop) {
       (native) =>
         function (...args) {
           const work = native.apply(this, args);
-          loop.expect(
+          loop.waitFor(
             new Promise((resolve) => {
               for (const type of endings) work.addEventListener(type, () => resolve([]));
             }),
@@ -108,7 +113,7 @@ function installDatabases(realm, loop) {
 
 /**
  * @param {Realm} realm
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 function installFetch(realm, loop) {
   /**
@@ -123,9 +128,11 @@ function installFetch(realm, loop) {
   replaceMethod(realm, "fetch", (native) => async (resource, options) => {
     // The game server knows the page by a cookie.
     const request = new realm.Request(new realm.Request(resource, options), { credentials: "same-origin" });
-    return loop.hold(native.call(realm, request).then(complete));
+    return loop.deferToClock(native.call(realm, request).then(complete));
   });
-  watchMembers(realm.Response.prototype, ["arrayBuffer", "bytes", "formData", "json", "text"], () => loop.stir());
+  watchMembers(realm.Response.prototype, ["arrayBuffer", "bytes", "formData", "json", "text"], () =>
+    loop.noteBackgroundWork(),
+  );
   replaceMethod(
     realm.Response.prototype,
     "blob",
@@ -139,7 +146,7 @@ function installFetch(realm, loop) {
 /**
  * `XMLHttpRequest` and `FileReader`, which report through the same events.
  * @param {Realm} realm
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 function installReaders(realm, loop) {
   /** @typedef {{events: Map<string, ProgressEvent>, finish: () => void}} Transfer */
@@ -155,7 +162,7 @@ function installReaders(realm, loop) {
       const event = events.get(type);
       if (event) reader.dispatchEvent(new realm.ProgressEvent(type, event));
     };
-    loop.expect(
+    loop.waitFor(
       new Promise((resolve) => transfers.set(reader, { events, finish: () => resolve(PROGRESS_EVENTS.map(replay)) })),
     );
   }

@@ -4,17 +4,17 @@
 import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
 
 /** @import { Clock, Task } from "../clock/clock.js" */
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 
 const SAMPLE_RATE = 44100;
 
 /**
  * @param {any} realm
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 export function installAudio(realm, loop) {
   const { clock } = loop;
-  /** @type {WeakMap<object, Set<Playing>>} */
+  /** @type {WeakMap<object, Set<PlayingSource>>} */
   const playingIn = new WeakMap();
 
   class AudioContext extends realm.OfflineAudioContext {
@@ -42,15 +42,15 @@ export function installAudio(realm, loop) {
     }
 
     async resume() {
-      this.#become("running");
+      this.#setState("running");
     }
 
     async suspend() {
-      this.#become("suspended");
+      this.#setState("suspended");
     }
 
     async close() {
-      this.#become("closed");
+      this.#setState("closed");
     }
 
     createMediaElementSource() {
@@ -66,7 +66,7 @@ export function installAudio(realm, loop) {
     }
 
     /** @param {string} state */
-    #become(state) {
+    #setState(state) {
       if (this.#state === "closed") throw new realm.DOMException("The AudioContext is closed.", "InvalidStateError");
       if (state === this.#state) return;
       this.#secondsBefore = this.currentTime;
@@ -83,7 +83,7 @@ export function installAudio(realm, loop) {
     "decodeAudioData",
     (native) =>
       function (data, onDecoded, onError) {
-        const decoded = loop.hold(native.call(this, data));
+        const decoded = loop.deferToClock(native.call(this, data));
         if (onDecoded || onError) decoded.then(onDecoded, onError ?? (() => {}));
         return decoded;
       },
@@ -92,7 +92,7 @@ export function installAudio(realm, loop) {
 }
 
 /** A source that has been started and has not ended. Its times are its context's, in seconds. */
-class Playing {
+class PlayingSource {
   stopsAt = Infinity;
   /** @type {Task | undefined} */
   #ending;
@@ -101,7 +101,7 @@ class Playing {
    * @param {any} source
    * @param {number[]} startArguments
    * @param {Clock} clock
-   * @param {Set<Playing>} all
+   * @param {Set<PlayingSource>} all
    */
   constructor(source, [when = 0, offset = 0, duration = Infinity], clock, all) {
     this.source = source;
@@ -130,10 +130,10 @@ class Playing {
 /**
  * @param {any} realm
  * @param {Clock} clock
- * @param {WeakMap<object, Set<Playing>>} playingIn has no entry for a page's own offline context
+ * @param {WeakMap<object, Set<PlayingSource>>} playingIn has no entry for a page's own offline context
  */
 function installSources(realm, clock, playingIn) {
-  /** @type {WeakMap<object, Playing>} */
+  /** @type {WeakMap<object, PlayingSource>} */
   const started = new WeakMap();
   for (const { prototype } of [realm.AudioScheduledSourceNode, realm.AudioBufferSourceNode]) {
     replaceMethod(
@@ -145,7 +145,7 @@ function installSources(realm, clock, playingIn) {
           // A source that the browser has started is kept until it renders its end, which here is never.
           if (!all) return native.apply(this, args);
           if (started.has(this)) throw new realm.DOMException("cannot call start more than once.", "InvalidStateError");
-          const playing = new Playing(this, args, clock, all);
+          const playing = new PlayingSource(this, args, clock, all);
           started.set(this, playing);
           return playing.schedule();
         },

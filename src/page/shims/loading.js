@@ -3,7 +3,7 @@
 
 import { intercept, replaceMethod, watchMembers } from "../support/replace-builtins.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 /** Stages in the order that a browser finishes them. */
@@ -22,7 +22,7 @@ const sourceOf = (element) =>
     ? element.href
     : element.srcdoc || (/^(https?|blob|data):/.test(element.src) ? element.src : "");
 
-export class Loading {
+export class ResourceLoading {
   /** @type {HeldLoad[]} */
   #held = [];
   /** @type {Set<HTMLImageElement>} Those that may be loading. */
@@ -35,13 +35,13 @@ export class Loading {
   /** @type {Map<object, () => void>} */
   #awaited = new Map();
   /** @type {Map<string, HTMLImageElement>} */
-  #standIns = new Map();
+  #probeImages = new Map();
   #loop;
 
-  /** @param {Loop} loop */
+  /** @param {EventLoop} loop */
   constructor(loop) {
     this.#loop = loop;
-    loop.watch({ pending: () => this.#pending(), deliveries: () => this.#release() });
+    loop.addSource({ pending: () => this.#pending(), deliveries: () => this.#release() });
   }
 
   /**
@@ -59,7 +59,7 @@ export class Loading {
       (native) =>
         function (...args) {
           const element = native.apply(this, args);
-          if (element.localName === "script" || HELD_ELEMENTS.includes(element.localName)) loop.stir();
+          if (element.localName === "script" || HELD_ELEMENTS.includes(element.localName)) loop.noteBackgroundWork();
           if (element.localName === "script") {
             element.async = false;
             Object.defineProperty(element, "async", { writable: true, value: true });
@@ -98,10 +98,10 @@ export class Loading {
     intercept(realm, ["securitypolicyviolation"], ({ effectiveDirective, blockedURI: url }) => {
       const { document } = realm;
       /** @type {(arrival: Promise<unknown>) => void} */
-      const waitFor = (arrival) => this.#loop.expect(Promise.allSettled([arrival]).then(() => []));
+      const waitFor = (arrival) => this.#loop.waitFor(Promise.allSettled([arrival]).then(() => []));
       if (effectiveDirective === "img-src") {
         for (const image of document.images) if (!image.complete) this.#images.add(image);
-        if (url.startsWith("http")) this.#addStandIn(url);
+        if (url.startsWith("http")) this.#addProbeImage(url);
       } else if (effectiveDirective === "script-src-elem") {
         if (url.startsWith("http")) waitFor(scriptArrival(url));
       } else if (effectiveDirective === "style-src-elem") {
@@ -116,8 +116,8 @@ export class Loading {
    * keeps the image in memory, or whether its next user had it at once would depend on the collector.
    * @param {string} url
    */
-  #addStandIn(url) {
-    if (!this.#standIns.has(url)) this.#standIns.set(url, Object.assign(new Image(), { src: url }));
+  #addProbeImage(url) {
+    if (!this.#probeImages.has(url)) this.#probeImages.set(url, Object.assign(new Image(), { src: url }));
   }
 
   /** @param {Realm} realm */
@@ -127,7 +127,7 @@ export class Loading {
       if (!this.#requestOrder.has(image)) this.holdEvents(image);
       this.#requestOrder.set(image, ++this.#requests);
       this.#images.add(image);
-      this.#loop.stir();
+      this.#loop.noteBackgroundWork();
     });
     // The browser's own waits for a real frame.
     replaceMethod(
@@ -198,7 +198,7 @@ export class Loading {
     };
     const held = this.#held
       .splice(0)
-      .filter(({ target }) => !target.closed && this.#standIns.get(target.src) !== target);
+      .filter(({ target }) => !target.closed && this.#probeImages.get(target.src) !== target);
     held.sort((a, b) => a.stage - b.stage || order(a) - order(b) || position(a, b));
     return held.map(
       ({ target, type }) =>

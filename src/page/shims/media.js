@@ -11,7 +11,7 @@ import {
 
 /** @import { Clock, Task } from "../clock/clock.js" */
 /** @import { Log } from "../support/log.js" */
-/** @import { Delivery, Loop } from "../clock/event-loop.js" */
+/** @import { Delivery, EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 const LOADING_EVENTS = ["loadstart", "durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
@@ -31,7 +31,7 @@ const MEDIA_EVENTS = [...LOADING_EVENTS, ...OTHER_EVENTS, "timeupdate", "ended"]
 const TIME_UPDATE_MS = 250;
 const REAL_POLL_MS = 2;
 /** A stream that the page feeds by itself is never ready while the clock waits. */
-const REAL_PATIENCE_MS = 10_000;
+const REAL_TIMEOUT_MS = 10_000;
 const setRealTimeout = setTimeout;
 const pauseNatively = HTMLMediaElement.prototype.pause;
 
@@ -104,13 +104,13 @@ export class Media {
   #log;
 
   /**
-   * @param {Loop} loop
+   * @param {EventLoop} loop
    * @param {Log} log
    */
   constructor(loop, log) {
     this.#loop = loop;
     this.#log = log;
-    loop.watch({
+    loop.addSource({
       pending: () => (this.#loading.size > 0 ? this.#finishLoading() : null),
       deliveries: () => this.#loaded.splice(0),
     });
@@ -140,7 +140,7 @@ export class Media {
     });
     watchMembers(prototype, ["addEventListener", "append", "appendChild", "setAttribute"], (element) => {
       this.#of(element);
-      this.#loop.stir();
+      this.#loop.noteBackgroundWork();
     });
     replaceMethod(
       prototype,
@@ -198,7 +198,7 @@ export class Media {
     // Or it would stop short of being ready.
     element.preload = "auto";
     this.#loading.add(element);
-    this.#loop.stir();
+    this.#loop.noteBackgroundWork();
   }
 
   /** No one event marks the end of every way that loading can go, so this looks. */
@@ -211,7 +211,7 @@ export class Media {
       !element.srcObject;
     let waited = 0;
     do await new Promise((wake) => setRealTimeout(wake, REAL_POLL_MS));
-    while ([...this.#loading].some(isBusy) && ++waited * REAL_POLL_MS < REAL_PATIENCE_MS);
+    while ([...this.#loading].some(isBusy) && ++waited * REAL_POLL_MS < REAL_TIMEOUT_MS);
 
     for (const element of this.#loading) {
       const playback = this.#of(element);

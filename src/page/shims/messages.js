@@ -3,12 +3,12 @@
 
 import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 /**
  * @param {EventTarget} target
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 function deferMessages(target, loop) {
   intercept(target, ["message"], ({ data, origin, source, ports }) => {
@@ -20,10 +20,10 @@ function deferMessages(target, loop) {
 
 /**
  * @param {Realm} realm a window or a worker
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 export function installChannels(realm, loop) {
-  watchMembers(realm.MessagePort.prototype, ["postMessage"], () => loop.stir());
+  watchMembers(realm.MessagePort.prototype, ["postMessage"], () => loop.noteBackgroundWork());
   replaceConstructor(realm, "MessageChannel", (build) => {
     const channel = build([]);
     deferMessages(channel.port1, loop);
@@ -34,7 +34,7 @@ export function installChannels(realm, loop) {
 
 /**
  * @param {Realm} realm
- * @param {Loop} loop
+ * @param {EventLoop} loop
  */
 export function installWindowMessages(realm, loop) {
   deferMessages(realm, loop);
@@ -42,7 +42,7 @@ export function installWindowMessages(realm, loop) {
   // A wrapper would become the sender of every message, so only the look-up is watched.
   Object.defineProperty(realm, "postMessage", {
     get() {
-      loop.stir();
+      loop.noteBackgroundWork();
       return postMessage;
     },
     set(replacement) {

@@ -4,7 +4,7 @@
 
 import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
 
-/** @import { Loop } from "../clock/event-loop.js" */
+/** @import { EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 const MAX_ROUNDS = 4;
@@ -19,7 +19,7 @@ export class RealFrames {
   #runFrame;
 
   /**
-   * @param {Loop} loop
+   * @param {EventLoop} loop
    * @param {() => Promise<void>} runFrame
    */
   constructor(loop, runFrame) {

@@ -32,10 +32,10 @@ export function installTime(realm, clock) {
   // Cookies expire by the real date, which is not the page's. So one lasts, unless it has expired already.
   replaceAccessor(realm.Document?.prototype, "cookie", ({ set }) => ({
     set(cookie) {
-      const timeless = String(cookie).replace(/;\s*(?:expires=([^;]*)|max-age=([^;]*))/gi, (_, date, age) =>
+      const withoutExpiry = String(cookie).replace(/;\s*(?:expires=([^;]*)|max-age=([^;]*))/gi, (_, date, age) =>
         Date.parse(date) <= now() || Number(age) <= 0 ? "; max-age=0" : "",
       );
-      set.call(this, timeless);
+      set.call(this, withoutExpiry);
     },
   }));
 }

@@ -6,7 +6,7 @@ import { intercept, replaceConstructor, watchMembers } from "../support/replace-
 
 /** @import { Task } from "../clock/clock.js" */
 /** @import { Log } from "../support/log.js" */
-/** @import { Delivery, Loop } from "../clock/event-loop.js" */
+/** @import { Delivery, EventLoop } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 /**
@@ -17,7 +17,7 @@ import { intercept, replaceConstructor, watchMembers } from "../support/replace-
  * @property {boolean} [started]
  * @property {boolean} wantsTurn
  * @property {Delivery[]} outbox
- * @property {Task} [alarm]
+ * @property {Task} [wakeTask]
  * @property {() => void} [endTurn]
  */
 
@@ -38,7 +38,7 @@ export class Workers {
   #frameRate;
 
   /**
-   * @param {Loop} loop
+   * @param {EventLoop} loop
    * @param {Log} log
    * @param {() => number} nextWord
    * @param {number} frameRate
@@ -48,14 +48,14 @@ export class Workers {
     this.#loop = loop;
     this.#log = log;
     this.#nextWord = nextWord;
-    loop.watch({ pending: () => this.#nextTurn(), deliveries: () => this.#delivered.splice(0) });
+    loop.addSource({ pending: () => this.#nextTurn(), deliveries: () => this.#delivered.splice(0) });
   }
 
   /** @param {Realm} realm a window or a worker */
   install(realm) {
     const { clock } = this.#loop;
     watchMembers(realm.Worker.prototype, ["postMessage"], (worker) => this.#wake(this.#children.get(worker)));
-    watchMembers(realm.Worker.prototype, ["terminate"], (worker) => this.#forget(worker));
+    watchMembers(realm.Worker.prototype, ["terminate"], (worker) => this.#remove(worker));
     replaceConstructor(realm, "Worker", (build, [url, options]) => {
       // Its name is all that a worker can read before its script runs.
       /** @type {WorkerStart} */
@@ -68,8 +68,8 @@ export class Workers {
       const worker = build([url, { ...options, name: JSON.stringify(start) }]);
       const child = { worker, wantsTurn: false, outbox: [] };
       this.#children.set(worker, child);
-      intercept(worker, ["message"], (event) => this.#hear(child, event));
-      intercept(worker, ["error"], (event) => this.#hearError(child, event));
+      intercept(worker, ["message"], (event) => this.#onMessage(child, event));
+      intercept(worker, ["error"], (event) => this.#onError(child, event));
       this.#wake(child);
       return worker;
     });
@@ -78,13 +78,13 @@ export class Workers {
   /** @param {Child | undefined} child */
   #wake(child) {
     if (child) child.wantsTurn = true;
-    this.#loop.stir();
+    this.#loop.noteBackgroundWork();
   }
 
   /** @param {Worker} worker */
-  #forget(worker) {
+  #remove(worker) {
     const child = this.#children.get(worker);
-    this.#loop.clock.cancel(child?.alarm);
+    this.#loop.clock.cancel(child?.wakeTask);
     this.#children.delete(worker);
     child?.endTurn?.();
   }
@@ -105,7 +105,7 @@ export class Workers {
    * @param {Child} child
    * @param {MessageEvent} event
    */
-  #hear(child, { data, ports }) {
+  #onMessage(child, { data, ports }) {
     const { worker } = child;
     /** @type {TurnReport | typeof STARTED | undefined} */
     const report = data?.[TURN];
@@ -117,18 +117,18 @@ export class Workers {
     if (report === STARTED) return;
     const { clock } = this.#loop;
     for (const line of report.lines) this.#log.add(`worker ${line}`);
-    clock.cancel(child.alarm);
+    clock.cancel(child.wakeTask);
     if (report.nextDeadline < Infinity)
-      child.alarm = clock.after((report.nextDeadline - clock.now) / TICKS_PER_MS, () => this.#wake(child));
+      child.wakeTask = clock.after((report.nextDeadline - clock.now) / TICKS_PER_MS, () => this.#wake(child));
     child.endTurn?.();
-    if (report.closed) this.#forget(worker);
+    if (report.closed) this.#remove(worker);
   }
 
   /**
    * @param {Child} child
    * @param {ErrorEvent} event a plain `Event` if the worker's script did not load
    */
-  #hearError(child, event) {
+  #onError(child, event) {
     // It is logged from the worker, or below.
     event.preventDefault();
     child.outbox.push(() =>
@@ -136,7 +136,7 @@ export class Workers {
     );
     if (child.started) return;
     this.#log.add(`worker failed to start: ${event.message ?? "its script did not load"}`);
-    this.#forget(child.worker);
+    this.#remove(child.worker);
     this.#delivered.push(...child.outbox.splice(0));
   }
 }

@@ -3,7 +3,7 @@
  * @param {any} element
  * @returns {Element[]}
  */
-export function lineage(element) {
+export function selfAndAncestors(element) {
   const elements = [];
   for (let each = element; each; each = each.parentElement ?? each.parentNode?.host) elements.push(each);
   return elements;

@@ -45,16 +45,16 @@ export function replaceConstructor(realm, name, construct, call) {
 }
 
 /**
- * Calls `notice` before each use of the named methods and setters.
+ * Calls `onUse` before each use of the named methods and setters.
  * @param {any} owner
  * @param {string[]} names
- * @param {(target: any, args: any[]) => void} notice
+ * @param {(target: any, args: any[]) => void} onUse
  */
-export function watchMembers(owner, names, notice) {
+export function watchMembers(owner, names, onUse) {
   /** @type {(native: Method) => Method} */
   const watched = (native) =>
     function (...args) {
-      notice(this, args);
+      onUse(this, args);
       return native.apply(this, args);
     };
   for (const name of names) {
@@ -65,16 +65,16 @@ export function watchMembers(owner, names, notice) {
 }
 
 /**
- * Keeps the browser's own events of these types from the page's listeners, and hands them to `take`.
+ * Keeps the browser's own events of these types from the page's listeners, and hands them to `onEvent`.
  * It must be called before the page can add a listener to `target`.
  * @param {EventTarget} target
  * @param {string[]} types
- * @param {(event: any) => boolean | void} [take] returns false to let the event through after all
+ * @param {(event: any) => boolean | void} [onEvent] returns false to let the event through after all
  */
-export function intercept(target, types, take) {
+export function intercept(target, types, onEvent) {
   /** @param {Event} event */
   const listener = (event) => {
-    if (event.isTrusted && take?.(event) !== false) event.stopImmediatePropagation();
+    if (event.isTrusted && onEvent?.(event) !== false) event.stopImmediatePropagation();
   };
   for (const type of types) target.addEventListener(type, listener, true);
 }
