@@ -65,7 +65,7 @@ export function main(config) {
 }
 
 /**
- * Frames share the top window's clock. One of another origin cannot reach it, and gets a clock that never moves.
+ * Frames share the top window's clock. A cross-origin frame cannot reach that clock, and gets one that never moves.
  * @param {RuntimeConfig} config
  */
 function joinTopWindow(config) {
@@ -79,7 +79,7 @@ function joinTopWindow(config) {
 }
 
 /**
- * The seed comes in a script of its own, perhaps much later, but before any of the page's.
+ * The host sends the seed in a separate script. That may run much later, but always before the page's scripts.
  * @param {(seed: number[]) => void} useSeed
  */
 function onSeed(useSeed) {

@@ -1,4 +1,4 @@
-// The entry point in a dedicated worker, run before its own script. `workers.js` is the parent's side.
+// The entry point in a dedicated worker, run before its own script. `shims/workers.js` is the parent's side.
 
 import { makeBrowserLoop } from "./clock/browser-loop.js";
 import { FrameQueue } from "./clock/frame-queue.js";
@@ -24,7 +24,7 @@ function startWorker() {
   const nextWord = makeRandom(start.seed);
   const frames = { animation: new FrameQueue(clock), idle: new FrameQueue(clock) };
   installGlobalScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
-  // Each frame costs a turn, so a worker has none until it asks.
+  // Each animation frame costs a turn, so a worker gets no frames until it requests one.
   watchMembers(self, ["requestAnimationFrame"], () => {
     clock.frameRate = start.frameRate;
   });

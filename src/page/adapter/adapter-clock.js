@@ -1,5 +1,5 @@
-// The adapter's own time. Waiting for a menu must work while the game's clock is paused, so adapters
-// get a second virtual clock, which runs only while we wait for one of their promises.
+// A second virtual clock, for the adapter. An adapter must be able to wait for a menu while the game's clock is
+// paused. This clock runs only while the runtime waits for one of the adapter's promises.
 
 import { Clock, TICKS_PER_MS } from "../clock/clock.js";
 
@@ -7,7 +7,7 @@ import { Clock, TICKS_PER_MS } from "../clock/clock.js";
 
 export class AdapterClock {
   clock = new Clock();
-  /** How fast the game's clock runs beside ours during `init`; 0 when paused. */
+  /** How fast the game's clock runs relative to this one during `init`; 0 when paused. */
   gameSpeed = 1;
   #loop;
 
@@ -37,7 +37,7 @@ export class AdapterClock {
   }
 
   /**
-   * Runs our clock, and the game's too if `withGame`, until `promise` settles.
+   * Runs the adapter's clock, and the game's too if `withGame`, until `promise` settles.
    * @template T
    * @param {Promise<T>} promise
    * @param {{withGame: boolean, limitSeconds: number, afterEach?: () => Promise<void>}} options

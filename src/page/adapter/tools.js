@@ -6,7 +6,7 @@
 
 /** @typedef {Record<string, {key: string, keyCode: number, location: number, text: string}>} KeyTable */
 
-/** Long enough for a game that polls its input once a frame to notice. */
+/** How long a key or button stays down: long enough for a game that polls its input once a frame. */
 const HOLD_MS = 50;
 const CHECK_MS = 1000 / 60;
 const UNTIL_TIMEOUT_MS = 60_000;
@@ -41,7 +41,6 @@ export function makeTools(adapterClock, dispatch, keys, log) {
         button: "left",
         buttons: 0,
         clickCount: 1,
-
         modifiers: 0,
       };
       dispatch({ ...mouse, phase: "move" });

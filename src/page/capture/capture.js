@@ -30,7 +30,7 @@ export class Capture {
   /** @type {CanvasRenderingContext2D | undefined} */
   #scratch;
   #framesRead = 0;
-  /** A canvas that showed through may only have been blank, so it gets ever rarer chances to be read alone. */
+  /** A top canvas that was not opaque may only have been blank, so reading it alone is retried at growing intervals. */
   #retryTopCanvasAt = 0;
   #explainedScreenshots = false;
 
@@ -76,7 +76,7 @@ export class Capture {
       if (!(error instanceof NeedsScreenshot) && error.name !== "SecurityError") throw error;
       if (!this.#explainedScreenshots) this.#log.add(`slow: frames need screenshots, because ${error.message}`);
       this.#explainedScreenshots = true;
-      // A canvas that could not be read has made the sheet unreadable too.
+      // Drawing an unreadable canvas has tainted the scratch canvas too.
       this.#scratch = undefined;
       return null;
     }
@@ -86,7 +86,7 @@ export class Capture {
   #checkReadable(canvas) {
     const { kind, context } = this.#contexts.of(canvas) ?? {};
     if (kind === "offscreen") throw new NeedsScreenshot("a canvas is drawn off screen");
-    // `drawImage` would convert its colours, and the browser's compositor does not.
+    // `drawImage` would convert the canvas's colours, and the browser's compositor does not.
     const colorSpace = kind === "2d" ? context.getContextAttributes().colorSpace : context?.drawingBufferColorSpace;
     if (colorSpace && colorSpace !== "srgb") throw new NeedsScreenshot(`a canvas has the colour space ${colorSpace}`);
   }
@@ -145,13 +145,13 @@ export class Capture {
     if (kind === "2d") return this.#read2d(top.canvas);
     if (kind !== "webgl" || !this.#contexts.drawingBuffers.canReadPixels(context)) return null;
     readDrawingBuffer(context, this.#encoder.pixels);
-    // Another process draws, and we wait for it only here.
+    // The GPU process does the drawing, and only this read waits for it.
     this.#stopwatch.lap("drawing");
     return Promise.resolve({ bottomUp: true, blueFirst: false });
   }
 
   /**
-   * A video frame hands over the canvas's memory as it is, ten times as fast as `getImageData` converts it.
+   * A `VideoFrame` hands over the canvas's memory as it is, ten times as fast as `getImageData` converts it.
    * @param {HTMLCanvasElement} canvas
    * @returns {Promise<PixelOrder>}
    */
@@ -184,7 +184,7 @@ export class Capture {
         continue;
       }
       scratch.imageSmoothingEnabled = layer.smooth;
-      // As the browser does: averaged over area when shrinking, and bilinear when growing.
+      // Scale as the browser does: averaged over area when shrinking, and bilinear when growing.
       scratch.imageSmoothingQuality = "medium";
       scratch.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
     }

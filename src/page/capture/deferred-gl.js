@@ -1,6 +1,7 @@
-// A step has several frames, and only the last is seen. Whether another will follow is not known in time, so from a
-// frame's first draw on, a context's calls wait in a queue. If the next frame clears the canvas before anything has
-// read it, they are made without the draws, which are nearly all the cost of WebGL in software.
+// Skips the WebGL draws of frames that nobody sees. A step has several frames, and only the last is seen. While a
+// frame draws, it is not known whether another will follow, so a context's calls are queued from its first draw on.
+// If the next frame clears the canvas before anything has read it, the queued calls are made without the draws,
+// which are nearly all the cost of WebGL in software.
 
 import { describe } from "../support/describe.js";
 import { replaceConstructor, replaceMethod, watchMembers } from "../support/replace-builtins.js";
@@ -11,25 +12,25 @@ import { replaceConstructor, replaceMethod, watchMembers } from "../support/repl
 /** @typedef {{native: Method, target: object, args: unknown[], isDraw: boolean}} Call */
 
 export const DRAW = /^(multiD|d)raw(Range)?(Arrays|Elements)/;
-/** These return nothing, and read nothing but their arguments and the context's state. */
+/** Calls that can be queued: they return nothing, and read nothing but their arguments and the context's state. */
 const DEFERRABLE = new RegExp(
   "^(uniform(Matrix)?\\d|vertexAttrib|(en|dis)able(VertexAttribArray)?$|blend|color|cull|depth|stencil|frontFace|" +
     "lineWidth|polygonOffset|scissor|viewport|useProgram|activeTexture|texParameter|flush|clear(Color|Depth|Stencil)?$|" +
     "buffer(Sub)?Data|bind(Buffer|Texture|VertexArray|Sampler))",
 );
-/** Nothing that can wait changes their answers. */
+/** Queries whose answers no queued call can change. */
 const NEEDS_NO_FLUSH = /^(get(Uniform|Attrib)Location|getContextAttributes|isContextLost)$/;
-/** After these, a draw does more than colour the canvas, or a clear less. */
+/** After these calls, a draw may do more than colour the canvas, or a clear may not clear all of it. */
 const ENDS_DEFERRING = /^(begin(Query|TransformFeedback)|drawBuffers)/;
 const RASTERIZER_DISCARD = 0x8c89;
 const MAX_QUEUE_BYTES = 16 << 20;
 const BYTES_PER_CALL = 128;
 const ARRAY_KINDS = ["", "Float32", "Int8", "Int16", "Int32", "Uint8", "Uint16", "Uint32"];
-/** @type {WeakSet<object>} The prototypes of those. A subclass's `slice` may not copy, as Node's `Buffer` shows. */
+/** @type {WeakSet<object>} The prototypes of `ARRAY_KINDS`. A subclass's `slice` may not copy, as in Node's `Buffer`. */
 const plainArrays = new WeakSet();
 
 export class DeferredCalls {
-  /** Only during a step, whose end makes them all. */
+  /** Calls are queued only during a step. The end of the step makes all that are left. */
   #isOn = false;
   /** @type {WeakSet<object>} */
   #eligible = new WeakSet();
@@ -56,7 +57,7 @@ export class DeferredCalls {
     this.#flushAll();
   }
 
-  /** @param {object} gl whose canvas, if calls are waiting, is about to be cleared */
+  /** @param {object} gl a context whose canvas, if it has queued calls, is about to be cleared */
   dropDraws(gl) {
     this.#flush(gl, false);
   }
@@ -88,12 +89,12 @@ export class DeferredCalls {
   /**
    * Takes over the methods of a context's prototype, or of one extension.
    * @param {object} owner
-   * @param {object} prototype which lists them
+   * @param {object} prototype the object that lists the methods
    * @param {(target: any) => any} contextOf
    */
   wrap(owner, prototype, contextOf) {
     const deferred = this;
-    // The others are constants, and slow to look at.
+    // Keys that start with a capital are constants, which are slow to inspect.
     for (const name of Object.keys(prototype).filter((key) => key[0] >= "a" && !NEEDS_NO_FLUSH.test(key))) {
       if (typeof Object.getOwnPropertyDescriptor(prototype, name)?.value !== "function") continue;
       const [isDraw, isDeferrable, endsDeferring] = [DRAW, DEFERRABLE, ENDS_DEFERRING].map((kind) => kind.test(name));
@@ -107,7 +108,7 @@ export class DeferredCalls {
             else if (isDraw || isDeferrable || (name === "bindFramebuffer" && args[1] === null)) {
               if (deferred.#add(gl, { native, target: this, args, isDraw })) return undefined;
             }
-            // It may read another context's canvas into a texture.
+            // A `tex...` call may read another context's canvas into a texture.
             if (name.startsWith("tex")) deferred.#flushAll();
             else deferred.#flush(gl, true);
             return native.apply(this, args);
@@ -119,7 +120,7 @@ export class DeferredCalls {
   /**
    * @param {any} gl
    * @param {Call} call
-   * @returns {boolean} false if it has to be made now
+   * @returns {boolean} false if the call has to be made now
    */
   #add(gl, call) {
     let queue = this.#queues.get(gl);
@@ -170,7 +171,7 @@ export class DeferredCalls {
  * The page may change an array as soon as the call has returned, so the call gets a copy of the part that it uses.
  * @param {Call} call
  * @param {number} room in bytes
- * @param {boolean} isWebGl2 whose calls take a range after an array
+ * @param {boolean} isWebGl2 WebGL 2's calls may take a range after an array
  * @returns {number | null} the bytes copied; null if the call cannot be kept
  */
 function copyArrays({ native, args }, room, isWebGl2) {

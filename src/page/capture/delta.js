@@ -1,4 +1,4 @@
-// Codes a frame as the runs of pixels that differ from the last one; `src/delta.rs` decodes it.
+// Codes a frame as the runs of pixels that differ from the last one; the host's `delta.rs` decodes it.
 // A run is the index of its first pixel and its length, 32 bits each, then its pixels as RGB.
 // A 32-bit checksum follows the last run, because one wrong frame would spoil all later ones.
 
@@ -13,7 +13,7 @@ export class DeltaEncoder {
   #memory;
   #code;
   #paddedBytes;
-  /** @type {PixelOrder | null} That of the frame which the host has; null if it has none. */
+  /** @type {PixelOrder | null} The pixel order of the host's last frame; null if the host has none. */
   #order = null;
 
   /**
@@ -22,7 +22,7 @@ export class DeltaEncoder {
    */
   constructor(pixelCount, code) {
     this.#paddedBytes = Math.ceil((4 * pixelCount) / BLOCK_BYTES) * BLOCK_BYTES;
-    // This frame, the last, and the runs, which are never much longer than a frame.
+    // The memory holds this frame, the last frame, and the runs, which are never much longer than a frame.
     const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
     const module = new WebAssembly.Module(Uint8Array.fromBase64(code));
     const { exports } = new WebAssembly.Instance(module, { page: { memory } });

@@ -20,7 +20,7 @@ const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
  * @typedef {object} DrawingBuffer
  * @property {number} drawnInFrame
  * @property {number} used the buffers that the page has ever drawn to, as a mask for `clear`
- * @property {number} masked those that its own `clear` may leave partly as they were
+ * @property {number} masked the buffers whose write masks may make the page's own `clear` incomplete
  */
 
 export class DrawingBuffers {
@@ -32,7 +32,7 @@ export class DrawingBuffers {
   #customReaders = new WeakSet();
 
   /**
-   * @param {Clock} clock whose animation frame callbacks have their phase already
+   * @param {Clock} clock a clock that already has its phase for animation frame callbacks
    * @param {Log} log
    */
   constructor(clock, log) {
@@ -102,7 +102,7 @@ export class DrawingBuffers {
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {number} clearing the mask of the page's own `clear`, if that is what it is about to call
+   * @param {number} clearing the mask of the `clear` that the page is about to call, or 0 for any other call
    */
   #beforeDrawing(gl, clearing) {
     const buffer = this.#buffers.get(gl);

@@ -27,7 +27,7 @@ const PLAIN_STYLE = Object.entries({
 const PLAIN_CANVAS_STYLE = [...PLAIN_STYLE, ...Object.entries({ padding: "0px", "object-fit": "fill" })];
 const MOVE_OR_SCALE = /^(none|matrix\([\d.]+, 0, 0, [\d.]+, .*)$/;
 
-/** Says why only a screenshot can show the page. */
+/** Thrown when only a screenshot can show the page. Its message says why. */
 export class NeedsScreenshot extends Error {}
 
 /**

@@ -5,7 +5,7 @@ import { replaceMethod, watchMembers } from "../support/replace-builtins.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
 
-/** @type {WeakSet<object>} A clip's soft edge would show the clearing. */
+/** @type {WeakSet<object>} Contexts that have used `clip`, whose soft edge would show the added `clearRect`. */
 const everClipped = new WeakSet();
 /** @type {WeakMap<object, string[]>} The colours of each gradient whose shape reaches every point. */
 const colorsOf = new WeakMap();
@@ -34,7 +34,7 @@ export function skipOverdraw(realm) {
 
 /** @param {Realm} realm */
 function watchGradients(realm) {
-  /** @type {Record<string, (...args: number[]) => boolean>} The margins keep clear of Chrome's rounding. */
+  /** @type {Record<string, (...args: number[]) => boolean>} The margins allow for Chrome's rounding. */
   const reachesEverywhere = {
     createLinearGradient: (x0, y0, x1, y1) => Math.hypot(x1 - x0, y1 - y0) > 1,
     createRadialGradient: (x0, y0, r0, x1, y1, r1) => Math.hypot(x1 - x0, y1 - y0) + 1 < 0.9 * Math.abs(r1 - r0),
@@ -71,7 +71,7 @@ function paintsOpaquely(context) {
   );
 }
 
-/** @param {CanvasRenderingContext2D["fillStyle"]} style as a context gives it back, with `#` only if opaque */
+/** @param {CanvasRenderingContext2D["fillStyle"]} style as read from a context: `#` starts only opaque colours */
 function isOpaque(style) {
   if (typeof style === "string") return style.startsWith("#");
   const colors = colorsOf.get(style) ?? [];

@@ -5,11 +5,11 @@ import { replaceAccessor, replaceConstructor } from "../support/replace-builtins
 
 export class StyleChanges {
   #changed = true;
-  /** Style sheets can be edited without any sign, so once a page has held one, any frame may differ. */
+  /** Edits to a style sheet cannot be observed, so once the page has had a sheet object, any frame may differ. */
   #pageHasSheet = false;
   #observer = new MutationObserver(() => this.markChanged());
 
-  /** Call it before the page's scripts run, and after adding our own style sheet. */
+  /** Call this before the page's scripts run, and after adding our own style sheet. */
   watchTopWindow() {
     this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     const noteSheet = (/** @type {unknown} */ sheet) => {
@@ -28,12 +28,12 @@ export class StyleChanges {
     }
   }
 
-  /** For changes that leave the DOM as it is: a load, an animation, a scroll, a hover, focus. */
+  /** Records a change that leaves the DOM as it is: a load, an animation, a scroll, a hover, focus. */
   markChanged() {
     this.#changed = true;
   }
 
-  /** Since the last call. */
+  /** Whether layout or styles may have changed since the last call. */
   mayHaveChanged() {
     const changed = this.#observer.takeRecords().length > 0 || this.#changed || this.#pageHasSheet;
     this.#changed = false;

@@ -2,9 +2,9 @@
 
 export const TICKS_PER_MS = 3000;
 
-// An endless chain of tasks without delay would stop time, so past this depth each takes 1 ms.
+// An endless chain of tasks without delay would stop time, so past this depth each task takes 1 ms.
 const MAX_INSTANT_DEPTH = 1000;
-// Code that reads the clock this often in one task is waiting for it to move, so it does.
+// A task that reads the clock this often is busy-waiting, so each further read returns a later time.
 const BUSY_READS = 100_000;
 const TICKS_PER_BUSY_READ = 30;
 
@@ -20,7 +20,7 @@ export class Clock {
   timerNesting = 0;
   /** @type {Task[]} A binary heap. */
   #tasks = [];
-  /** @type {(() => void)[]} What remains of the current frame. */
+  /** @type {(() => void)[]} The callbacks of the frame phase that is running. */
   #frameSteps = [];
   #frameStepsDone = 0;
   /** @type {(() => (() => void)[])[]} */
@@ -35,7 +35,7 @@ export class Clock {
   #reads = 0;
   #latestReading = 0;
 
-  /** Frames a second; 0 for none. A change counts from now. */
+  /** Frames a second; 0 for none. After a change, frames are timed from the moment of the change. */
   get frameRate() {
     return this.#frameRate;
   }
@@ -79,19 +79,19 @@ export class Clock {
   }
 
   /**
-   * Adds a phase to every frame. When its turn comes, it returns the callbacks to run.
+   * Adds a phase to every frame. `phase` is called when the frame reaches it, and returns the callbacks to run.
    * @param {() => (() => void)[]} phase
    */
   onFrame(phase) {
     this.#framePhases.push(phase);
   }
 
-  /** Nothing more will run, whatever is scheduled. */
+  /** Stops the clock for good: no task or frame will run, even if it is scheduled. */
   stop() {
     this.#stopped = true;
   }
 
-  /** When something next happens, or Infinity. */
+  /** The tick at which the next task or frame is due, or Infinity. */
   get nextDeadline() {
     if (this.#stopped) return Infinity;
     if (this.#phasesLeft > 0 || this.#frameStepsDone < this.#frameSteps.length) return this.now;

@@ -1,6 +1,6 @@
-// Runs the clock's tasks so that nothing real can race them. When a task starts background work, and
-// at the end of each step, virtual time stands still until the browser has finished all it has to
-// do. The results then join the queue in the order they were asked for.
+// Runs the clock's tasks so that the browser's real-time work cannot race them. When a task starts background
+// work, and at the end of each step, virtual time stands still until the browser has finished all its work.
+// The results then join the clock's queue in the order they were asked for.
 
 import { Clock } from "./clock.js";
 
@@ -12,11 +12,11 @@ import { Clock } from "./clock.js";
  * @property {() => Promise<unknown>} nativeTasksDone resolves once the browser has run all its queued tasks
  * @property {(error: unknown) => void} reportUncaught
  */
-/** @typedef {() => void} Delivery */
+/** @typedef {() => void} Delivery a callback that gives the page a result of background work */
 /**
- * @typedef {object} WorkSource background work that has to be looked for
- * @property {() => Promise<unknown> | null} pending some of it that is under way
- * @property {() => Delivery[]} deliveries its results, asked for once nothing is under way
+ * @typedef {object} WorkSource a kind of background work that the loop must poll for
+ * @property {() => Promise<unknown> | null} pending returns a promise for some unfinished work, or null if none is left
+ * @property {() => Delivery[]} deliveries returns the results; called once no work is under way
  */
 
 export class EventLoop {
@@ -37,7 +37,7 @@ export class EventLoop {
     this.#reportUncaught = reportUncaught;
   }
 
-  /** Says that the current task has given the browser something to do. */
+  /** Records that the current task gave the browser work, so that the loop settles before the next task. */
   noteBackgroundWork() {
     this.#hasBackgroundWork = true;
   }
@@ -52,7 +52,7 @@ export class EventLoop {
   }
 
   /**
-   * A promise like `native`, but settled by a task of the clock.
+   * Returns a promise with the outcome of `native`, but settled by a task of the clock.
    * @template T
    * @param {Promise<T>} native
    * @returns {Promise<T>}
@@ -73,6 +73,7 @@ export class EventLoop {
     this.#sources.push(source);
   }
 
+  /** Waits for all background work, then queues its results on the clock. */
   async settle() {
     /** @type {Delivery[][]} */
     const arrived = [];
@@ -120,7 +121,7 @@ export class EventLoop {
     for (let task = this.clock.next(limit); task; task = this.clock.next(limit)) await this.runAndSettle(task);
   }
 
-  /** Finishes whatever has been started or is due now. */
+  /** Finishes all background work and runs every task that is due now. Time does not move. */
   async catchUp() {
     await this.settle();
     while (this.clock.nextDeadline <= this.clock.now) {

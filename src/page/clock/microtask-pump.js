@@ -1,6 +1,6 @@
-// Lets promises settle between callbacks without ending the browser's task. Ending it is slow,
-// because Chrome then paints every canvas that was drawn to. The browser runs promise callbacks
-// after each listener of one of its own events, so a burst is one event with many listeners.
+// Lets promises settle between callbacks without ending the browser's task. Ending a task is slow,
+// because Chrome then paints every canvas that was drawn to. The browser runs promise callbacks (microtasks)
+// after each listener of a native event, so the pump is one native event with many listeners.
 
 import { replaceAccessor } from "../support/replace-builtins.js";
 
@@ -12,7 +12,7 @@ export class MicrotaskPump {
   /** @type {(() => void) | null} */
   #resume = null;
   #postToSelf;
-  /** Whether the listeners of an event are about to be called anyway. */
+  /** True if a socket's message is about to call the pump's listeners, so `begin` need not post an event. */
   #isAboutToBegin = false;
   /** @type {Set<EventTarget>} */
   #sources = new Set();
@@ -22,7 +22,7 @@ export class MicrotaskPump {
     this.#postToSelf = port1.postMessage.bind(port1);
     this.#listenTo(port2);
     port2.start();
-    // A game's callbacks run within our events, which would show it the host's commands.
+    // A game's callbacks run inside the pump's events, so `window.event` would show the game the host's commands.
     replaceAccessor(globalThis, "event", (native) => ({
       get: () => {
         const event = native.get.call(globalThis);
@@ -32,7 +32,7 @@ export class MicrotaskPump {
   }
 
   /**
-   * Lets a burst begin within each of a socket's messages, which spares a step one task.
+   * Lets the pump start inside each of a socket's message events, which saves one browser task in each step.
    * @param {WebSocket} socket
    * @param {(event: MessageEvent) => void} onMessage
    */

@@ -8,7 +8,7 @@ const MAX_UNCLAMPED_NESTING = 5;
 const NESTED_MINIMUM_MS = 4;
 
 /**
- * `setTimeout` and its kin, on `clock`.
+ * Makes `setTimeout`, `setInterval` and their `clear` functions, which run on `clock`.
  * @param {Realm} realm
  * @param {Clock} clock
  */

@@ -51,7 +51,7 @@ export class Episode {
     Object.assign(window, this.#originalGlobals);
   }
 
-  /** They may draw random numbers, so this waits for the seed. */
+  /** Call this only once the seed is set, because adapters may draw random numbers as they load. */
   loadAdapters() {
     evaluateGlobally(this.#config.toolScript);
     for (const { path, source } of this.#config.adapters) {
@@ -96,7 +96,7 @@ export class Episode {
     const end = loop.clock.now + ticks;
     const stepsItself = Boolean(window.muniverse?.step);
     const stepResult = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
-    // A page's own `faketime` moves only its own clock, and leaves CSS animations to ours.
+    // A `faketime` that the page brings moves only its own clock, so ours must still advance for CSS animations.
     if (!stepsItself || Reflect.get(window, "faketime") !== this.#originalGlobals.faketime) await loop.advanceTo(end);
     contexts.drawingBuffers.deferred.end();
     await this.#finishStep(false);
@@ -108,7 +108,7 @@ export class Episode {
   }
 
   /**
-   * Stops early at the end of the game, and once the host has waited for long enough.
+   * Runs several steps. Stops early if the game ends, or after `budgetMs` of real time.
    * @param {StepCommand[]} steps
    * @param {number} budgetMs
    */
@@ -132,7 +132,7 @@ export class Episode {
     return this.#capture.frame();
   }
 
-  /** @param {string | null} expression what a tool wants in place of the game's state */
+  /** @param {string | null} expression code that a tool wants evaluated in place of the game's `state()` */
   async state(expression) {
     let state = null;
     if (expression) state = evaluateGlobally(expression);
@@ -145,7 +145,7 @@ export class Episode {
   }
 
   /**
-   * Steps and reads pixels with nothing coded or sent, which no host could outrun.
+   * Steps and reads pixels, but encodes and sends nothing. Benchmarks use this as the limit on any host's speed.
    * @param {StepCommand[]} steps
    * @param {() => Promise<void>} screenshot
    */

@@ -1,4 +1,4 @@
-// The page's end of the link to the host; `src/link.rs` is the other. The host sends JSON text.
+// The page's end of the link to the host, whose end is `link.rs`. The host sends JSON text.
 // The page sends bytes: a payload, a JSON header, and the header's length as 32 bits, little-endian.
 
 /** @import { MicrotaskPump } from "../clock/microtask-pump.js" */
@@ -40,7 +40,7 @@ export class Link {
   }
 
   /**
-   * Has the host do something in the middle of a command.
+   * Asks the host for a real frame or a screenshot in the middle of a command, and resolves when it is done.
    * @param {"frame" | "screenshot"} need
    * @returns {Promise<void>}
    */

@@ -22,7 +22,7 @@ export function fire(target, kind, type, fields) {
     shiftKey: Boolean(modifiers & 8),
     ...fields,
   });
-  // An event takes its time stamp when that is first read.
+  // The replaced `timeStamp` is fixed when it is first read, so read it now.
   return event.timeStamp >= 0 && target.dispatchEvent(event);
 }
 

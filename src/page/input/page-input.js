@@ -33,7 +33,7 @@ function dispatchKey(input) {
 }
 
 /**
- * Unless a listener cancels it, the innermost box that can scroll that way does.
+ * Fires `wheel`. Unless a listener cancels it, scrolls the innermost box that can scroll in that direction.
  * @param {WheelInput} input
  */
 function dispatchWheel(input) {

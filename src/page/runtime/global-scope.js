@@ -1,4 +1,4 @@
-// What windows and workers have in common.
+// Installs the replacements that both windows and workers get.
 
 import { installBlockedSockets } from "../sandbox/blocked-sockets.js";
 import { installFixedHardware } from "../sandbox/fixed-hardware.js";

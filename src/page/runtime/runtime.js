@@ -60,7 +60,7 @@ export class Runtime {
     this.#loading = new ResourceLoading(this.loop);
     const { clock } = this.loop;
     clock.frameRate = config.frameRate;
-    // These four add the phases of a frame, in the browser's order.
+    // Each of the next four objects adds a phase to every frame, so they are built in the browser's order of phases.
     this.#animations = new Animations(clock, onStyleChange);
     const animation = new FrameQueue(clock);
     this.contexts = new CanvasContexts(clock, this.log);
@@ -82,7 +82,7 @@ export class Runtime {
   install(realm) {
     const { document, Object: identity } = realm;
     this.#realms.add(realm);
-    // A frame's first real document takes over the window of the blank one before it.
+    // A frame's first real document reuses the window of its initial blank one, which has the replacements already.
     const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
     this.#installed.set(identity, loaded);
     this.#style.addDocument(realm, realm === globalThis ? this.#config.style : "");
@@ -129,7 +129,7 @@ export class Runtime {
     return root;
   }
 
-  /** Lays the page out, which starts the loading of any font or background that it has come to need. */
+  /** Lays the page out, so that the browser starts to load any font or background image that is newly needed. */
   layOut() {
     for (const realm of this.#realms) {
       if (realm.closed) this.#realms.delete(realm);

@@ -1,4 +1,4 @@
-// Keeps the page where it is. The proxy, not this, is what keeps it off the network.
+// Blocks dialogs, new windows, closing, navigation and downloads. Network access is blocked by the proxy, not here.
 
 import { replaceMethod } from "../support/replace-builtins.js";
 
@@ -26,7 +26,7 @@ export function installBlockedActions(realm, log) {
 
   /** @type {any} */ (realm).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
     const isDownload = event.downloadRequest !== null;
-    // Frames inside the game may load what they like from it.
+    // Frames inside the game may navigate to any of the game's files.
     if (!isDownload && (event.destination.sameDocument || realm !== globalThis)) return;
     event.preventDefault();
     log.add(`blocked: ${isDownload ? "a download of" : "navigation to"} ${event.destination.url}`);

@@ -1,5 +1,5 @@
 // A clipboard for the episode. The browser has one for all its pages, so a paste would bring in what an earlier
-// episode or another environment had copied. Ours holds what a listener puts there, or else the selection's text.
+// episode or another environment had copied. This one holds what a listener puts there, or else the selected text.
 
 import { intercept, replaceMethod } from "../support/replace-builtins.js";
 

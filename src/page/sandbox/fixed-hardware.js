@@ -1,4 +1,4 @@
-// Hides what differs from one machine or moment to the next, and what would run outside the clock.
+// Hides the APIs whose answers differ between machines or moments, and those that would run outside the clock.
 
 import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
 
@@ -9,7 +9,7 @@ const FIXED_NAVIGATOR = {
   language: "en-US",
   languages: Object.freeze(["en-US"]),
 };
-/** Other browsers lack these too, so pages check before using them. */
+/** Other browsers lack these APIs too, so pages check before using them. */
 const REMOVED = {
   realm: [
     "SharedWorker",
@@ -39,6 +39,6 @@ export function installFixedHardware(realm) {
   };
   for (const [owner, names] of Object.entries(REMOVED))
     for (const name of names) delete Reflect.get(owners, owner)[name];
-  // The standard allows the collector never to call back.
+  // Garbage collection is unpredictable, and the standard allows these callbacks never to run.
   replaceMethod(realm.FinalizationRegistry.prototype, "register", () => () => {});
 }

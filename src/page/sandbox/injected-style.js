@@ -1,4 +1,4 @@
-// Our style sheets, in each document and shadow root. They stay there when the page sets sheets of its own.
+// Adds the runtime's style sheets to each document and shadow root, and keeps them when the page sets sheets of its own.
 
 import { replaceAccessor } from "../support/replace-builtins.js";
 import { PICKER_STYLE } from "./pickers.js";
@@ -29,7 +29,7 @@ export class InjectedStyle {
 
   /**
    * @param {Realm} realm
-   * @param {string} gameStyle the manifest's
+   * @param {string} gameStyle the manifest's `style`
    */
   addDocument({ document, CSSStyleSheet }, gameStyle) {
     const [outer, inShadow] = [new CSSStyleSheet(), new CSSStyleSheet()];
@@ -38,7 +38,7 @@ export class InjectedStyle {
     this.#sheets.set(document, { outer, inShadow });
   }
 
-  /** @param {Document | ShadowRoot} root one that has no sheets yet */
+  /** @param {Document | ShadowRoot} root a root with no sheets yet; the replaced setter adds ours */
   addRoot(root) {
     root.adoptedStyleSheets = [];
   }

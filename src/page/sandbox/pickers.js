@@ -8,7 +8,7 @@ import { intercept, replaceMethod } from "../support/replace-builtins.js";
 const DROP_DOWN = "select:not([multiple], [size]:not([size='0'], [size='1']))";
 const TIME_FIELD = "input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week])";
 
-/** It looks much like the browser's own list, and a layer lets the page's styles win. */
+/** Styles the drop-down list much like the browser's own. The `@layer` lets the page's styles win. */
 export const PICKER_STYLE = `@layer {
   ${DROP_DOWN}, ::picker(select) { appearance: base-select !important; }
   ${DROP_DOWN} {

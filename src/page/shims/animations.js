@@ -1,5 +1,5 @@
 // CSS animations, transitions and Web Animations. The host has stopped the documents' timelines;
-// each virtual frame moves every animation on, and sends the events that real frames would.
+// each virtual frame advances every animation, and sends the events that real frames would.
 
 import { TICKS_PER_MS } from "../clock/clock.js";
 import { intercept, replaceAccessor, replaceConstructor, replaceMethod } from "../support/replace-builtins.js";
@@ -12,7 +12,7 @@ const CSS_EVENTS = [
   ...["start", "iteration", "end", "cancel"].map((name) => `animation${name}`),
   ...["run", "start", "end", "cancel"].map((name) => `transition${name}`),
 ];
-/** The browser gives these listeners only its own events, so they are registered under the standard name. */
+/** Listeners for prefixed names get only native events, so they are registered under the standard names. */
 const PREFIXED_EVENTS = new Map(
   ["AnimationStart", "AnimationIteration", "AnimationEnd", "TransitionEnd"].map((name) => [
     `webkit${name}`,
@@ -24,8 +24,8 @@ const PREFIXED_EVENTS = new Map(
  * @typedef {object} Progress
  * @property {"new" | "before" | "active" | "after"} phase
  * @property {number | null | undefined} iteration
- * @property {number} time exact, where the browser keeps whole microseconds
- * @property {unknown} reported the browser's value for `time`; if that has changed, the page has sought
+ * @property {number} time the exact current time; the browser keeps only whole microseconds
+ * @property {unknown} reported the browser's value for `time`; if it differs later, the page has set the time
  */
 
 export class Animations {

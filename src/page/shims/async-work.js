@@ -63,7 +63,7 @@ export function installAsyncWork(realm, loop) {
       return realm.WebAssembly[name](await (await source).arrayBuffer(), ...rest);
     });
   }
-  // The browser's own waits for idle time, which needs real frames.
+  // The native `toBlob` waits for idle time, which needs real frames.
   replaceMethod(
     realm.HTMLCanvasElement?.prototype,
     "toBlob",
@@ -81,8 +81,8 @@ export function installAsyncWork(realm, loop) {
 }
 
 /**
- * A transaction is open only while the browser's own event is handled, so these events cannot be
- * held. The clock just waits for them.
+ * An IndexedDB transaction is open only while its native event is handled, so those events cannot be
+ * deferred to the clock. The clock only waits for them.
  * @param {Realm} realm
  * @param {EventLoop} loop
  */
@@ -117,7 +117,7 @@ function installDatabases(realm, loop) {
  */
 function installFetch(realm, loop) {
   /**
-   * The same response with its body in memory, where reading it involves no waiting.
+   * Copies a response with its body in memory, so that reading the body involves no waiting.
    * @param {Response} response
    */
   async function complete(response) {
@@ -126,7 +126,7 @@ function installFetch(realm, loop) {
     return Object.defineProperties(copy, { url: { value: response.url }, type: { value: response.type } });
   }
   replaceMethod(realm, "fetch", (native) => async (resource, options) => {
-    // The game server knows the page by a cookie.
+    // The game server identifies the page by a cookie, so every request must carry it.
     const request = new realm.Request(new realm.Request(resource, options), { credentials: "same-origin" });
     return loop.deferToClock(native.call(realm, request).then(complete));
   });
@@ -155,7 +155,7 @@ function installReaders(realm, loop) {
 
   /** @param {EventTarget} reader */
   function begin(reader) {
-    /** @type {Transfer["events"]} Only the last of each type: how many there are depends on timing. */
+    /** @type {Transfer["events"]} The last event of each type, since their number depends on timing. */
     const events = new Map();
     /** @type {(type: string) => () => void} */
     const replay = (type) => () => {
@@ -197,7 +197,7 @@ function installReaders(realm, loop) {
         (native) =>
           function (...args) {
             native.apply(this, args);
-            // Both classes call 1 "under way"; a synchronous request is past it by now.
+            // In both classes, `readyState` 1 means under way. A synchronous request has finished by now.
             if (this.readyState === 1) begin(this);
           },
       );

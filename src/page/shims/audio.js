@@ -1,5 +1,5 @@
-// Web Audio. Nothing is played: a context is an offline one that never renders, with the virtual
-// clock for its time, and its sources end when that clock says they would.
+// Web Audio. Nothing is played: each `AudioContext` is an offline context that never renders. Its time
+// comes from the virtual clock, and its sources end at the virtual time when they would have finished.
 
 import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
 
@@ -142,7 +142,7 @@ function installSources(realm, clock, playingIn) {
       (native) =>
         function (...args) {
           const all = playingIn.get(this.context);
-          // A source that the browser has started is kept until it renders its end, which here is never.
+          // Our contexts never render, so the browser would keep a natively started source in memory forever.
           if (!all) return native.apply(this, args);
           if (started.has(this)) throw new realm.DOMException("cannot call start more than once.", "InvalidStateError");
           const playing = new PlayingSource(this, args, clock, all);

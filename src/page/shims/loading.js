@@ -1,5 +1,5 @@
 // What documents load by themselves: images, scripts, style sheets, fonts and frames. The clock
-// waits for each, and the page hears of them in an order that does not depend on which came first.
+// waits for each, and the page gets their events in an order that does not depend on which arrived first.
 
 import { intercept, replaceMethod, watchMembers } from "../support/replace-builtins.js";
 
@@ -13,7 +13,7 @@ const HELD_ELEMENTS = ["img", "image", "link", "iframe"];
 /** @typedef {{target: any, type: string, stage: number}} HeldLoad */
 
 /**
- * What an element is loading, if it will announce the end of that.
+ * The source that an element is loading, or "" if no `load` or `error` event will follow.
  * @param {any} element
  * @returns {string}
  */
@@ -25,9 +25,9 @@ const sourceOf = (element) =>
 export class ResourceLoading {
   /** @type {HeldLoad[]} */
   #held = [];
-  /** @type {Set<HTMLImageElement>} Those that may be loading. */
+  /** @type {Set<HTMLImageElement>} The images that may be loading. */
   #images = new Set();
-  /** @type {WeakMap<object, number>} When each image was given its source by a script. */
+  /** @type {WeakMap<object, number>} The order in which scripts gave images their sources. */
   #requestOrder = new WeakMap();
   #requests = 0;
   /** @type {WeakMap<object, string>} What each link and frame last finished loading. */
@@ -45,8 +45,8 @@ export class ResourceLoading {
   }
 
   /**
-   * @param {Realm} realm one whose `PerformanceObserver` is still the browser's
-   * @returns {Promise<void>} resolves when the browser has loaded the document; the page learns of it later
+   * @param {Realm} realm a window whose `PerformanceObserver` has not been replaced yet
+   * @returns {Promise<void>} resolves when the browser has loaded the document; the page's `load` event comes later
    */
   install(realm) {
     this.#watchRequests(realm);
@@ -89,7 +89,7 @@ export class ResourceLoading {
   }
 
   /**
-   * The server's content security policy only reports, and it reports the start of every request,
+   * The server's content security policy blocks nothing, but it reports the start of every request,
    * including those that no script can intercept: `import()`, and images in style sheets.
    * @param {Realm} realm
    */
@@ -112,8 +112,8 @@ export class ResourceLoading {
   }
 
   /**
-   * An image of our own shares the request, so it tells when a style sheet's image has come. It also
-   * keeps the image in memory, or whether its next user had it at once would depend on the collector.
+   * Loads the URL in an `Image` of ours, which shares the request and so tells when a style sheet's image has arrived.
+   * It also keeps the image in memory. Otherwise garbage collection would decide whether a later use has it at once.
    * @param {string} url
    */
   #addProbeImage(url) {
@@ -129,7 +129,7 @@ export class ResourceLoading {
       this.#images.add(image);
       this.#loop.noteBackgroundWork();
     });
-    // The browser's own waits for a real frame.
+    // The native `decode` waits for a real frame.
     replaceMethod(
       prototype,
       "decode",

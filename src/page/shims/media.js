@@ -30,7 +30,7 @@ const OTHER_EVENTS = [
 const MEDIA_EVENTS = [...LOADING_EVENTS, ...OTHER_EVENTS, "timeupdate", "ended"];
 const TIME_UPDATE_MS = 250;
 const REAL_POLL_MS = 2;
-/** A stream that the page feeds by itself is never ready while the clock waits. */
+/** The wait needs a limit, because a stream that the page feeds never becomes ready while the clock stands still. */
 const REAL_TIMEOUT_MS = 10_000;
 const setRealTimeout = setTimeout;
 const pauseNatively = HTMLMediaElement.prototype.pause;
@@ -66,7 +66,7 @@ class Playback {
   }
 
   /**
-   * Goes on from `position`, in a state that may have changed.
+   * Applies a change of state, queues `events`, and schedules the next event from `position`.
    * @param {{paused?: boolean, ready?: boolean, position?: number}} change
    * @param {string[]} events
    */
@@ -195,13 +195,13 @@ export class Media {
 
   /** @param {HTMLMediaElement} element */
   #load(element) {
-    // Or it would stop short of being ready.
+    // With any other `preload`, the browser would stop loading before the element is ready.
     element.preload = "auto";
     this.#loading.add(element);
     this.#loop.noteBackgroundWork();
   }
 
-  /** No one event marks the end of every way that loading can go, so this looks. */
+  /** Polls the elements, because no single event marks every way that loading can end. */
   async #finishLoading() {
     /** @param {HTMLMediaElement} element */
     const isBusy = (element) =>

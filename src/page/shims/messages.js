@@ -39,7 +39,7 @@ export function installChannels(realm, loop) {
 export function installWindowMessages(realm, loop) {
   deferMessages(realm, loop);
   let { postMessage } = realm;
-  // A wrapper would become the sender of every message, so only the look-up is watched.
+  // A wrapper around `postMessage` would become the sender of every message, so a getter watches for its use instead.
   Object.defineProperty(realm, "postMessage", {
     get() {
       loop.noteBackgroundWork();

@@ -1,4 +1,4 @@
-// Every way of drawing a random number.
+// Replaces every source of random numbers with the seeded generator.
 
 import { replaceMethod } from "../support/replace-builtins.js";
 

@@ -1,6 +1,6 @@
 // Observers, scroll events and hover change only in the browser's real frames, and an observation
-// may or may not draw one. So once a page uses them, every step ends with real frames until they
-// bring nothing new, which leaves nothing for an observation to set off.
+// may or may not draw one. So once a page uses them, every step ends with real frames, repeated until
+// they cause no new event. An observation then has nothing left to trigger.
 
 import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
 
@@ -54,9 +54,9 @@ export class RealFrames {
     intercept(realm, ["scroll", "scrollend", "selectionchange"], ({ target, type, bubbles }) => {
       this.#held.push(() => target.dispatchEvent(new Event(type, { bubbles })));
     });
-    // The viewport never changes, but the browser's first frame may say that it did.
+    // The viewport never changes, but the browser's first frame may send a `resize` event.
     if (realm === globalThis) intercept(realm, ["resize"]);
-    // The host follows a mouse move with an empty key event, which spares it a frame.
+    // The host sends an empty key event after a mouse move, to avoid waiting for a frame. The page must not see it.
     intercept(realm, ["keyup"], ({ code }) => code === "");
     // Hover handlers run inside the frame, and may change what the pointer is over.
     intercept(realm, ["pointerover"], () => {
@@ -65,7 +65,7 @@ export class RealFrames {
     });
   }
 
-  /** Always ends on a frame; what a restless page still has to hear then waits for the next step. */
+  /** Always ends with a frame. Events that are still held after `MAX_ROUNDS` frames wait for the next step. */
   async run() {
     for (let round = 1; ; round++) {
       await this.#runFrame();

@@ -1,4 +1,4 @@
-// Every way of reading the time.
+// Makes every API that reads the time read the virtual clock.
 
 import { replaceAccessor, replaceConstructor, replaceMethod } from "../support/replace-builtins.js";
 
@@ -29,7 +29,7 @@ export function installTime(realm, clock) {
     build([parts, name, { lastModified: now(), ...options }]),
   );
   replaceAccessor(realm.Document?.prototype, "lastModified", () => ({ get: () => "01/01/2025 00:00:00" }));
-  // Cookies expire by the real date, which is not the page's. So one lasts, unless it has expired already.
+  // The browser expires cookies by the real date, not the page's. So a cookie's expiry is dropped unless it has passed.
   replaceAccessor(realm.Document?.prototype, "cookie", ({ set }) => ({
     set(cookie) {
       const withoutExpiry = String(cookie).replace(/;\s*(?:expires=([^;]*)|max-age=([^;]*))/gi, (_, date, age) =>
@@ -105,7 +105,7 @@ function installPerformance(realm, clock) {
     return native.call(realm.performance, name, span);
   });
 
-  // All other entries time the real browser.
+  // Only marks and measures are shown, because all other performance entries hold real times.
   for (const name of ["getEntries", "getEntriesByType", "getEntriesByName"]) {
     replaceMethod(timeline, name, (native) => (...args) => {
       /** @type {PerformanceEntry[]} */

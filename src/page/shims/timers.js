@@ -1,4 +1,4 @@
-// Every way of waiting for time.
+// Puts every API that waits for time on the virtual clock.
 
 import { makeTimers } from "../clock/timeouts.js";
 import { replaceMethod } from "../support/replace-builtins.js";
@@ -41,7 +41,7 @@ export function installTimers(realm, clock, frames) {
   installScheduler(realm, clock);
 }
 
-/** Idle work goes on until no time remains, so each question uses up a millisecond. */
+/** Idle callbacks work until no time remains, so each call of `timeRemaining` uses up a millisecond. */
 function idleDeadline() {
   let remaining = IDLE_READS;
   return { didTimeout: false, timeRemaining: () => Math.max(remaining--, 0) };

@@ -1,5 +1,5 @@
-// Dedicated workers, from their parent's side; `worker.js` runs inside them. A worker has a clock of
-// its own that moves only when its parent gives it a turn, and the parent's waits until the turn ends.
+// Dedicated workers, from their parent's side; `../worker.js` runs inside them. A worker's clock moves
+// only when its parent gives it a turn, and the parent's clock stands still until that turn ends.
 
 import { TICKS_PER_MS } from "../clock/clock.js";
 import { intercept, replaceConstructor, watchMembers } from "../support/replace-builtins.js";
@@ -23,12 +23,12 @@ import { intercept, replaceConstructor, watchMembers } from "../support/replace-
 
 /** The key that marks our own messages. */
 export const TURN = "muniverse.turn";
-/** A worker's first message. One whose script is missing or cannot be parsed never sends it. */
+/** A worker's first message. A worker whose script is missing or cannot be parsed never sends it. */
 export const STARTED = "started";
 const postToWorker = Worker.prototype.postMessage;
 
 export class Workers {
-  /** @type {Map<Worker, Child>} Those that are running, oldest first. */
+  /** @type {Map<Worker, Child>} The running workers, oldest first. */
   #children = new Map();
   /** @type {Delivery[]} */
   #delivered = [];
@@ -57,7 +57,7 @@ export class Workers {
     watchMembers(realm.Worker.prototype, ["postMessage"], (worker) => this.#wake(this.#children.get(worker)));
     watchMembers(realm.Worker.prototype, ["terminate"], (worker) => this.#remove(worker));
     replaceConstructor(realm, "Worker", (build, [url, options]) => {
-      // Its name is all that a worker can read before its script runs.
+      // The settings travel in the worker's name, which is all that it can read before its script runs.
       /** @type {WorkerStart} */
       const start = {
         name: String(options?.name ?? ""),
@@ -129,7 +129,7 @@ export class Workers {
    * @param {ErrorEvent} event a plain `Event` if the worker's script did not load
    */
   #onError(child, event) {
-    // It is logged from the worker, or below.
+    // The worker logs its own errors, and a failure to start is logged below.
     event.preventDefault();
     child.outbox.push(() =>
       child.worker.dispatchEvent(event.message === undefined ? new Event("error") : new ErrorEvent("error", event)),

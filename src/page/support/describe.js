@@ -4,7 +4,7 @@ export const MAX_LINE_LENGTH = 2000;
 const MAX_PREVIEW_KEYS = 8;
 
 /**
- * Any value as text, without running its code where that can be avoided.
+ * Returns any value as text. Where possible, it runs none of the value's own code.
  * @param {any} value
  * @returns {string}
  */

@@ -17,7 +17,7 @@ export function replaceMethod(owner, name, make) {
 }
 
 /**
- * Replaces one or both halves of an accessor, if this browser has it.
+ * Replaces an accessor's getter, its setter or both, if this browser has it.
  * @param {any} owner
  * @param {string} name
  * @param {(native: {get: Method, set: Method}) => {get?: Method, set?: Method}} make
@@ -32,7 +32,7 @@ export function replaceAccessor(owner, name, make) {
  * @param {any} realm
  * @param {string} name
  * @param {(build: (args: any[]) => any, args: any[]) => any} construct
- * @param {Method} [call] what it does without `new`
+ * @param {Method} [call] what the class does when called without `new`
  */
 export function replaceConstructor(realm, name, construct, call) {
   if (!realm[name]) return;
@@ -66,7 +66,7 @@ export function watchMembers(owner, names, onUse) {
 
 /**
  * Keeps the browser's own events of these types from the page's listeners, and hands them to `onEvent`.
- * It must be called before the page can add a listener to `target`.
+ * Call this before the page can add a listener to `target`.
  * @param {EventTarget} target
  * @param {string[]} types
  * @param {(event: any) => boolean | void} [onEvent] returns false to let the event through after all

@@ -1,4 +1,4 @@
-// Where the page's real time goes, for benchmarks. The browser blurs its clock to 0.1 ms, but without bias.
+// Measures where the page's real time goes, for benchmarks. The browser's clock has steps of 0.1 ms, but no bias.
 
 export const realMillis = performance.now.bind(performance);
 
@@ -12,7 +12,7 @@ export class Stopwatch {
     this.#last = realMillis();
   }
 
-  /** @param {keyof ReturnType<typeof zeros>} part what the time since the last lap went on */
+  /** @param {keyof ReturnType<typeof zeros>} part what the time since the last lap was spent on */
   lap(part) {
     const now = realMillis();
     this.#spent[part] += now - this.#last;
