@@ -1,10 +1,9 @@
 // The entry point, called in every frame before the frame's own scripts.
 
-import { ContractError } from "./adapter/contract-error.js";
 import { Episode } from "./host/episode.js";
+import { errorReply } from "./host/error-reply.js";
 import { Link } from "./host/link.js";
 import { Runtime } from "./runtime/runtime.js";
-import { describe } from "./support/describe.js";
 
 /** @import { EpisodeConfig } from "./host/episode.js" */
 /** @import { RuntimeConfig } from "./runtime/runtime.js" */
@@ -22,9 +21,7 @@ export function main(config) {
   const runtime = new Runtime(config, () => link.ask("frame"));
   /** @type {Link} */
   const link = new Link(config.binding, runtime.loop.pump, async (command) => {
-    const { payload, ...reply } = await runCommand(command).catch((error) => ({
-      error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
-    }));
+    const { payload, ...reply } = await runCommand(command).catch(errorReply);
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
   if (config.binding) Reflect.deleteProperty(window, config.binding);

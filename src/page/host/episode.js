@@ -1,7 +1,7 @@
 // One episode: carries out the host's commands through the game's adapter.
 
 import { AdapterClock } from "../adapter/adapter-clock.js";
-import { ContractError } from "../adapter/contract-error.js";
+import { ContractError, methodFailure } from "../adapter/contract-error.js";
 import { makeOriginalGlobals } from "../adapter/original-globals.js";
 import { makeTools } from "../adapter/tools.js";
 import { Capture } from "../capture/capture.js";
@@ -140,7 +140,7 @@ export class Episode {
     try {
       return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
     } catch (error) {
-      throw new ContractError(`state() did not return JSON: ${describe(error)}`);
+      throw new ContractError(`state() did not return JSON: ${describe(error)}`, expression ? undefined : "state");
     }
   }
 
@@ -171,7 +171,7 @@ export class Episode {
   async #score() {
     const score = await this.#call("score");
     if (!Number.isFinite(score))
-      throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`);
+      throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`, "score");
     return score;
   }
 
@@ -186,7 +186,7 @@ export class Episode {
       const result = adapter[name](...args);
       return result?.then ? await this.#adapterClock.runUntil(Promise.resolve(result), runOptions) : result;
     } catch (error) {
-      throw new ContractError(`${name}() failed: ${describe(error)}`);
+      throw methodFailure(name, error);
     }
   }
 }
