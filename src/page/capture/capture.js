@@ -36,7 +36,7 @@ export class Capture {
 
   /**
    * @param {CaptureConfig} config
-   * @param {{contexts: CanvasContexts, log: Log, restyling: StyleChanges, stopwatch: Stopwatch}} runtime
+   * @param {{contexts: CanvasContexts, log: Log, styleChanges: StyleChanges, stopwatch: Stopwatch}} runtime
    */
   constructor(config, { contexts, log, styleChanges, stopwatch }) {
     this.#stopwatch = stopwatch;

@@ -26,7 +26,7 @@ const RASTERIZER_DISCARD = 0x8c89;
 const MAX_QUEUE_BYTES = 16 << 20;
 const BYTES_PER_CALL = 128;
 const ARRAY_KINDS = ["", "Float32", "Int8", "Int16", "Int32", "Uint8", "Uint16", "Uint32"];
-/** @type {WeakSet<object>} The prototypes of `ARRAY_KINDS`. A subclass's `slice` may not copy, as in Node's `Buffer`. */
+/** @type {WeakSet<object>} The prototypes of `ARRAY_KINDS`. A subclass's `slice` may not copy (Node's `Buffer`). */
 const plainArrays = new WeakSet();
 
 export class DeferredCalls {

@@ -16,7 +16,8 @@ import { installTimers } from "../shims/timers.js";
 
 /**
  * @param {Realm} realm
- * @param {{loop: EventLoop, log: Log, frames: {animation: FrameQueue, idle: FrameQueue}, nextWord: () => number, workers: Workers}} shared
+ * @param {{loop: EventLoop, log: Log, frames: {animation: FrameQueue, idle: FrameQueue}, nextWord: () => number,
+ *   workers: Workers}} shared
  */
 export function installGlobalScope(realm, { loop, log, frames, nextWord, workers }) {
   log.install(realm);

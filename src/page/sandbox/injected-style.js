@@ -1,4 +1,4 @@
-// Adds the runtime's style sheets to each document and shadow root, and keeps them when the page sets sheets of its own.
+// Adds the runtime's style sheets to each document and shadow root, and keeps them when the page sets its own.
 
 import { replaceAccessor } from "../support/replace-builtins.js";
 import { PICKER_STYLE } from "./pickers.js";
@@ -9,7 +9,7 @@ import { PICKER_STYLE } from "./pickers.js";
 const STEADY_CARET = "* { caret-animation: manual !important; }";
 
 export class InjectedStyle {
-  /** @type {WeakMap<Document, {outer: CSSStyleSheet, inShadow: CSSStyleSheet}>} A sheet serves only its own document. */
+  /** @type {WeakMap<Document, {outer: CSSStyleSheet, inShadow: CSSStyleSheet}>} A sheet works in only one document. */
   #sheets = new WeakMap();
 
   /** @param {Realm} realm */
