@@ -1,12 +1,12 @@
 // The entry point, called in every frame before the frame's own scripts.
 
-import { ContractError, Episode } from "./episode.js";
-import { Link } from "./link.js";
-import { describe } from "./log.js";
-import { Runtime } from "./runtime.js";
+import { Episode } from "./host/episode.js";
+import { errorReply } from "./host/error-reply.js";
+import { Link } from "./host/link.js";
+import { Runtime } from "./runtime/runtime.js";
 
-/** @import { EpisodeConfig } from "./episode.js" */
-/** @import { RuntimeConfig } from "./runtime.js" */
+/** @import { EpisodeConfig } from "./host/episode.js" */
+/** @import { RuntimeConfig } from "./runtime/runtime.js" */
 
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
 const SEED = Symbol.for("muniverse.seed");
@@ -20,10 +20,8 @@ export function main(config) {
   }
   const runtime = new Runtime(config, () => link.ask("frame"));
   /** @type {Link} */
-  const link = new Link(config.binding, runtime.loop.burst, async (command) => {
-    const { payload, ...reply } = await carryOut(command).catch((error) => ({
-      error: (error instanceof ContractError ? error.message : describe(error)).toWellFormed(),
-    }));
+  const link = new Link(config.binding, runtime.loop.pump, async (command) => {
+    const { payload, ...reply } = await runCommand(command).catch(errorReply);
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
   if (config.binding) Reflect.deleteProperty(window, config.binding);
@@ -35,7 +33,7 @@ export function main(config) {
   });
 
   /** @type {(command: any) => Promise<any>} */
-  async function carryOut(command) {
+  async function runCommand(command) {
     runtime.stopwatch.start();
     switch (command.op) {
       case "start":
@@ -64,7 +62,7 @@ export function main(config) {
 }
 
 /**
- * Frames share the top window's clock. One of another origin cannot reach it, and gets a clock that never moves.
+ * Frames share the top window's clock. A cross-origin frame cannot reach that clock, and gets one that never moves.
  * @param {RuntimeConfig} config
  */
 function joinTopWindow(config) {
@@ -78,14 +76,14 @@ function joinTopWindow(config) {
 }
 
 /**
- * The seed comes in a script of its own, perhaps much later, but before any of the page's.
- * @param {(seed: number[]) => void} take
+ * The host sends the seed in a separate script. That may run much later, but always before the page's scripts.
+ * @param {(seed: number[]) => void} useSeed
  */
-function onSeed(take) {
+function onSeed(useSeed) {
   /** @param {number[]} seed */
   const value = (seed) => {
     Reflect.deleteProperty(window, SEED);
-    take(seed);
+    useSeed(seed);
   };
   Object.defineProperty(window, SEED, { value, configurable: true });
 }

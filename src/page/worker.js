@@ -1,14 +1,14 @@
-// The entry point in a dedicated worker, run before its own script. `workers.js` is the parent's side.
+// The entry point in a dedicated worker, run before its own script. `shims/workers.js` is the parent's side.
 
-import { Log } from "./log.js";
-import { Loop } from "./loop.js";
-import { intercept, replaceMethod, watchMembers } from "./patch.js";
-import { makeRandom } from "./random.js";
-import { installScope } from "./scope.js";
-import { FrameQueue } from "./timers.js";
-import { STARTED, TURN, Workers } from "./workers.js";
+import { makeBrowserLoop } from "./clock/browser-loop.js";
+import { FrameQueue } from "./clock/frame-queue.js";
+import { installGlobalScope } from "./runtime/global-scope.js";
+import { STARTED, TURN, Workers } from "./shims/workers.js";
+import { Log } from "./support/log.js";
+import { makeRandom } from "./support/random-generator.js";
+import { intercept, replaceMethod, watchMembers } from "./support/replace-builtins.js";
 
-/** @import { TurnReport, WorkerStart } from "./workers.js" */
+/** @import { TurnReport, WorkerStart } from "./shims/workers.js" */
 
 function startWorker() {
   /** @type {WorkerStart} */
@@ -18,13 +18,13 @@ function startWorker() {
   const closeNow = self.close.bind(self);
   postToParent({ [TURN]: STARTED });
   const log = new Log();
-  const loop = new Loop();
+  const loop = makeBrowserLoop();
   const { clock } = loop;
   clock.now = start.now;
   const nextWord = makeRandom(start.seed);
   const frames = { animation: new FrameQueue(clock), idle: new FrameQueue(clock) };
-  installScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
-  // Each frame costs a turn, so a worker has none until it asks.
+  installGlobalScope(self, { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, start.frameRate) });
+  // Each animation frame costs a turn, so a worker gets no frames until it requests one.
   watchMembers(self, ["requestAnimationFrame"], () => {
     clock.frameRate = start.frameRate;
   });

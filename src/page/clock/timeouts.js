@@ -1,0 +1,61 @@
+// Timeouts and intervals on a virtual clock, by HTML's rules.
+
+/** @import { Clock, Task } from "./clock.js" */
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+// HTML raises short timeouts to 4 ms once they are nested more than five deep.
+const MAX_UNCLAMPED_NESTING = 5;
+const NESTED_MINIMUM_MS = 4;
+
+/**
+ * Makes `setTimeout`, `setInterval` and their `clear` functions, which run on `clock`.
+ * @param {Realm} realm
+ * @param {Clock} clock
+ */
+export function makeTimers(realm, clock) {
+  /** @type {Map<number, Task>} */
+  const active = new Map();
+  let lastId = 0;
+
+  /** @type {(repeats: boolean) => (handler: unknown, timeout?: any, ...args: unknown[]) => number} */
+  const makeSetter =
+    (repeats) =>
+    (handler, timeout, ...args) => {
+      const id = ++lastId;
+      const millis = Math.max(timeout | 0, 0);
+      const callback =
+        typeof handler === "function"
+          ? handler
+          : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
+      const schedule = () => {
+        const nesting = clock.timerNesting;
+        const delay = nesting > MAX_UNCLAMPED_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
+        const fire = () => {
+          clock.timerNesting = nesting + 1;
+          try {
+            // A frame that has been removed runs nothing more.
+            if (realm.closed) active.delete(id);
+            else callback.apply(realm, args);
+          } finally {
+            if (repeats && active.has(id)) schedule();
+            else active.delete(id);
+          }
+        };
+        active.set(id, clock.after(delay, fire));
+      };
+      schedule();
+      return id;
+    };
+
+  /** @type {() => (id: any) => void} */
+  const makeClearer = () => (id) => {
+    clock.cancel(active.get(id | 0));
+    active.delete(id | 0);
+  };
+  return {
+    setTimeout: makeSetter(false),
+    setInterval: makeSetter(true),
+    clearTimeout: makeClearer(),
+    clearInterval: makeClearer(),
+  };
+}

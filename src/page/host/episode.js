@@ -1,0 +1,192 @@
+// One episode: carries out the host's commands through the game's adapter.
+
+import { AdapterClock } from "../adapter/adapter-clock.js";
+import { ContractError, methodFailure } from "../adapter/contract-error.js";
+import { makeOriginalGlobals } from "../adapter/original-globals.js";
+import { makeTools } from "../adapter/tools.js";
+import { Capture } from "../capture/capture.js";
+import { TICKS_PER_MS } from "../clock/clock.js";
+import { describe } from "../support/describe.js";
+import { realMillis } from "../support/stopwatch.js";
+
+/** @import { CaptureConfig } from "../capture/capture.js" */
+/** @import { Input } from "../input/page-input.js" */
+/** @import { Runtime } from "../runtime/runtime.js" */
+/** @import { KeyTable } from "../adapter/tools.js" */
+
+/**
+ * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
+ *   keys: KeyTable}} EpisodeConfig
+ * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
+ */
+
+const LIMIT_SECONDS = 300;
+const ADAPTER_TIMEOUT_MS = 30_000;
+const ADAPTER_POLL_MS = 50;
+const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
+const toJson = JSON.stringify;
+
+export class Episode {
+  #config;
+  #runtime;
+  #adapterClock;
+  #capture;
+  #loaded;
+  #originalGlobals;
+  /** @type {ContractError | undefined} */
+  #adapterError;
+
+  /**
+   * @param {EpisodeConfig} config
+   * @param {Runtime} runtime
+   */
+  constructor(config, runtime) {
+    this.#config = config;
+    this.#runtime = runtime;
+    this.#loaded = runtime.install(window);
+    if (config.capture !== "page") runtime.styleChanges.watchTopWindow();
+    this.#adapterClock = new AdapterClock(runtime.loop);
+    this.#capture = new Capture(config, runtime);
+    this.#originalGlobals = makeOriginalGlobals(this.#adapterClock, runtime.loop);
+    Object.assign(window, this.#originalGlobals);
+  }
+
+  /** Call this only once the seed is set, because adapters may draw random numbers as they load. */
+  loadAdapters() {
+    evaluateGlobally(this.#config.toolScript);
+    for (const { path, source } of this.#config.adapters) {
+      try {
+        evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
+      } catch (error) {
+        this.#adapterError ??= new ContractError(`${path} failed: ${describe(error)}`);
+      }
+    }
+  }
+
+  async start() {
+    if (this.#adapterError) throw this.#adapterError;
+    const { realFrames, input, log } = this.#runtime;
+    await this.#loaded;
+    // Only a real frame gives focus to an `autofocus` element.
+    await this.#finishStep(document.querySelector("[autofocus]") !== null);
+    const afterEach = async () => (realFrames.needed ? realFrames.run() : undefined);
+    const runOptions = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
+
+    const defined = this.#adapterClock.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_TIMEOUT_MS);
+    await this.#adapterClock.runUntil(defined, runOptions).catch(() => {
+      throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
+    });
+    const tools = makeTools(this.#adapterClock, (event) => input.dispatch(event), this.#config.keys, log);
+    await this.#call("init", [this.#config.options, tools], runOptions);
+    if (!window.muniverse.step && !window.muniverse.done)
+      throw new ContractError("window.muniverse has neither done() nor step()");
+    await this.#finishStep(false);
+    return { score: await this.#score() };
+  }
+
+  /** @param {StepCommand} command */
+  async step({ ticks, events, afterBrowserInput }) {
+    const { loop, realFrames, contexts } = this.#runtime;
+    if (afterBrowserInput) {
+      realFrames.needed = true;
+      await loop.settle();
+    }
+    contexts.drawingBuffers.deferred.begin();
+    for (const event of events) await this.dispatch(event);
+    const end = loop.clock.now + ticks;
+    const stepsItself = Boolean(window.muniverse?.step);
+    const stepResult = stepsItself && (await this.#call("step", [ticks / TICKS_PER_MS]));
+    // A `faketime` that the page brings moves only its own clock, so ours must still advance for CSS animations.
+    if (!stepsItself || Reflect.get(window, "faketime") !== this.#originalGlobals.faketime) await loop.advanceTo(end);
+    contexts.drawingBuffers.deferred.end();
+    await this.#finishStep(false);
+    const done = Boolean(stepsItself ? stepResult : await this.#call("done"));
+    const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
+    const score = await this.#score();
+    this.#runtime.stopwatch.lap("game");
+    return { score, done, truncated };
+  }
+
+  /**
+   * Runs several steps. Stops early if the game ends, or after `budgetMs` of real time.
+   * @param {StepCommand[]} steps
+   * @param {number} budgetMs
+   */
+  async steps(steps, budgetMs) {
+    const until = realMillis() + budgetMs;
+    const scores = [];
+    for (;;) {
+      const { score, ...ending } = await this.step(steps[scores.length]);
+      scores.push(score);
+      if (ending.done || scores.length === steps.length || realMillis() > until) return { scores, ...ending };
+    }
+  }
+
+  /** @param {Input} event */
+  dispatch(event) {
+    const { loop, input } = this.#runtime;
+    return loop.runAndSettle(() => input.dispatch(event));
+  }
+
+  observe() {
+    return this.#capture.frame();
+  }
+
+  /** @param {string | null} expression code that a tool wants evaluated in place of the game's `state()` */
+  async state(expression) {
+    let state = null;
+    if (expression) state = evaluateGlobally(expression);
+    else if (window.muniverse?.state) state = await this.#call("state");
+    try {
+      return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
+    } catch (error) {
+      throw new ContractError(`state() did not return JSON: ${describe(error)}`, expression ? undefined : "state");
+    }
+  }
+
+  /**
+   * Steps and reads pixels, but encodes and sends nothing. Benchmarks use this as the limit on any host's speed.
+   * @param {StepCommand[]} steps
+   * @param {() => Promise<void>} screenshot
+   */
+  async rehearse(steps, screenshot) {
+    let count = 0;
+    for (const step of steps) {
+      const { done } = await this.step(step);
+      if (!(await this.#capture.rehearse())) await screenshot();
+      count++;
+      if (done) break;
+    }
+    return { count };
+  }
+
+  /** @param {boolean} withRealFrame */
+  async #finishStep(withRealFrame) {
+    const runtime = this.#runtime;
+    runtime.layOut();
+    await runtime.loop.catchUp();
+    if (withRealFrame || runtime.realFrames.needed) await runtime.realFrames.run();
+  }
+
+  async #score() {
+    const score = await this.#call("score");
+    if (!Number.isFinite(score))
+      throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`, "score");
+    return score;
+  }
+
+  /**
+   * @param {keyof MuniverseAdapter} name
+   * @param {unknown[]} args
+   */
+  async #call(name, args = [], runOptions = { withGame: false, limitSeconds: LIMIT_SECONDS }) {
+    const adapter = /** @type {any} */ (window.muniverse);
+    if (typeof adapter?.[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
+    try {
+      const result = adapter[name](...args);
+      return result?.then ? await this.#adapterClock.runUntil(Promise.resolve(result), runOptions) : result;
+    } catch (error) {
+      throw methodFailure(name, error);
+    }
+  }
+}
