@@ -6,15 +6,19 @@ MUNIVERSE := target/release/muniverse
 WITH_DOCKER := scripts/with-docker.sh
 IN_DOCKER := $(filter docker,$(BACKEND))
 
+# Tests share the release profile's compiled dependencies; the file says how.
+FOR_TESTS := --config .cargo/test.toml --locked --release --workspace
+TEST_BUILD := $(CURDIR)/target/test/release
+
 # The Python package in place, with the native module that was last built.
-PLACE_NATIVE = install target/$(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
+PLACE_NATIVE = install $(1)/libmuniverse_native.so bindings/python/muniverse/_native.abi3.so
 OURS := $(CURDIR)/bindings/python
-WITH_COMMAND = PATH="$(CURDIR)/target/debug:$$PATH"
+WITH_COMMAND = PATH="$(TEST_BUILD):$$PATH"
 HAVE_LINTERS := cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy
 SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
-.PHONY: test build-tests prepare-tests run-tests fetch-games rust-tests python-tests gym-tests command-tests
-.PHONY: compatibility-tests test-tf-agents test-learning test-install
+.PHONY: test test-quick build-tests prepare-tests run-tests fetch-games node-tests rust-tests python-tests gym-tests
+.PHONY: command-tests client-tests release-tests sb3-tests wheel-tests test-tf-agents test-learning test-install
 .PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob bench-view soak ppo wheel release python-release
 
 demo: release
@@ -23,34 +27,46 @@ demo: release
 	@echo "The episode is in demo.gif"
 
 # Clippy lints our crates as it builds them, which spares a second pass over their dependencies.
-test: export RUSTC_WORKSPACE_WRAPPER := $(CURDIR)/scripts/clippy.sh
+test test-quick: export RUSTC_WORKSPACE_WRAPPER := $(CURDIR)/scripts/clippy.sh
 test:
 	@scripts/setup.sh compiler
 	@$(HAVE_LINTERS)
 	@$(SIDE_BY_SIDE) build-tests prepare-tests
-	target/debug/muniverse-codegen --check
+	$(TEST_BUILD)/muniverse-codegen --check
 	$(WITH_DOCKER) $(MAKE) --no-print-directory run-tests
 
+# What needs no download, no Docker and little of the browser's time.
+test-quick: .venv/.installed
+	@scripts/setup.sh compiler browser npm
+	@$(HAVE_LINTERS)
+	@$(MAKE) --no-print-directory build-tests node-tests
+	cargo test $(FOR_TESTS) --lib --test task --test manifests --test catalogue
+	cargo test $(FOR_TESTS) --test engine -- QUICK
+	PYTHONPATH=$(OURS) .venv/bin/pytest --quiet bindings/python/tests/test_env.py
+
 build-tests:
-	MAKEFLAGS= cargo build --locked --workspace --all-targets
-	$(call PLACE_NATIVE,debug)
+	MAKEFLAGS= cargo build $(FOR_TESTS) --all-targets
+	$(call PLACE_NATIVE,$(TEST_BUILD))
 
 # One job, since its parts would contend for apt's lock.
 prepare-tests:
-	@MAKEFLAGS= make --no-print-directory quick-lint .venv/original/.installed .venv/old-gymnasium/.installed
-	node --test tests/rules/*.test.js
+	@MAKEFLAGS= make --no-print-directory quick-lint node-tests \
+		.venv/original/.installed .venv/old-gymnasium/.installed .venv/learn/.installed
 	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg egl
 	$(WITH_DOCKER) true
 
 run-tests:
 	@$(SIDE_BY_SIDE) fetch-games rust-tests
-	@$(SIDE_BY_SIDE) --output-sync python-tests gym-tests command-tests compatibility-tests
+	@$(SIDE_BY_SIDE) --output-sync release-tests wheel-tests python-tests gym-tests command-tests client-tests sb3-tests
 
 fetch-games:
-	target/debug/muniverse fetch --all >/dev/null
+	$(TEST_BUILD)/muniverse fetch --all >/dev/null
+
+node-tests:
+	node --test tests/*/*.test.js
 
 rust-tests:
-	MAKEFLAGS= cargo test --locked --workspace
+	MAKEFLAGS= cargo test $(FOR_TESTS)
 
 python-tests:
 	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests --ignore-glob '*/test_gym*.py'
@@ -61,11 +77,22 @@ gym-tests:
 command-tests:
 	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python
 
-compatibility-tests:
+# The stubs, the original's client, and the oldest Gymnasium that we support.
+client-tests:
 	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
 	$(WITH_COMMAND) PYTHONPATH=.venv/original .venv/bin/pytest bindings/bind
-	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py \
-		-k 'registered or check_env_is_clean_with or (sync_vector_env and NEXT_STEP) or wrappers'
+	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
+
+# What earlier releases stored and did.
+release-tests:
+	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest tests/compatibility
+
+sb3-tests:
+	PYTHONPATH=$(OURS) .venv/learn/bin/pytest bindings/python/tests_learning/test_sb3.py -k 'not training_example'
+
+wheel-tests:
+	env -u RUSTC_WORKSPACE_WRAPPER MAKEFLAGS= make --no-print-directory wheel
+	scripts/test-install.sh wheel
 
 test-tf-agents: python-release .venv/tf-agents/.installed
 	@scripts/setup.sh browser
@@ -91,12 +118,13 @@ wheel: .venv/.installed
 	.venv/bin/maturin build --release --out dist
 
 lint: quick-lint
-	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo clippy $(FOR_TESTS) --all-targets -- --deny warnings
 
 quick-lint: node_modules/.installed .venv/.installed
 	@scripts/setup.sh compiler
 	@$(HAVE_LINTERS)
 	cargo fmt --all --check
+	scripts/check-features.sh
 	npx biome ci --error-on-warnings
 	npx tsc
 	.venv/bin/ruff check
@@ -109,7 +137,7 @@ check-games: release
 
 catalogue:
 	@scripts/setup.sh compiler
-	cargo run --locked --package muniverse-codegen
+	cargo run --locked --release --package muniverse-codegen
 
 survey:
 	@scripts/setup.sh compiler browser pip npm apt-lists
@@ -140,7 +168,7 @@ release:
 python-release:
 	@scripts/setup.sh compiler
 	cargo build --locked --release --workspace
-	$(call PLACE_NATIVE,release)
+	$(call PLACE_NATIVE,target/release)
 
 node_modules/.installed: package-lock.json
 	@scripts/setup.sh npm
@@ -177,7 +205,7 @@ node_modules/.installed: package-lock.json
 	@scripts/setup.sh venv
 	@echo "Installing PyTorch, Stable-Baselines3 and Ray, several gigabytes, in .venv/learn/"
 	python3 -m venv .venv/learn
-	.venv/learn/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	.venv/learn/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
 	@touch $@
 
 # TF-Agents pins a typing-extensions that is too old for Gymnasium.

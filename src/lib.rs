@@ -48,9 +48,9 @@ pub use game::{
 #[doc(hidden)]
 pub use model::Profile;
 pub use model::{
-    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Held, Input, Key, KeyEvent, Layout, ManifestError,
-    Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs, Options, Package, Patch, RecordedStep, Registry,
-    Result, Settings, Setup, Snapshot, Step, limits,
+    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Held, Input, Key, KeyEvent, Layout, LogEntry,
+    LogKind, ManifestError, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs, Options, Package, Patch,
+    RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
 };
 pub use recording::Recording;
 pub use replay::Replay;

@@ -22,4 +22,4 @@ pub use flags::flags;
 pub use input::{Button, InputEvent, KeyInput, MouseInput, MousePhase};
 pub use keys::{KeyDefinition, key_definition};
 pub use scratch::Scratch;
-pub use tab::{Headers, ImageFormat, Logger, Response, Route, Tab, TabConfig};
+pub use tab::{Headers, ImageFormat, Logger, Response, Route, Tab, TabConfig, failed_url};

@@ -11,7 +11,9 @@ use super::episode::Episode;
 use super::interrupt::on_own_thread;
 use crate::browser::{BrowserInfo, SharedBrowser};
 use crate::game::Game;
-use crate::model::{EnvSpec, Error, Event, Fault, GameId, Key, Log, Obs, Options, Result, Setup, Snapshot};
+use crate::model::{
+    EnvSpec, Error, Event, Fault, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Snapshot,
+};
 use crate::session::{PendingPage, SparePages, check_step};
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
@@ -181,13 +183,18 @@ impl Env {
     /// The latest episode's console output, uncaught errors, failed requests and blocked actions.
     /// It is kept after a fault.
     pub fn log(&self) -> Vec<String> {
+        self.log_entries().into_iter().map(|entry| entry.text).collect()
+    }
+
+    /// The [`log`](Self::log), with the kind of each line.
+    pub fn log_entries(&self) -> Vec<LogEntry> {
         if let Some(episode) =
             self.episode.as_ref().filter(|_| !self.browser.iter().any(|browser| browser.is_inherited()))
         {
             // If the page has failed, the next step reports that; the log so far is still worth having.
             let _ = episode.flush_log(Instant::now() + self.game.options.timeout);
         }
-        self.log.lines()
+        self.log.entries()
     }
 
     /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
@@ -277,7 +284,7 @@ impl Env {
         let allowed = |event: &&Event| match event {
             Event::Key(event) if !self.game.spec.key_whitelist.contains(&event.key) => {
                 if self.dropped_keys.insert(event.key) {
-                    self.log.add(format!("dropped: {} is not among this game's keys", event.key));
+                    self.log.add(LogKind::Other, format!("dropped: {} is not among this game's keys", event.key));
                 }
                 false
             }

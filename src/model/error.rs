@@ -6,6 +6,10 @@ use super::ManifestError;
 /// The result of a μniverse call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Marks a refusal. Released programs match on `Error::Game` and its two fields, so it cannot have a variant or a
+/// field of its own.
+const REFUSED: &str = "init() failed: ";
+
 /// Why a call failed.
 ///
 /// A fault (see [`Error::is_fault`]) ends the episode, and the next `reset` starts afresh. So does a
@@ -100,7 +104,7 @@ impl Error {
     /// What the adapter's `init` threw, as it does to refuse an option.
     pub fn refusal(&self) -> Option<&str> {
         let Self::Game { problem, .. } = self else { return None };
-        problem.strip_prefix("init() failed: ")
+        problem.strip_prefix(REFUSED)
     }
 
     /// Whether the game or the browser failed, and not the caller.
@@ -134,6 +138,8 @@ fn did_you_mean(names: &[String]) -> String {
 #[derive(Debug)]
 pub(crate) enum Fault {
     Game(String),
+    /// What the adapter's `init` threw.
+    Refused(String),
     Timeout,
     RendererCrashed,
     BrowserExited,
@@ -150,6 +156,7 @@ impl Fault {
         let game = game.to_owned();
         match self {
             Self::Game(problem) => Error::Game { game, problem },
+            Self::Refused(thrown) => Error::Game { game, problem: format!("{REFUSED}{thrown}") },
             Self::Timeout => Error::Timeout { game, doing: doing.to_owned(), after: timeout },
             Self::RendererCrashed => Error::RendererCrashed { game },
             Self::BrowserExited => Error::BrowserExited { game },

@@ -1,7 +1,40 @@
+//! What an episode's page and browser report.
+
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
+use serde::Deserialize;
+
 use super::limits::{MAX_LOG_LINE_CHARS, MAX_LOG_LINES};
+
+/// What a line of the log tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum LogKind {
+    /// What the adapter gave to `tools.warn`.
+    Warning,
+    /// An error that the page did not catch.
+    Uncaught,
+    /// A request for one of the game's own files failed.
+    MissingFile,
+    /// The page tried to navigate, download, or open or close a window.
+    Leaving,
+    /// The page's canvases cannot be read, so its frames need screenshots.
+    SlowFrames,
+    /// Anything else, such as console output.
+    Other,
+}
+
+/// A line of the log.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub struct LogEntry {
+    /// What it tells of.
+    pub kind: LogKind,
+    /// The line as [`Env::log`](crate::Env::log) gives it.
+    pub text: String,
+}
 
 /// The latest lines of one episode, from the page and from the browser.
 #[derive(Default)]
@@ -9,12 +42,12 @@ pub(crate) struct Log(Mutex<Lines>);
 
 #[derive(Default)]
 struct Lines {
-    kept: VecDeque<String>,
+    kept: VecDeque<LogEntry>,
     dropped: u64,
 }
 
 impl Log {
-    pub(crate) fn add(&self, mut line: String) {
+    pub(crate) fn add(&self, kind: LogKind, mut line: String) {
         if let Some((end, _)) = line.char_indices().nth(MAX_LOG_LINE_CHARS) {
             line = format!("{}…", &line[..end]);
         }
@@ -23,7 +56,7 @@ impl Log {
             lines.kept.pop_front();
             lines.dropped = lines.dropped.saturating_add(1);
         }
-        lines.kept.push_back(line);
+        lines.kept.push_back(LogEntry { kind, text: line });
     }
 
     /// Counts lines that the page had no room for.
@@ -32,9 +65,13 @@ impl Log {
         lines.dropped = lines.dropped.saturating_add(count);
     }
 
-    pub(crate) fn lines(&self) -> Vec<String> {
+    pub(crate) fn entries(&self) -> Vec<LogEntry> {
         let lines = self.0.lock().unwrap();
         let notice = (lines.dropped > 0).then(|| format!("({} earlier lines dropped)", lines.dropped));
-        notice.into_iter().chain(lines.kept.iter().cloned()).collect()
+        notice
+            .map(|text| LogEntry { kind: LogKind::Other, text })
+            .into_iter()
+            .chain(lines.kept.iter().cloned())
+            .collect()
     }
 }

@@ -24,6 +24,7 @@ pub use self::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, Mous
 pub(crate) use self::format::{Format, Versioned};
 pub use self::held::Held;
 pub(crate) use self::log::Log;
+pub use self::log::{LogEntry, LogKind};
 pub(crate) use self::notation::{button_name, button_named};
 pub use self::obs::Obs;
 pub use self::options::{Backend, Options};

@@ -40,8 +40,8 @@ impl PageSession {
         }
         self.waited += started.elapsed();
         self.log.add_dropped(reply.log.dropped);
-        reply.log.lines.drain(..).for_each(|line| self.log.add(line));
-        reply.error.take().map_or(Ok(reply), |problem| Err(Fault::Game(problem)))
+        reply.log.lines.drain(..).for_each(|entry| self.log.add(entry.kind, entry.text));
+        reply.take_fault().map_or(Ok(reply), Err)
     }
 
     /// Has the browser deliver the events.

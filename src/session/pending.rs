@@ -6,14 +6,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use muniverse_chrome::waiting::{is_interrupted, receive_by};
-use muniverse_chrome::{Route, Tab, TabConfig};
+use muniverse_chrome::{Route, Tab, TabConfig, failed_url};
 
 use super::link::{BINDING, Link};
 use super::page::PageSession;
 use super::script::{WORKER_SCRIPT, page_script, seed_script};
 use crate::browser::{COOKIE, ORIGIN, Registration, SharedBrowser, empty, policy_headers, respond};
 use crate::game::Game;
-use crate::model::{Fault, Log};
+use crate::model::{Fault, Log, LogKind};
 
 const CRASH_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -57,7 +57,7 @@ impl PendingPage {
             worker_script: WORKER_SCRIPT,
             binding: registration.is_none().then_some((BINDING, sender)),
             url,
-            logger: Arc::new(move |line| browser_log.add(line)),
+            logger: Arc::new(move |line| browser_log.add(kind_of(&line), line)),
         };
         let tab = Tab::open_aside(&browser.launched.browser, config, Instant::now() + options.timeout);
         Self { tab, registration, calls, log }
@@ -80,6 +80,11 @@ impl PendingPage {
         };
         Ok(PageSession::new(tab, link, self.log, self.registration))
     }
+}
+
+fn kind_of(browser_line: &str) -> LogKind {
+    let path = failed_url(browser_line).and_then(|url| url.strip_prefix(ORIGIN));
+    if path.is_some_and(|path| path.starts_with('/')) { LogKind::MissingFile } else { LogKind::Other }
 }
 
 /// Waits for an arrival, and fails early if the tab crashes.

@@ -6,7 +6,7 @@ use hyper::body::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::controls::BrowserEvent;
-use crate::model::{Fault, Profile};
+use crate::model::{Fault, LogEntry, Profile};
 
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -75,7 +75,7 @@ pub(crate) enum FrameKind {
 
 #[derive(Default, Deserialize)]
 pub(crate) struct PageLog {
-    pub(crate) lines: Vec<String>,
+    pub(crate) lines: Vec<LogEntry>,
     pub(crate) dropped: u64,
 }
 
@@ -83,7 +83,10 @@ pub(crate) struct PageLog {
 #[serde(default)]
 pub(crate) struct Reply {
     pub(crate) need: Option<Need>,
-    pub(crate) error: Option<String>,
+    error: Option<String>,
+    /// With an error: the adapter's method that failed, and what it threw.
+    method: Option<String>,
+    thrown: Option<String>,
     pub(crate) score: Option<f64>,
     pub(crate) done: bool,
     pub(crate) truncated: bool,
@@ -107,6 +110,13 @@ impl Reply {
             rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(|| damaged(&"too short"))?;
         let header: Self = serde_json::from_slice(&rest[start..]).map_err(|error| damaged(&error))?;
         Ok(Self { payload: message.slice(..start), ..header })
+    }
+
+    /// The fault that the page reports, if any.
+    pub(crate) fn take_fault(&mut self) -> Option<Fault> {
+        let problem = self.error.take()?;
+        let refusal = self.thrown.take().filter(|_| self.method.as_deref() == Some("init"));
+        Some(refusal.map_or(Fault::Game(problem), Fault::Refused))
     }
 
     pub(crate) fn score(&self) -> Result<f64, Fault> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::semaphore::Semaphore;
 use super::types::{Autoreset, Moment, Outcome, VecOptions};
 use crate::env::Environment;
-use crate::model::{Error, Event, Obs, Result, Step};
+use crate::model::{Error, Event, LogEntry, Obs, Result, Step};
 use crate::task::{Ending, Seeds, Task};
 
 /// With `truncate_on_fault`, how many other seeds an automatic reset tries if its own fails twice.
@@ -40,7 +40,7 @@ pub(super) struct Slot {
 struct Prefetched {
     seed: u64,
     start: Result<View>,
-    earlier_log: Vec<String>,
+    earlier_log: Vec<LogEntry>,
 }
 
 impl Slot {
@@ -64,8 +64,10 @@ impl Slot {
     }
 
     /// The log of the episode that the caller saw last.
-    pub(super) fn log(&self) -> Vec<String> {
-        self.prefetched.as_ref().map_or_else(|| self.env.log(), |prefetched| prefetched.earlier_log.clone())
+    pub(super) fn log(&self) -> Vec<LogEntry> {
+        self.prefetched
+            .as_ref()
+            .map_or_else(|| self.env.base().log_entries(), |prefetched| prefetched.earlier_log.clone())
     }
 
     fn next_episode(&mut self, spare_seeds: usize) -> Result<Reply> {
@@ -123,7 +125,7 @@ impl Slot {
     pub(super) fn prefetch(&mut self) {
         let is_wanted = self.options.autoreset == Autoreset::NextStep && self.options.wrappers.record.is_none();
         if is_wanted && self.is_over && self.prefetched.is_none() {
-            let (seed, earlier_log) = (self.next_seed, self.env.log());
+            let (seed, earlier_log) = (self.next_seed, self.env.base().log_entries());
             self.prefetched = Some(Prefetched { seed, start: self.begin(seed), earlier_log });
         }
     }

@@ -11,7 +11,7 @@ use super::worker::{Answer, Worker};
 use crate::browser::BrowserInfo;
 use crate::env::{Env, on_own_thread, receive};
 use crate::model::limits::MAX_SLOTS;
-use crate::model::{EnvSpec, Error, Event, Result};
+use crate::model::{EnvSpec, Error, Event, LogEntry, Result};
 use crate::session::check_step;
 
 /// A browser's own threads do about a seventh of a canvas game's work.
@@ -198,6 +198,11 @@ impl VecEnv {
 
     /// The log of the episode that a slot showed last, as [`Env::log`].
     pub fn log(&self, slot: usize) -> Result<Vec<String>> {
+        Ok(self.log_entries(slot)?.into_iter().map(|entry| entry.text).collect())
+    }
+
+    /// A slot's [`log`](Self::log), with the kind of each line.
+    pub fn log_entries(&self, slot: usize) -> Result<Vec<LogEntry>> {
         receive(&self.worker(slot)?.ask(|slot| Ok(slot.log())))?
     }
 

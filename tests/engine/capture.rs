@@ -215,8 +215,7 @@ fn a_thin_line_survives_scaling_at_every_position() {
     for all_canvas in [true, false] {
         let fixture = canvas_page(page).manifest(&format!("width = 320\nheight = 480\nall_canvas = {all_canvas}"));
         let mut game = fixture.with(|options| options.size = Some((84, 84))).start();
-        // Source and scaled pixels line up again every 80 columns and 40 rows. Screenshots are too slow to go further.
-        for position in 0..if all_canvas { 479 } else { 80 } {
+        for position in 0..479 {
             let image = game.env.step_and_observe(SECOND / 60, &[]).unwrap().1.image();
             let [red, blue] = [0, 2].map(|channel| image.pixels().filter(|pixel| pixel[channel] > 30).count());
             assert!(red >= 84 && blue >= 84, "all_canvas {all_canvas}, position {position}: {red}, {blue}");

@@ -55,7 +55,7 @@ fn splitting_a_step_at_any_tick_never_changes_what_fires() {
     let near =
         |period: u64| (1..TOTAL_TICKS / period, 0..3_u64).prop_map(move |(count, offset)| count * period + offset - 1);
     let cases = (any::<u64>(), vec(prop_oneof![0..=TOTAL_TICKS, near(3000), near(50_000)], 1..40));
-    let outcome = runner(20).run(&cases, |(seed, mut cuts)| {
+    let outcome = runner(40).run(&cases, |(seed, mut cuts)| {
         cuts.sort_unstable();
         let whole = play(seed, &[]);
         let times: Vec<f64> = whole.as_array().unwrap().iter().map(|entry| entry[1].as_f64().unwrap()).collect();

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// In CI an engine must answer. Elsewhere, its absence is announced.
+/// Whether a Docker engine answers. If none does, the test has been skipped.
 pub fn has_docker() -> bool {
     let Err(error) = muniverse::docker::engine_version() else { return true };
-    assert!(std::env::var_os("CI").is_none(), "{error}");
     announce_skip(&format!("on Docker ({error})"));
     false
 }
@@ -22,8 +21,9 @@ pub fn original_recording() -> Option<PathBuf> {
     Some(Path::new(&folder).join("original/recording_1798213900387063480_8177276552125526351"))
 }
 
-/// Past the test harness's capture.
+/// Fails in CI. Elsewhere, says so past the test harness's capture.
 pub fn announce_skip(when: &str) {
+    assert!(std::env::var_os("CI").is_none(), "in CI no test may be skipped, and this one is {when}");
     let notice = format!("SKIPPED {when}: {}\n", std::thread::current().name().unwrap());
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }

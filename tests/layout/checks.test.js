@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crowdedFolders, importCircles, upwardImports } from "./checks.js";
+import { python } from "./python.js";
+import { rust } from "./rust.js";
 import { javascript } from "./sources.js";
 
 const graphOf = (imports) => new Map(Object.entries(imports));
@@ -40,4 +42,27 @@ test("the JavaScript reader counts type imports", () => {
     /** @param {import("./e.d.ts").E} e */`;
   const expected = ["r/x/a.js", "r/b.js", "r/x/deep/c.js", "r/other/d.js", "r/x/e.d.ts"];
   assert.deepEqual(javascript.importsOf("r/x/file.js", text), expected);
+});
+
+test("the Rust reader follows re-exports to the file that defines a name", () => {
+  const texts = graphOf({
+    "c/src/lib.rs": "pub use low::{A, B};",
+    "c/src/low/mod.rs": "pub use self::a::A;\npub(crate) use self::b::B;\npub use other::C;",
+    "c/src/low/a.rs": "use super::b::{self, B};",
+    "c/src/low/b.rs": "// use crate::A;\nuse crate::{high, low::C};",
+    "c/src/high.rs": "use std::fmt;\nfn f() { crate::A::new() }",
+  });
+  const importsOf = (file) => [...new Set(rust.importsOf(`c/src/${file}`, texts.get(`c/src/${file}`), texts))];
+  assert.deepEqual(["lib.rs", "low/a.rs", "low/b.rs", "high.rs"].map(importsOf), [
+    [],
+    ["c/src/low/b.rs"],
+    ["c/src/high.rs"],
+    ["c/src/low/a.rs"],
+  ]);
+});
+
+test("the Python reader tells a module from a name in one", () => {
+  const texts = graphOf({ "p/a.py": "", "p/d/__init__.py": "", "p/d/b.py": "" });
+  const text = "import os\nfrom .. import _native, a\nfrom . import (\n b,\n)\nfrom ..d import name";
+  assert.deepEqual(python.importsOf("p/d/c.py", text, texts), ["p/a.py", "p/d/b.py", "p/d/__init__.py"]);
 });

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crowdedFolders, importCircles, upwardImports } from "./checks.js";
+import { python } from "./python.js";
+import { rust } from "./rust.js";
 import { entriesOf, filesUnder, importGraph, javascript } from "./sources.js";
 
 const MAX_FILES = 16;
@@ -10,7 +12,7 @@ const SOURCE_FOLDERS = [
   ...BINDINGS.map(({ name }) => `bindings/${name}/src`),
 ];
 
-/** Each tree's layers, from top to bottom. */
+/** Each tree's layers, from top to bottom. A small crate has none. */
 const TREES = [
   {
     root: "src/page",
@@ -28,14 +30,41 @@ const TREES = [
   {
     root: "util/src/web/page",
     reader: javascript,
+    layers: [["play", "view"], ["shared"]],
+  },
+  {
+    root: "src",
+    reader: rust,
     layers: [
-      ["gallery.js", "game.js", "player.js", "recordings.js"],
-      ["controller.js", "moment.js", "plot.js", "search.js"],
-      ["episode.js"],
-      ["hand.js", "seat.js", "screen.js"],
-      ["dom.js", "format.js", "types.d.ts"],
+      ["lib.rs"],
+      ["vector", "replay.rs"],
+      ["wrappers"],
+      ["recording"],
+      ["env", "original"],
+      ["session"],
+      ["browser", "capture"],
+      ["game", "task"],
+      ["model"],
     ],
   },
+  { root: "util/src", reader: rust, layers: [["main.rs", "lib.rs"], ["commands"], ["web"], ["support"]] },
+  {
+    root: "bindings/python/muniverse",
+    reader: python,
+    layers: [
+      ["__init__.py", "__main__.py", "_moved.py"],
+      ["ctf.py", "dm.py", "minari.py", "pettingzoo.py", "sb3.py", "tf_agents.py"],
+      ["gym"],
+      ["task", "env.py", "recording.py"],
+      ["actions.py", "spec.py"],
+      ["support"],
+      ["errors.py"],
+    ],
+  },
+  ...["agents", "bindings/bind", "bindings/python", "chrome", "codegen", "container"].map((crate) => ({
+    root: `${crate}/src`,
+    reader: rust,
+  })),
 ];
 
 test(`no source folder holds more than ${MAX_FILES} files`, () => {
@@ -45,12 +74,10 @@ test(`no source folder holds more than ${MAX_FILES} files`, () => {
 for (const { root, reader, layers } of TREES) {
   const graph = importGraph(root, reader);
 
-  test(`no import in ${root} runs upward`, () => {
-    assert.ok([...graph.values()].flat().length > 0, "the reader found no imports");
-    assert.deepEqual(upwardImports(graph, root, layers), []);
-  });
+  if (layers) test(`no import in ${root} runs upward`, () => assert.deepEqual(upwardImports(graph, root, layers), []));
 
   test(`no files in ${root} import each other in a circle`, () => {
+    assert.ok([...graph.values()].flat().length > 0, "the reader found no imports");
     assert.deepEqual(importCircles(graph), []);
   });
 }

@@ -27,6 +27,6 @@ export const javascript = {
 /** Maps each file under `folder` in the reader's language to the files that it imports. */
 export function importGraph(folder, reader) {
   const files = filesUnder(folder).filter(reader.reads);
-  const importsOf = (file) => reader.importsOf(file, readFileSync(new URL(file, ROOT), "utf8"), files);
-  return new Map(files.map((file) => [file, [...new Set(importsOf(file))]]));
+  const texts = new Map(files.map((file) => [file, readFileSync(new URL(file, ROOT), "utf8")]));
+  return new Map([...texts].map(([file, text]) => [file, [...new Set(reader.importsOf(file, text, texts))]]));
 }

@@ -60,7 +60,7 @@ class Env:
         """Starts an episode in a fresh page. Without a seed, one is drawn at random."""
         checked = None if seed is None else seed_of(seed)
         self._handle.call(lambda env: env.reset(checked))
-        self._handle.warn_once(_native.Env.log)
+        self._handle.warn_once(_native.Env.warnings)
         self.truncated = False
 
     def step(self, seconds: float, *actions: Action) -> tuple[float, bool]:

@@ -1,9 +1,9 @@
-//! Waiting without the GIL, and turning errors into exceptions.
+//! Waiting without the GIL, and turning errors into exceptions and warnings.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use muniverse::{Error, Result, interruptible};
+use muniverse::{Error, LogEntry, LogKind, Result, interruptible};
 use pyo3::prelude::*;
 
 /// Lets other threads run, and signal handlers too; one that raises stops the work.
@@ -33,6 +33,10 @@ pub(crate) fn exception(error: Error) -> PyErr {
         instance.setattr("slot", slot).map(|()| PyErr::from_value(instance))
     });
     made.unwrap_or_else(|other| other)
+}
+
+pub(crate) fn warnings_in(log: Vec<LogEntry>) -> Vec<String> {
+    log.into_iter().filter(|entry| entry.kind == LogKind::Warning).map(|entry| entry.text).collect()
 }
 
 fn class_name(error: &Error) -> &'static str {

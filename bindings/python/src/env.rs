@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use muniverse::{Environment, Result, Snapshot};
 use pyo3::prelude::*;
 
-use crate::calls::wait;
+use crate::calls::{wait, warnings_in};
 use crate::frames::{Frame, frame};
 use crate::settings::{self, Settings};
 
@@ -62,6 +62,10 @@ impl Env {
 
     fn log(&mut self, py: Python) -> PyResult<Vec<String>> {
         self.call(py, |env| Ok(env.log()))
+    }
+
+    fn warnings(&mut self, py: Python) -> PyResult<Vec<String>> {
+        self.call(py, |env| Ok(warnings_in(env.base().log_entries())))
     }
 
     fn seed(&mut self, py: Python) -> PyResult<Option<u64>> {

@@ -6,7 +6,7 @@ use muniverse::{Autoreset, Batch, Error, Moment, Result, VecOptions};
 use numpy::{IntoPyArray, PyArray3, PyArray4, PyArrayMethods};
 use pyo3::prelude::*;
 
-use crate::calls::{exception, wait};
+use crate::calls::{exception, wait, warnings_in};
 use crate::frames::frame;
 use crate::settings::{self, Settings};
 
@@ -130,6 +130,10 @@ impl VecEnv {
 
     fn log(&mut self, py: Python, slot: usize) -> PyResult<Vec<String>> {
         wait(py, || self.envs().log(slot))
+    }
+
+    fn warnings(&mut self, py: Python) -> PyResult<Vec<String>> {
+        wait(py, || self.envs().log_entries(0).map(warnings_in))
     }
 
     fn close(&mut self, py: Python) -> PyResult<()> {

@@ -14,6 +14,13 @@ use super::workers::Workers;
 use crate::Error;
 use crate::connection::{Connection, Listener};
 
+const REQUEST_FAILED: &str = "request failed: ";
+
+/// The URL, if a line that a [`Logger`] was given tells of a failed request.
+pub fn failed_url(line: &str) -> Option<&str> {
+    line.strip_prefix(REQUEST_FAILED)?.split(' ').next()
+}
+
 #[derive(Deserialize)]
 struct BindingCalled {
     payload: String,
@@ -41,9 +48,9 @@ impl LogEntry {
             // Our script in each worker logs the worker's own errors.
             "worker" => None,
             _ if level != "error" || url.ends_with("/favicon.ico") => None,
-            "network" if text.starts_with("WebSocket") => Some(format!("request failed: {text}")),
+            "network" if text.starts_with("WebSocket") => Some(format!("{REQUEST_FAILED}{text}")),
             "network" => {
-                Some(format!("request failed: {url} ({})", text.trim_start_matches("Failed to load resource: ")))
+                Some(format!("{REQUEST_FAILED}{url} ({})", text.trim_start_matches("Failed to load resource: ")))
             }
             _ if text.to_lowercase().replace(' ', "-").contains("report-only") => None,
             _ => Some(format!("blocked: {text}")),

@@ -8,5 +8,6 @@ mod tab;
 mod workers;
 
 pub use self::config::{Logger, TabConfig};
+pub use self::events::failed_url;
 pub use self::route::{Headers, Response, Route};
 pub use self::tab::{ImageFormat, Tab};

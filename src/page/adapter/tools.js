@@ -24,7 +24,7 @@ export function makeTools(adapterClock, dispatch, keys, log) {
     wait: (millis) => adapterClock.wait(millis),
     frame: () => new Promise((resolve) => requestFrame(() => resolve())),
     until: (check) => adapterClock.poll(check, CHECK_MS, UNTIL_TIMEOUT_MS),
-    warn: (text) => log.add(`warning: ${text}`),
+    warn: (text) => log.add(`warning: ${text}`, "warning"),
     async press(code) {
       if (!Object.hasOwn(keys, code)) throw new RangeError(`${code} is not a key code such as Space or KeyA`);
       const key = { ...keys[code], code, repeat: false, modifiers: 0 };

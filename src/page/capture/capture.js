@@ -74,7 +74,8 @@ export class Capture {
       return await read(layers);
     } catch (/** @type {any} */ error) {
       if (!(error instanceof NeedsScreenshot) && error.name !== "SecurityError") throw error;
-      if (!this.#explainedScreenshots) this.#log.add(`slow: frames need screenshots, because ${error.message}`);
+      if (!this.#explainedScreenshots)
+        this.#log.add(`slow: frames need screenshots, because ${error.message}`, "slowFrames");
       this.#explainedScreenshots = true;
       // Drawing an unreadable canvas has tainted the scratch canvas too.
       this.#scratch = undefined;

@@ -161,7 +161,7 @@ export class DeferredCalls {
       } catch (error) {
         // An argument had the wrong type. From now on the page gets such an error at once, as it expects.
         this.#eligible.delete(gl);
-        this.#log.add(`uncaught: ${describe(error)}`);
+        this.#log.add(`uncaught: ${describe(error)}`, "uncaught");
       }
     }
   }

@@ -19,16 +19,16 @@ export function installBlockedActions(realm, log) {
     });
   }
   replaceMethod(realm, "open", () => (url = "about:blank") => {
-    log.add(`blocked: a new window for ${url}`);
+    log.add(`blocked: a new window for ${url}`, "leaving");
     return null;
   });
-  replaceMethod(realm, "close", () => () => log.add("blocked: closing the window"));
+  replaceMethod(realm, "close", () => () => log.add("blocked: closing the window", "leaving"));
 
   /** @type {any} */ (realm).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
     const isDownload = event.downloadRequest !== null;
     // Frames inside the game may navigate to any of the game's files.
     if (!isDownload && (event.destination.sameDocument || realm !== globalThis)) return;
     event.preventDefault();
-    log.add(`blocked: ${isDownload ? "a download of" : "navigation to"} ${event.destination.url}`);
+    log.add(`blocked: ${isDownload ? "a download of" : "navigation to"} ${event.destination.url}`, "leaving");
   });
 }

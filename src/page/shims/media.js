@@ -215,7 +215,8 @@ export class Media {
 
     for (const element of this.#loading) {
       const playback = this.#of(element);
-      if (isBusy(element)) this.#log.add(`request failed: ${element.currentSrc} never became ready to play`);
+      const kind = element.currentSrc.startsWith("http://localhost/") ? "missingFile" : "other";
+      if (isBusy(element)) this.#log.add(`request failed: ${element.currentSrc} never became ready to play`, kind);
       else if (element.error) this.#loaded.push(() => playback.update({ paused: true }, ["loadstart", "error"]));
       else if (element.readyState === element.HAVE_ENOUGH_DATA) {
         this.#loaded.push(() => {

@@ -11,7 +11,7 @@ import { intercept, replaceConstructor, watchMembers } from "../support/replace-
 
 /**
  * @typedef {{name: string, now: number, seed: number[], frameRate: number}} WorkerStart
- * @typedef {{nextDeadline: number, closed: boolean, lines: string[]}} TurnReport
+ * @typedef {{nextDeadline: number, closed: boolean, lines: {text: string}[]}} TurnReport
  * @typedef {object} Child
  * @property {Worker} worker
  * @property {boolean} [started]
@@ -116,7 +116,7 @@ export class Workers {
     child.started = true;
     if (report === STARTED) return;
     const { clock } = this.#loop;
-    for (const line of report.lines) this.#log.add(`worker ${line}`);
+    for (const { text } of report.lines) this.#log.add(`worker ${text}`);
     clock.cancel(child.wakeTask);
     if (report.nextDeadline < Infinity)
       child.wakeTask = clock.after((report.nextDeadline - clock.now) / TICKS_PER_MS, () => this.#wake(child));

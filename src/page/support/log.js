@@ -5,20 +5,29 @@ import { replaceMethod } from "./replace-builtins.js";
 
 /** @import { Realm } from "./replace-builtins.js" */
 
+/**
+ * @typedef {"warning" | "uncaught" | "missingFile" | "leaving" | "slowFrames" | "other"} LogKind As in `model/log.rs`.
+ * @typedef {{kind: LogKind, text: string}} LogEntry
+ */
+
 const MAX_LINES = 1000;
 
 export class Log {
-  /** @type {string[]} */
+  /** @type {LogEntry[]} */
   #lines = [];
   #dropped = 0;
 
-  /** @param {string} line */
-  add(line) {
+  /**
+   * @param {string} line
+   * @param {LogKind} kind
+   */
+  add(line, kind = "other") {
     if (this.#lines.length === MAX_LINES) {
       this.#lines.shift();
       this.#dropped++;
     }
-    this.#lines.push((line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line).toWellFormed());
+    const text = line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line;
+    this.#lines.push({ kind, text: text.toWellFormed() });
   }
 
   take() {
@@ -34,7 +43,11 @@ export class Log {
         this.add(`console.${level}: ${args.map((value) => describe(value)).join(" ")}`);
       });
     }
-    realm.addEventListener("error", ({ error, message }) => this.add(`uncaught: ${describe(error ?? message)}`));
-    realm.addEventListener("unhandledrejection", ({ reason }) => this.add(`uncaught in promise: ${describe(reason)}`));
+    realm.addEventListener("error", ({ error, message }) =>
+      this.add(`uncaught: ${describe(error ?? message)}`, "uncaught"),
+    );
+    realm.addEventListener("unhandledrejection", ({ reason }) =>
+      this.add(`uncaught in promise: ${describe(reason)}`, "uncaught"),
+    );
   }
 }

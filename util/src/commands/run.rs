@@ -140,7 +140,7 @@ fn play(
     };
     env.reset(Some(seed))?;
     if is_first {
-        show_warnings(&env.log());
+        show_warnings(env.base());
     }
     let started = Instant::now();
     let mut obs = env.observe()?;

@@ -1,8 +1,11 @@
 //! A game's text on the user's terminal.
 
+use muniverse::{Env, LogKind};
+
 /// Prints the warnings that an adapter gave to `tools.warn`.
-pub(crate) fn show_warnings(log: &[String]) {
-    log.iter().filter(|line| line.starts_with("warning: ")).for_each(|line| eprintln!("{}", printable(line)));
+pub(crate) fn show_warnings(env: &Env) {
+    let warnings = env.log_entries().into_iter().filter(|entry| entry.kind == LogKind::Warning);
+    warnings.for_each(|warning| eprintln!("{}", printable(&warning.text)));
 }
 
 /// Without control characters, with which a game could steer the terminal.

@@ -9,11 +9,15 @@ use tempfile::TempDir;
 
 use crate::{fails_saying, muniverse, succeeds};
 
-/// These get every check, as all games do in `make check-games`.
-const FULL_SAMPLE: [&str; 5] =
-    ["Game2048-v0", "JoclySpline-v0", "MiniwobClickButton-v0", "PlanckBreakout-v0", "ProbeCanvas-v0"];
-/// One from each other package, for the checks that would show a wrong frame or reward.
-const QUICK_SAMPLE: [&str; 16] = [
+/// A game of every family and of every package. `make check-games` checks them all.
+const SAMPLE: [&str; 23] = [
+    "CaptureTheFlagDuel-v0",
+    "Game2048-v0",
+    "JoclySpline-v0",
+    "LittleSliding-v0",
+    "MiniwobClickButton-v0",
+    "PlanckBreakout-v0",
+    "ProbeCanvas-v0",
     "BasicTetris-v0",
     "LeftRightSpace-v0",
     "LittleFlappy-v0",
@@ -71,15 +75,12 @@ impl Game {
 }
 
 #[test]
-fn a_sample_from_every_package_passes() {
-    let package = |spec: &muniverse::EnvSpec| spec.source.as_ref().map(ToString::to_string);
-    let names = FULL_SAMPLE.iter().chain(&QUICK_SAMPLE);
-    let sampled: HashSet<_> = names.map(|name| package(&muniverse::spec_for_name(name).unwrap())).collect();
-    assert_eq!(sampled, muniverse::env_specs().iter().map(package).collect());
+fn a_game_of_every_family_and_package_passes_every_check() {
+    let kind = |spec: &muniverse::EnvSpec| (spec.family.clone(), spec.source.as_ref().map(ToString::to_string));
+    let sampled: HashSet<_> = SAMPLE.iter().map(|name| kind(&muniverse::spec_for_name(name).unwrap())).collect();
+    assert_eq!(sampled, muniverse::env_specs().iter().map(kind).collect());
     assert!(muniverse::env_specs().iter().all(|spec| muniverse::stored_proof(spec).unwrap().is_some()));
-    for (command, sample) in [("check", &FULL_SAMPLE[..]), ("check --only frames,proof", &QUICK_SAMPLE)] {
-        assert_eq!(succeeds(muniverse(command).args(sample)).matches(": ok").count(), sample.len());
-    }
+    assert_eq!(succeeds(muniverse("check").args(SAMPLE)).matches(": ok").count(), SAMPLE.len());
 }
 
 #[test]

@@ -46,13 +46,12 @@ class Handle(Generic[Native]):
         if not self._has_warned:
             self._has_warned = True
             for line in self.call(read_log):
-                if line.startswith("warning: "):
-                    warnings.warn(line.removeprefix("warning: "), stacklevel=3)
+                warnings.warn(line.removeprefix("warning: "), stacklevel=3)
 
     def close(self) -> None:
         with self._own_lock():
             self._is_closed = True
-            # From a signal handler, it is left to the call that was interrupted.
+            # From a signal handler, closing is left to the call that was interrupted.
             if self._native is not None and not self._is_busy:
                 self._native.close()
 

@@ -25,7 +25,7 @@ class Player:
             return self.task.parse_state(env.state()) if self.task.uses_state else env.observe()
 
         observation = self.handle.call(work)
-        self.handle.warn_once(_native.Env.log)
+        self.handle.warn_once(_native.Env.warnings)
         return observation
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:

@@ -82,7 +82,7 @@ class Players:
             return self._take(envs, partial(envs.reset, [(slot, self._next_seeds[slot]) for slot in seeds]))
 
         batch = self.handle.call(work)
-        self.handle.warn_once(lambda envs: envs.log(0))
+        self.handle.warn_once(_native.VecEnv.warnings)
         return batch
 
     def step(self, actions: Any) -> Batch:

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use muniverse::{Env, Event, Input, MouseType, Obs, Options, stored_proof};
+use muniverse::{Env, Event, Input, LogKind, MouseType, Obs, Options, stored_proof};
 
 use super::start::assert_no_trouble;
 use super::trial::{CheckedGame, Sample, Trial};
@@ -19,7 +19,10 @@ const STARK_DIFFERENCE: u8 = 128;
 /// Clicks are tried this many pixels apart, which is less than a link's height, or as near as the count allows.
 const CLICK_SPACING: u32 = 12;
 const MAX_CLICKS_A_SIDE: u32 = 32;
-const LEAVING: [&str; 4] = ["navigation to", "a new window", "a download of", "closing the window"];
+
+fn first_logged(env: &Env, kind: LogKind) -> Option<String> {
+    env.log_entries().into_iter().find(|entry| entry.kind == kind).map(|entry| entry.text)
+}
 
 fn first_difference(a: &Sample, b: &Sample) -> Option<usize> {
     a.iter().zip(b).position(|(a, b)| a != b)
@@ -36,7 +39,7 @@ pub(super) fn frames_are_true(CheckedGame { env, trial, .. }: &mut CheckedGame) 
         "every frame is one colour; check `entry`, and that `width`, `height` and `style` put the play area in view"
     );
     ensure!(!is_blank(&seen[0]), "the first frame is one colour; end `init` with `await tools.frame()`");
-    if let Some(line) = env.log().into_iter().find(|line| line.starts_with("slow")) {
+    if let Some(line) = first_logged(env, LogKind::SlowFrames) {
         bail!("{line}; undo that with `style`, or set `all_canvas = false`");
     }
     Ok(())
@@ -115,8 +118,7 @@ pub(super) fn input_cannot_leave(CheckedGame { env, .. }: &mut CheckedGame) -> R
     env.reset(Some(0))?;
     for events in keys.chain(rows) {
         let done = env.step(spec.step_duration(), &events)?.done;
-        let is_leaving = |line: &String| LEAVING.iter().any(|way| line.starts_with(&format!("blocked: {way}")));
-        if let Some(line) = env.log().into_iter().find(is_leaving) {
+        if let Some(line) = first_logged(env, LogKind::Leaving) {
             let (input, advice) = match &events[0] {
                 Event::Key(event) => (event.key.to_string(), "take it out of `keys`"),
                 _ => ("a click".into(), "hide that link or button with `style`"),

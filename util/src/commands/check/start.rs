@@ -1,7 +1,7 @@
 //! Whether a reset leaves the game in play.
 
 use anyhow::{Result, bail, ensure};
-use muniverse::Env;
+use muniverse::{Env, LogEntry, LogKind};
 use serde_json::Value;
 
 use super::trial::CheckedGame;
@@ -35,12 +35,10 @@ pub(super) fn assert_no_trouble(env: &Env) -> Result<()> {
 
 /// Requests to other hosts, as for fonts and analytics, are refused by design.
 pub(super) fn trouble(env: &Env) -> Vec<String> {
-    let advised = env.log().into_iter().filter_map(|line| match () {
-        () if line.starts_with("request failed: http://localhost/") => {
-            Some(format!("{line}; add that file, or remove the request with a patch"))
-        }
-        () if line.starts_with("uncaught") => Some(format!("{line}\nmend that error with a patch, or in the adapter")),
-        () => None,
+    let advised = env.log_entries().into_iter().filter_map(|LogEntry { kind, text, .. }| match kind {
+        LogKind::MissingFile => Some(format!("{text}; add that file, or remove the request with a patch")),
+        LogKind::Uncaught => Some(format!("{text}\nmend that error with a patch, or in the adapter")),
+        _ => None,
     });
     advised.take(3).collect()
 }

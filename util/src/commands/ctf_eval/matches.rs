@@ -40,7 +40,7 @@ pub(super) fn play(
         while let Some(number) = Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|number| *number < args.episode) {
             let seed = first_seed.wrapping_add(number);
             env.reset(Some(seed)).map_err(|error| naming_files(error, args))?;
-            warnings.call_once(|| show_warnings(&env.log()));
+            warnings.call_once(|| show_warnings(&env));
             let end = episode(&mut env, args, own_policies, seed).map_err(|error| anyhow!(error))?;
             if results.send(Ok(end)).is_err() {
                 break;
