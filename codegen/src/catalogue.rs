@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Census, EnvSpec};
+use crate::census::Census;
+use crate::spec::EnvSpec;
 
 const NOTICE: &str = "<!-- Written by `make catalogue` from the manifests in games/. Edit those instead. -->";
 const GALLERY_COLUMNS: usize = 5;
@@ -14,13 +15,13 @@ const MAX_GALLERY_GAMES: usize = 25;
 /// What the random agent achieved in one environment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
-    /// How many it played.
+    /// How many episodes the agent played.
     pub episodes: u32,
-    /// The mean of their total rewards.
+    /// The mean total reward of an episode.
     pub score: f64,
-    /// Their mean length.
+    /// The mean length of an episode.
     pub steps: f64,
-    /// With every frame observed.
+    /// The speed, with every frame observed.
     pub steps_per_second: f64,
 }
 
@@ -46,14 +47,15 @@ pub fn catalogue_pages(
     let mut groups: BTreeMap<&str, Vec<Game>> = BTreeMap::new();
     for base in specs.iter().filter(|spec| spec.variant_of.is_none()) {
         let variants = specs.iter().filter(|spec| spec.variant_of.as_ref() == Some(&base.name));
-        let game = std::iter::once(base).chain(variants).map(|spec| described(spec, figures));
+        let game = std::iter::once(base).chain(variants).map(|spec| with_figures(spec, figures));
         groups.entry(base.family.as_ref().unwrap_or(&base.name)).or_default().push(game.collect::<Result<_, _>>()?);
     }
     let pages = groups.iter().map(|(name, games)| (format!("{name}.md"), page(name, games)));
     Ok(pages.chain([("README.md".into(), gallery(specs, &groups))]).collect())
 }
 
-fn described<'a>(spec: &'a EnvSpec, figures: &BTreeMap<String, Figures>) -> Result<(&'a EnvSpec, Figures), String> {
+/// Fails if the spec lacks a text or the figures that its page needs.
+fn with_figures<'a>(spec: &'a EnvSpec, figures: &BTreeMap<String, Figures>) -> Result<(&'a EnvSpec, Figures), String> {
     let EnvSpec { name, description, controls, reward, ending, author, license, .. } = spec;
     let keys = ["description", "controls", "reward", "ending", "author", "license"];
     let mut texts = keys.into_iter().zip([description, controls, reward, ending, author, license]);
@@ -81,13 +83,13 @@ fn gallery(specs: &[EnvSpec], groups: &BTreeMap<&str, Vec<Game>>) -> String {
     let (in_families, alone): (Vec<_>, Vec<_>) = groups.iter().partition(|(_, games)| games[0][0].0.family.is_some());
     for (name, games) in in_families {
         let shown = if games.len() > MAX_GALLERY_GAMES { GALLERY_COLUMNS } else { games.len() };
-        text += &format!("\n## [{name}]({name}.md): {} games\n\n{}", games.len(), tiles(&games[..shown]));
+        text += &format!("\n## [{name}]({name}.md): {} games\n\n{}", games.len(), picture_table(&games[..shown]));
     }
     let alone: Vec<_> = alone.into_iter().flat_map(|(_, games)| games.clone()).collect();
-    text + &format!("\n## In no family: {} games\n\n{}", alone.len(), tiles(&alone))
+    text + &format!("\n## In no family: {} games\n\n{}", alone.len(), picture_table(&alone))
 }
 
-fn tiles(games: &[Game]) -> String {
+fn picture_table(games: &[Game]) -> String {
     let tile = |game: &Game| {
         let EnvSpec { name, family, .. } = game[0].0;
         let link = format!("{}.md#{}", family.as_ref().unwrap_or(name), name.to_lowercase().replace('.', ""));
@@ -98,7 +100,7 @@ fn tiles(games: &[Game]) -> String {
     format!("|{}\n|{}\n{}", " |".repeat(columns), ":-:|".repeat(columns), rows.collect::<String>())
 }
 
-/// What a family's games have in common stands once, at the top.
+/// The page of a family, or of a game in none. Facts that all its games share are stated once, at the top.
 fn page(name: &str, games: &[Game]) -> String {
     let first = games[0][0].0;
     let is_common =
@@ -111,7 +113,7 @@ fn page(name: &str, games: &[Game]) -> String {
             text += &format!("\n## {}\n", base.name);
         }
         text += &format!("\n![](pictures/{}.png)\n\n{}\n", base.name, escaped(&base.description));
-        text += &format!("{}\n{}", facts(base, &own), environments(game));
+        text += &format!("{}\n{}", facts(base, &own), environment_table(game));
     }
     text
 }
@@ -122,7 +124,7 @@ fn facts(spec: &EnvSpec, which: &[Fact]) -> String {
     if lines.is_empty() { lines } else { format!("\n{lines}") }
 }
 
-fn environments(game: &Game) -> String {
+fn environment_table(game: &Game) -> String {
     let has_variants = game.len() > 1;
     let last = |cell: &str| if has_variants { format!(" {cell} |") } else { String::new() };
     let mut table = format!(
@@ -157,7 +159,7 @@ fn licence(spec: &EnvSpec) -> String {
     escaped(&spec.license) + if is_agpl(spec) { warning } else { "" }
 }
 
-/// A manifest's text stays text, on one line.
+/// Puts a manifest's text on one line, and escapes what Markdown would read as markup.
 fn escaped(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     line.chars().flat_map(|each| "\\`*_[]<>|#&~".contains(each).then_some('\\').into_iter().chain([each])).collect()

@@ -1,11 +1,11 @@
-//! Families, games and variants, counted apart.
+//! Counting the families, games and variants in a list of environments.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::EnvSpec;
+use crate::spec::EnvSpec;
 
-/// How many of each kind a list of environments holds.
+/// How many families, games and variants a list of environments holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {

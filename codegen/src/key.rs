@@ -1,4 +1,4 @@
-use crate::names::serde_by_name;
+use crate::serde_by_name::serde_by_name;
 
 /// A key of a US keyboard, named as `KeyboardEvent.code` names it. Parsing ignores letter case.
 #[derive(

@@ -5,21 +5,18 @@
 mod catalogue;
 mod census;
 mod error;
-mod folder;
 mod key;
-mod manifest;
-mod names;
-mod original;
+mod load;
 mod package;
 mod registry;
-mod source;
+mod serde_by_name;
 mod spec;
 
 pub use catalogue::{Figures, catalogue_pages};
 pub use census::Census;
 pub use error::ManifestError;
-pub use folder::load_games;
 pub use key::Key;
+pub use load::load_games;
 pub use package::{Checksum, Package, Patch, Registry};
 pub use registry::write_registry;
 pub use spec::{EnvSpec, Files, Input, Layout, MAX_SIDE, MouseType, is_inner_path};

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use crate::error::BadKey;
-use crate::names::serde_by_name;
+use crate::serde_by_name::serde_by_name;
 
 /// A package registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -88,18 +88,18 @@ impl From<Checksum> for String {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Package {
-    /// Where it is published.
+    /// Where the package is published.
     pub registry: Registry,
-    /// Its name there.
+    /// The package's name in that registry.
     pub package: String,
-    /// Its exact version.
+    /// The package's exact version.
     pub version: String,
     /// The hash of the archive that the registry serves.
     pub hash: Checksum,
 }
 
 impl Package {
-    /// Both fields reach a registry client's command line, where they must not read as a flag,
+    /// The name and version reach a registry client's command line, where they must not read as a flag,
     /// a path, a URL or a repository.
     pub(crate) fn check(&self) -> Result<(), BadKey> {
         match (self.registry, &self.hash) {
@@ -128,7 +128,7 @@ impl Package {
         Ok(())
     }
 
-    /// Git's other forms can name a program to run.
+    /// Allows only plain URLs, since git's other forms of address can name a program to run.
     fn check_url(&self) -> Result<(), BadKey> {
         if ["https://", "http://", "ssh://", "git://", "file://", "git@"]
             .iter()
@@ -155,6 +155,6 @@ pub struct Patch {
     pub file: String,
     /// The text to replace, wherever it occurs.
     pub find: String,
-    /// What takes its place.
+    /// The text that replaces `find`.
     pub replace: String,
 }

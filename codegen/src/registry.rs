@@ -9,7 +9,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use crate::error::BadKey;
-use crate::{Files, load_games, manifest};
+use crate::load::{load_games, manifest};
+use crate::spec::Files;
 
 /// Writes two files to `out_dir`: `specs.json`, the checked specs, and `files.rs`, an expression
 /// of type `&[(&str, &[u8])]` that lists each game file by its path below `games_dir`.

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::BadKey;
-use crate::names::serde_by_name;
-use crate::{Key, Package, Patch};
+use crate::key::Key;
+use crate::package::{Package, Patch};
+use crate::serde_by_name::serde_by_name;
 
 /// The largest width or height, in pixels, of a viewport or an observation.
 pub const MAX_SIDE: u32 = 4096;
@@ -18,7 +19,7 @@ const MAX_RATE: u32 = 1000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum MouseType {
-    /// Not at all.
+    /// The game ignores the mouse.
     #[default]
     None,
     /// Pressing matters, but not where.
@@ -29,14 +30,14 @@ pub enum MouseType {
 
 serde_by_name!(MouseType, "none, tap or general");
 
-/// Who makes a game's input events.
+/// Where a game's input events are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Input {
-    /// The page does. It is fastest, but there is no focus, typing or `:hover`.
+    /// A script in the page makes them. This is fastest, but there is no focus, typing or `:hover`.
     #[default]
     Page,
-    /// The browser does, exactly as for a person.
+    /// The browser makes them, exactly as for a person.
     Browser,
 }
 
@@ -72,7 +73,7 @@ pub struct EnvSpec {
     pub name: String,
     /// The base game's name, if this is a variant.
     pub variant_of: Option<String>,
-    /// The family that it shares an adapter or a package with.
+    /// The family that the game shares an adapter or a package with.
     pub family: Option<String>,
     /// What the player does.
     pub description: String,
@@ -96,7 +97,7 @@ pub struct EnvSpec {
     pub height: u32,
     /// Whether only canvases are visible, so that frames can be read straight from them.
     pub all_canvas: bool,
-    /// Who makes input events.
+    /// Where input events are made.
     pub input: Input,
     /// The keys that reach the game. Others are dropped.
     pub key_whitelist: Vec<Key>,
@@ -118,9 +119,9 @@ pub struct EnvSpec {
     pub endless: bool,
     /// What the adapter's `init` receives.
     pub options: Map<String, Value>,
-    /// The third-party package that holds the game, served beneath its own files.
+    /// The third-party package that holds the game, served where the game's own files lack a path.
     pub source: Option<Package>,
-    /// A folder that holds the game, served beneath its own files.
+    /// A folder that holds the game, served where the game's own files lack a path.
     pub source_folder: Option<PathBuf>,
     /// Further packages, each served under `/packages/NAME/`.
     pub libraries: Vec<Package>,
@@ -132,7 +133,7 @@ pub struct EnvSpec {
     pub entry: String,
     /// The form in which the game was described.
     pub layout: Layout,
-    /// Where its own files are.
+    /// Where the game's own files are.
     pub files: Files,
 }
 
@@ -181,7 +182,7 @@ impl EnvSpec {
         Duration::from_secs(1) / self.step_rate
     }
 
-    /// Changes the whitelist. If that is a change, the actions become holding no key, then each key alone.
+    /// Sets the whitelist. If it differs from the current one, the actions become holding no key, then each key alone.
     pub fn set_keys(&mut self, keys: Vec<Key>) {
         if keys != self.key_whitelist {
             self.actions = single_key_actions(&keys);
@@ -266,7 +267,14 @@ pub fn is_inner_path(path: &str) -> bool {
     path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']))
 }
 
-/// Holding no key, then each key alone.
+/// The default actions: holding no key, then each key alone.
 pub(crate) fn single_key_actions(keys: &[Key]) -> Vec<Vec<Key>> {
     std::iter::once(Vec::new()).chain(keys.iter().map(|&key| vec![key])).collect()
+}
+
+/// Overrides a `field` of a spec if a manifest gives a `value` for it.
+pub(crate) fn set<T: Clone>(field: &mut T, value: &Option<T>) {
+    if let Some(value) = value {
+        field.clone_from(value);
+    }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::source::Source;
+use super::text::read_text;
 use crate::error::{BadKey, ManifestError};
-use crate::folder::read_text;
-use crate::source::Source;
-use crate::spec::single_key_actions;
-use crate::{EnvSpec, Files, Input, Key, Layout, MouseType, Package, Patch, Registry, is_inner_path};
+use crate::key::Key;
+use crate::package::{Package, Patch, Registry};
+use crate::spec::{EnvSpec, Files, Input, Layout, MouseType, is_inner_path, set, single_key_actions};
 
 pub(crate) const FILE_NAME: &str = "game.toml";
 const FORMAT: i64 = 1;
@@ -177,12 +178,5 @@ impl Manifest {
         spec.options.extend(self.options.clone());
         spec.libraries.extend(self.libraries.clone());
         spec.patches.extend(self.patches.clone());
-    }
-}
-
-/// Overrides `field` if there is a `value`.
-pub(crate) fn set<T: Clone>(field: &mut T, value: &Option<T>) {
-    if let Some(value) = value {
-        field.clone_from(value);
     }
 }

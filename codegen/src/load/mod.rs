@@ -1,14 +1,16 @@
 //! A folder of games, in our layout, the original's, or both.
 
+pub(crate) mod manifest;
+mod original;
+mod source;
+mod text;
+
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{BadKey, ManifestError};
-use crate::{EnvSpec, manifest, original};
-
-const MAX_FILE_BYTES: u64 = 16 << 20;
+use crate::spec::EnvSpec;
 
 /// Every environment that `games_dir` describes, sorted by name.
 pub fn load_games(games_dir: &Path) -> Result<Vec<EnvSpec>, ManifestError> {
@@ -43,18 +45,4 @@ pub fn load_games(games_dir: &Path) -> Result<Vec<EnvSpec>, ManifestError> {
         by_name.insert(spec.name.clone(), (spec, file));
     }
     Ok(by_name.into_values().map(|(spec, _)| spec).collect())
-}
-
-pub(crate) fn read_text(file: &Path) -> Result<String, ManifestError> {
-    let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| ManifestError::in_file(file, error))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(ManifestError::in_file(file, format!("is over the limit of {} MiB", MAX_FILE_BYTES >> 20)));
-    }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(ManifestError::in_file(file, "is not UTF-8 text; save it as UTF-8")),
-    }
 }

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::text::read_text;
 use crate::error::{BadKey, ManifestError};
-use crate::folder::read_text;
-use crate::manifest::set;
-use crate::spec::single_key_actions;
-use crate::{EnvSpec, Files, Key, MouseType};
+use crate::key::Key;
+use crate::spec::{EnvSpec, Files, MouseType, set, single_key_actions};
 
+/// Keys that only the original's downloader read. They are accepted and ignored.
 const DOWNLOAD_KEYS: [&str; 5] = ["resources", "processors", "metadata", "top_injections", "bottom_injections"];
 
 #[derive(Deserialize)]
@@ -34,9 +34,9 @@ struct Description {
 
 struct Entry {
     file: PathBuf,
-    /// Its index, if the file is an array.
+    /// The entry's index, if the file is an array.
     index: Option<usize>,
-    /// The folder that holds the file, if that is a game's.
+    /// The name of the game's folder, if the file is an `info.json`.
     folder: Option<String>,
     description: Description,
 }
@@ -58,7 +58,7 @@ pub(crate) fn load(games_dir: &Path, folders: &[PathBuf]) -> Result<Vec<(EnvSpec
             }
         }
     }
-    // Bases first, wherever they stand in the file.
+    // A variant copies its base game, so base games are resolved first.
     entries.sort_by_key(|entry| entry.base().is_some());
     let mut specs: Vec<(EnvSpec, PathBuf)> = Vec::new();
     for entry in entries {

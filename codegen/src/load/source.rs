@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::{Checksum, Package, Registry};
+use crate::package::{Checksum, Package, Registry};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Fields")]
 pub(crate) enum Source {
     Package(Package),
-    /// From the manifest's own folder, unless it is absolute.
+    /// A path that is absolute, or relative to the manifest's folder.
     Folder(PathBuf),
 }
 

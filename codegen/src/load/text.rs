@@ -1,0 +1,23 @@
+//! Reading a manifest's file as text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::ManifestError;
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(super) fn read_text(file: &Path) -> Result<String, ManifestError> {
+    let mut bytes = Vec::new();
+    File::open(file)
+        .and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| ManifestError::in_file(file, error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(ManifestError::in_file(file, format!("is over the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(ManifestError::in_file(file, "is not UTF-8 text; save it as UTF-8")),
+    }
+}
