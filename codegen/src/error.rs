@@ -1,3 +1,5 @@
+//! What is wrong with a game's description, and where.
+
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -5,18 +7,54 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {problem}", file.display())]
 pub struct ManifestError {
+    kind: ManifestErrorKind,
     file: PathBuf,
     problem: String,
 }
 
+/// The kinds of [`ManifestError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ManifestErrorKind {
+    /// The games folder itself cannot be listed.
+    UnreadableGamesDir,
+    /// The folder describes no games, or is the folder of one game or family.
+    NoGames,
+    /// A game's or a family's description cannot be read, or is wrong.
+    Invalid,
+}
+
 impl ManifestError {
+    /// What kind of problem this is.
+    pub fn kind(&self) -> ManifestErrorKind {
+        self.kind
+    }
+
     /// The file or folder at fault.
     pub fn file(&self) -> &Path {
         &self.file
     }
 
+    pub(crate) fn new(kind: ManifestErrorKind, file: &Path, problem: impl Display) -> Self {
+        Self { kind, file: file.to_owned(), problem: problem.to_string() }
+    }
+
     pub(crate) fn in_file(file: &Path, problem: impl Display) -> Self {
-        Self { file: file.to_owned(), problem: problem.to_string() }
+        Self::new(ManifestErrorKind::Invalid, file, problem)
+    }
+}
+
+/// Where a game is described.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub(crate) file: PathBuf,
+    /// What errors call the game, if the file is a family's table of many.
+    pub(crate) listed_as: Option<String>,
+}
+
+impl Origin {
+    pub(crate) fn file(file: PathBuf) -> Self {
+        Self { file, listed_as: None }
     }
 }
 
@@ -44,6 +82,13 @@ impl BadKey {
 
     pub(crate) fn in_file(self, file: &Path) -> ManifestError {
         ManifestError::in_file(file, self)
+    }
+
+    pub(crate) fn at(self, origin: &Origin) -> ManifestError {
+        match &origin.listed_as {
+            Some(game) => ManifestError::in_file(&origin.file, format!("game {game}: {self}")),
+            None => self.in_file(&origin.file),
+        }
     }
 }
 

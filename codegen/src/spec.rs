@@ -1,6 +1,6 @@
 //! The description of one environment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,8 @@ use crate::serde_by_name::serde_by_name;
 /// The largest width or height, in pixels, of a viewport or an observation.
 pub const MAX_SIDE: u32 = 4096;
 const MAX_RATE: u32 = 1000;
+/// The name of the folder that holds proofs.
+pub(crate) const PROOFS: &str = "proofs";
 
 /// How a game uses the mouse. Agents read this; mouse events are delivered whatever it says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -47,7 +49,7 @@ serde_by_name!(Input, "page or browser");
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Layout {
-    /// A `game.toml`.
+    /// A `game.toml`, or an entry of a `family.toml`'s `[[games]]`.
     Manifest,
     /// The Go μniverse's `spec.json` or `info.json`.
     Original,
@@ -135,6 +137,10 @@ pub struct EnvSpec {
     pub layout: Layout,
     /// Where the game's own files are.
     pub files: Files,
+    /// The folder of the family whose `[[games]]` lists this game; for a built-in game, its path below `games/`.
+    /// Such a game has no folder of its own, so `files` holds only what the family shares.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listed_in: Option<PathBuf>,
 }
 
 impl EnvSpec {
@@ -174,6 +180,7 @@ impl EnvSpec {
             entry: format!("{name}/index.html"),
             layout: Layout::Original,
             files: Files::GamesDir,
+            listed_in: None,
         }
     }
 
@@ -227,9 +234,20 @@ impl EnvSpec {
         self.check_files()
     }
 
-    /// Where, in its own folder, the game keeps the episode that `muniverse check` plays.
+    /// Where the episode that `muniverse check` plays is kept: in the game's own folder, or else in its family's.
     pub fn proof_path(&self) -> String {
-        format!("proofs/{}.snapshot", self.name)
+        format!("{PROOFS}/{}.snapshot", self.name)
+    }
+
+    /// The proof's whole path on disk; for a built-in game, its path below `games/`.
+    pub fn proof_file(&self) -> Option<PathBuf> {
+        let folder: &Path = match (&self.listed_in, &self.files) {
+            (_, Files::GamesDir) => return None,
+            (Some(family), _) => family,
+            (None, Files::BuiltIn(names)) => names.first()?.as_ref(),
+            (None, Files::Folders(folders)) => folders.first()?,
+        };
+        Some(folder.join(self.proof_path()))
     }
 
     /// The entry's path, without any query or fragment.

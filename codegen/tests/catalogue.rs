@@ -15,11 +15,11 @@ struct Repository(TempDir);
 impl Repository {
     fn new() -> Self {
         let repository = Self(TempDir::new().unwrap());
-        repository.write("games/families/pair/family.toml", TEXTS);
-        repository.write("games/a/game.toml", "name = 'A-v0'\nfamily = 'pair'\n[[variants]]\nname = 'AHard-v0'");
-        repository.write("games/b/game.toml", "name = 'B-v0'\nfamily = 'pair'\nreward = '2 a gem.'");
+        repository.write("games/pair/family.toml", &format!("format = 2\n{TEXTS}"));
+        repository.write("games/pair/a/game.toml", "name = 'A-v0'\n[[variants]]\nname = 'AHard-v0'");
+        repository.write("games/pair/b/game.toml", "name = 'B-v0'\nreward = '2 a gem.'");
         repository.write("games/c/game.toml", &format!("name = 'C-v0'\n{}", TEXTS.replace("MIT", "AGPL-3.0-only")));
-        for (folder, name) in [("a", "A"), ("b", "B"), ("c", "C")] {
+        for (folder, name) in [("pair/a", "A"), ("pair/b", "B"), ("c", "C")] {
             repository.write(&format!("games/{folder}/index.html"), "");
             repository.write(&format!("docs/catalogue/pictures/{name}-v0.png"), "");
         }
@@ -82,7 +82,7 @@ fn a_manifest_s_text_stays_text() {
 fn the_check_fails_until_pages_and_manifests_agree() {
     let repository = Repository::new();
     for (file, text, page) in [
-        ("games/b/game.toml", "name = 'B-v0'\nfamily = 'pair'", "pair.md"),
+        ("games/pair/b/game.toml", "name = 'B-v0'", "pair.md"),
         ("docs/catalogue/C-v0.md", "edited", "C-v0.md"),
         ("docs/catalogue/gone.md", "", "gone.md"),
     ] {

@@ -1,36 +1,16 @@
 //! Loading games folders, and generating the registry from one.
 
+mod support;
+
 use std::fs;
 
-use muniverse_codegen::{EnvSpec, Files, Input, Key, Layout, MouseType, load_games, write_registry};
+use muniverse_codegen::{EnvSpec, Files, Input, Key, Layout, MouseType, write_registry};
 use serde_json::json;
+use support::{assert_refused, folder, load};
 use tempfile::TempDir;
 
 const MINIMAL: &str = "name = 'A-v0'\nwidth = 30\nheight = 20\n";
 const HASH: &str = "sha256:00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
-
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, content) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-    folder
-}
-
-/// With the temporary folder's name left out, so that specs from two folders compare.
-fn load(files: &[(&str, &[u8])]) -> Result<Vec<EnvSpec>, String> {
-    let mut specs = load_games(folder(files).path()).map_err(|error| error.to_string())?;
-    specs.iter_mut().for_each(|spec| spec.files = Files::GamesDir);
-    Ok(specs)
-}
-
-#[track_caller]
-fn assert_refused(files: &[(&str, &[u8])], parts: &[&str]) {
-    let message = load(files).unwrap_err();
-    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
-}
 
 #[test]
 fn a_minimal_manifest_gets_the_defaults() {
@@ -72,7 +52,7 @@ fn a_bad_manifest_is_refused_naming_file_and_key() {
         ("mouse_required = true", "`mouse_required`"),
         ("entry = '../b/index.html'", "`entry`"),
         ("family = 'absent'", "`family`"),
-        ("format = 2\nnew_key = 1", "`format`: this release reads format 1"),
+        ("format = 3\nnew_key = 1", "`format`: this release reads formats 1 to 2, not 3"),
         ("patches = [{ file = 'a.js', find = 'x' }]", "`patches[0]`: missing field `replace`"),
         ("variants = [{ name = 'B-v0', width = 5000 }]", "`variants[0].width`"),
         ("variants = [{ width = 5 }]", "`variants[0].name`: is missing"),

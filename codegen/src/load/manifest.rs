@@ -1,26 +1,29 @@
-//! `game.toml` and `family.toml`. A variant overrides its game, and a game its family.
+//! The keys of `game.toml` and `family.toml`, and what each sets in a spec.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::disk::read_text;
 use super::source::Source;
-use super::text::read_text;
 use crate::error::{BadKey, ManifestError};
 use crate::key::Key;
-use crate::package::{Package, Patch, Registry};
-use crate::spec::{EnvSpec, Files, Input, Layout, MouseType, is_inner_path, set, single_key_actions};
+use crate::package::{Package, Patch};
+use crate::spec::{EnvSpec, Input, MouseType, set, single_key_actions};
 
-pub(crate) const FILE_NAME: &str = "game.toml";
-const FORMAT: i64 = 1;
+pub(super) const GAME_FILE: &str = "game.toml";
+pub(super) const FAMILY_FILE: &str = "family.toml";
+/// The format since which a family's folder holds or lists its games.
+pub(super) const FAMILY_FORMAT: i64 = 2;
+const LATEST_FORMAT: i64 = 2;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Manifest {
-    format: Option<i64>,
-    name: Option<String>,
-    family: Option<String>,
+pub(super) struct Manifest {
+    pub(super) format: Option<i64>,
+    pub(super) name: Option<String>,
+    pub(super) family: Option<String>,
     description: Option<String>,
     controls: Option<String>,
     reward: Option<String>,
@@ -29,8 +32,8 @@ struct Manifest {
     author: Option<String>,
     license: Option<String>,
     url: Option<String>,
-    width: Option<u32>,
-    height: Option<u32>,
+    pub(super) width: Option<u32>,
+    pub(super) height: Option<u32>,
     all_canvas: Option<bool>,
     input: Option<Input>,
     keys: Option<Vec<Key>>,
@@ -48,102 +51,67 @@ struct Manifest {
     source: Option<Source>,
     libraries: Vec<Package>,
     patches: Vec<Patch>,
-    variants: Vec<Manifest>,
+    pub(super) variants: Vec<Manifest>,
+    /// A family's games. Each is parsed by itself, so that an error can name the game.
+    pub(super) games: Option<Vec<toml::Table>>,
 }
 
-/// The game in `folder`, then its variants.
-pub(crate) fn load(games_dir: &Path, folder: &Path) -> Result<Vec<EnvSpec>, ManifestError> {
-    let file = folder.join(FILE_NAME);
-    let game = parse(&file)?;
-    let mut spec = EnvSpec::new("", 0, 0);
-    (spec.layout, spec.input, spec.frame_rate) = (Layout::Manifest, Input::Page, 60);
-    spec.entry = "index.html".into();
-    let mut folders = vec![folder.to_owned()];
-    let mut family = Manifest::default();
-    if let Some(name) = &game.family {
-        let folder = family_folder(games_dir, name).map_err(|bad| bad.in_file(&file))?;
-        let family_file = folder.join("family.toml");
-        family = parse(&family_file)?;
-        family.refuse(&["name", "family", "variants"]).map_err(|bad| bad.in_file(&family_file))?;
-        family.apply(&mut spec);
-        folders.push(folder);
-    }
-    spec.files = Files::Folders(folders);
-    resolve(spec, &game, &family).map_err(|bad| bad.in_file(&file))
-}
-
-fn family_folder(games_dir: &Path, name: &str) -> Result<PathBuf, BadKey> {
-    let folder = games_dir.join("families").join(name);
-    if is_inner_path(name) && folder.is_dir() {
-        Ok(folder)
-    } else {
-        Err(BadKey::new("family", format!("there is no folder families/{name} beside this game's")))
-    }
-}
-
-fn parse(file: &Path) -> Result<Manifest, ManifestError> {
+pub(super) fn read_table(file: &Path) -> Result<toml::Table, ManifestError> {
     // Patches must not depend on the line ends that the manifest was saved with.
     let text = read_text(file)?.replace("\r\n", "\n");
-    let table: toml::Table = text.parse().map_err(|error| ManifestError::in_file(file, error))?;
-    // Before the schema: a later format's new keys would otherwise be blamed.
-    if let Some(format) = table.get("format").and_then(toml::Value::as_integer).filter(|format| *format != FORMAT) {
-        let problem = format!("this release reads format {FORMAT}, not {format}; upgrade μniverse");
-        return Err(BadKey::new("format", problem).in_file(file));
-    }
-    let mut manifest: Manifest =
-        serde_path_to_error::deserialize(table).map_err(|error: serde_path_to_error::Error<toml::de::Error>| {
-            BadKey::new(error.path().to_string(), error.inner().message()).in_file(file)
-        })?;
-    for source in manifest.variants.iter_mut().map(|variant| &mut variant.source).chain([&mut manifest.source]) {
-        if let (Some(Source::Folder(folder)), Some(own_folder)) = (source, file.parent()) {
-            *folder = own_folder.join(&folder);
-        }
-    }
-    Ok(manifest)
+    text.parse().map_err(|error| ManifestError::in_file(file, error))
 }
 
-fn resolve(mut base: EnvSpec, game: &Manifest, family: &Manifest) -> Result<Vec<EnvSpec>, BadKey> {
-    game.name.as_ref().ok_or(BadKey::missing("name"))?;
-    game.width.or(family.width).ok_or(BadKey::missing("width"))?;
-    game.height.or(family.height).ok_or(BadKey::missing("height"))?;
-    game.apply(&mut base);
-    base.check()?;
-    if base.source.as_ref().is_some_and(|source| source.registry != Registry::Git) && base.license.is_empty() {
-        return Err(BadKey::new("license", "is missing; a game from a package must state its licence"));
-    }
-    let mut specs = vec![base];
-    for (index, variant) in game.variants.iter().enumerate() {
-        let spec = resolve_variant(&specs[0], variant);
-        specs.push(spec.map_err(|bad| bad.under(&format!("variants[{index}]")))?);
-    }
-    Ok(specs)
-}
-
-fn resolve_variant(base: &EnvSpec, variant: &Manifest) -> Result<EnvSpec, BadKey> {
-    variant.name.as_ref().ok_or(BadKey::missing("name"))?;
-    variant.refuse(&["format", "family", "variants"])?;
-    let mut spec = base.clone();
-    spec.variant_of = Some(base.name.clone());
-    variant.apply(&mut spec);
-    spec.check()?;
-    Ok(spec)
+pub(super) fn format_of(table: &toml::Table) -> i64 {
+    table.get("format").and_then(toml::Value::as_integer).unwrap_or(1)
 }
 
 impl Manifest {
-    fn refuse(&self, keys: &[&str]) -> Result<(), BadKey> {
+    pub(super) fn read(file: &Path) -> Result<Self, ManifestError> {
+        Self::from_table(read_table(file)?, file.parent().unwrap_or(file)).map_err(|bad| bad.in_file(file))
+    }
+
+    /// `folder` holds the manifest's file. A source folder's path starts there.
+    pub(super) fn from_table(table: toml::Table, folder: &Path) -> Result<Self, BadKey> {
+        // The format is checked first, or the error would blame a later format's new keys.
+        let format = format_of(&table);
+        if !(1..=LATEST_FORMAT).contains(&format) {
+            let problem = format!("this release reads formats 1 to {LATEST_FORMAT}, not {format}; upgrade μniverse");
+            return Err(BadKey::new("format", problem));
+        }
+        let mut manifest: Self =
+            serde_path_to_error::deserialize(table).map_err(|error: serde_path_to_error::Error<toml::de::Error>| {
+                BadKey::new(error.path().to_string(), error.inner().message())
+            })?;
+        for source in manifest.variants.iter_mut().map(|variant| &mut variant.source).chain([&mut manifest.source]) {
+            if let Some(Source::Folder(path)) = source {
+                *path = folder.join(&path);
+            }
+        }
+        Ok(manifest)
+    }
+
+    /// Fails if any of `keys` is set, saying where that key belongs.
+    pub(super) fn refuse(&self, keys: &[&str]) -> Result<(), BadKey> {
+        let in_a_game = "belongs at the top of a game.toml, or in an entry of [[games]]";
         let present = [
-            ("format", self.format.is_some()),
-            ("name", self.name.is_some()),
-            ("family", self.family.is_some()),
-            ("variants", !self.variants.is_empty()),
+            ("format", self.format.is_some(), "belongs at the top of the file"),
+            ("name", self.name.is_some(), in_a_game),
+            ("family", self.family.is_some(), "belongs at the top of a game.toml"),
+            (
+                "variants",
+                !self.variants.is_empty(),
+                "belongs at the top of a game.toml, or is written [[games.variants]]",
+            ),
+            ("games", self.games.is_some(), "belongs at the top of a family.toml in format 2"),
         ];
-        match present.into_iter().find(|(key, is_set)| *is_set && keys.contains(key)) {
-            Some((key, _)) => Err(BadKey::new(key, "belongs at the top of a game.toml")),
+        match present.into_iter().find(|(key, is_set, _)| *is_set && keys.contains(key)) {
+            Some((key, _, problem)) => Err(BadKey::new(key, problem)),
             None => Ok(()),
         }
     }
 
-    fn apply(&self, spec: &mut EnvSpec) {
+    pub(super) fn apply(&self, spec: &mut EnvSpec) {
         set(&mut spec.name, &self.name);
         set(&mut spec.family, &self.family.clone().map(Some));
         set(&mut spec.description, &self.description);

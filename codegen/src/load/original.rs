@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::text::read_text;
-use crate::error::{BadKey, ManifestError};
+use super::disk::read_text;
+use crate::error::{BadKey, ManifestError, Origin};
 use crate::key::Key;
 use crate::spec::{EnvSpec, Files, MouseType, set, single_key_actions};
 
@@ -42,7 +42,7 @@ struct Entry {
 }
 
 /// Each spec, with the file that describes it. An `info.json` wins over `spec.json`.
-pub(crate) fn load(games_dir: &Path, folders: &[PathBuf]) -> Result<Vec<(EnvSpec, PathBuf)>, ManifestError> {
+pub(super) fn load(games_dir: &Path, folders: &[PathBuf]) -> Result<Vec<(EnvSpec, Origin)>, ManifestError> {
     let mut entries = Vec::new();
     for folder in folders.iter().filter(|folder| folder.join("info.json").is_file()) {
         let file = folder.join("info.json");
@@ -60,13 +60,13 @@ pub(crate) fn load(games_dir: &Path, folders: &[PathBuf]) -> Result<Vec<(EnvSpec
     }
     // A variant copies its base game, so base games are resolved first.
     entries.sort_by_key(|entry| entry.base().is_some());
-    let mut specs: Vec<(EnvSpec, PathBuf)> = Vec::new();
+    let mut specs: Vec<(EnvSpec, Origin)> = Vec::new();
     for entry in entries {
         let spec = entry.resolve(games_dir, &specs).map_err(|bad| match entry.index {
             Some(index) => bad.under(&format!("[{index}]")).in_file(&entry.file),
             None => bad.in_file(&entry.file),
         })?;
-        specs.push((spec, entry.file));
+        specs.push((spec, Origin::file(entry.file)));
     }
     Ok(specs)
 }
@@ -85,7 +85,7 @@ impl Entry {
         self.description.variant_of.as_deref().filter(|name| !name.is_empty())
     }
 
-    fn resolve(&self, games_dir: &Path, known: &[(EnvSpec, PathBuf)]) -> Result<EnvSpec, BadKey> {
+    fn resolve(&self, games_dir: &Path, known: &[(EnvSpec, Origin)]) -> Result<EnvSpec, BadKey> {
         let given = &self.description;
         if let Some(key) = given.other.keys().find(|key| !DOWNLOAD_KEYS.contains(&key.as_str())) {
             let expected =

@@ -8,7 +8,7 @@ use crate::package::{Checksum, Package, Registry};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Fields")]
-pub(crate) enum Source {
+pub(super) enum Source {
     Package(Package),
     /// A path that is absolute, or relative to the manifest's folder.
     Folder(PathBuf),

@@ -1,8 +1,8 @@
-//! Reading a manifest's file as text.
+//! Reading a manifest's text, and listing a folder.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use crate::error::ManifestError;
 
@@ -20,4 +20,10 @@ pub(super) fn read_text(file: &Path) -> Result<String, ManifestError> {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(ManifestError::in_file(file, "is not UTF-8 text; save it as UTF-8")),
     }
+}
+
+pub(super) fn sorted_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
 }
