@@ -1,8 +1,8 @@
 // Lets each strength play the one below it, and prints the counts: node duel.js PACKAGE_FOLDER GAME MATCHES
 
 import { createRequire } from "node:module";
-import { NODES } from "../../games/families/jocly/opponent.js";
-import "../../games/families/jocly/search.js";
+import { NODES } from "../../games/jocly/shared/opponent.js";
+import "../../games/jocly/shared/search.js";
 
 /** Random ones, or the matches would be much alike. */
 const OPENING_MOVES = 2;

@@ -3,8 +3,8 @@
 
 import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
-import { NODES } from "../../games/families/jocly/opponent.js";
-import "../../games/families/jocly/search.js";
+import { NODES } from "../../games/jocly/shared/opponent.js";
+import "../../games/jocly/shared/search.js";
 import { makeRandom } from "../../src/page/support/random-generator.js";
 
 /**

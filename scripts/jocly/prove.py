@@ -11,6 +11,7 @@ import tomllib
 
 HERE = Path(__file__).parent
 GAMES = HERE.parents[1] / "games"
+FAMILY = GAMES / "jocly"
 SEED = 0
 
 
@@ -39,23 +40,22 @@ def click_through(env: muniverse.Env, win: list[str]) -> None:
         raise RuntimeError(f"it ended in a {state['result']}")
 
 
-def prove(name: str, folder: Path) -> None:
+def prove(name: str) -> None:
     spec = muniverse.spec_for_name(name, GAMES)
-    assert spec
+    if not spec:
+        sys.exit(f"{name} is not listed in {FAMILY / 'family.toml'}")
     with muniverse.Env(spec) as env:
         env.reset(seed=SEED)
         win = find_win(json.loads(spec["Options"])["game"])
         click_through(env, win)
-        (folder / "proofs").mkdir(exist_ok=True)
-        (folder / f"proofs/{name}.snapshot").write_bytes(env.save())
+        (FAMILY / f"proofs/{name}.snapshot").write_bytes(env.save())
     print(f"{name}: won in {len(win)} moves", flush=True)
 
 
-def folders() -> dict[str, Path]:
-    return {tomllib.loads(path.read_text())["name"]: path.parent for path in sorted(GAMES.glob("jocly-*/game.toml"))}
+def all_names() -> list[str]:
+    return [game["name"] for game in tomllib.loads((FAMILY / "family.toml").read_text())["games"]]
 
 
 if __name__ == "__main__":
-    by_name = folders()
-    for wanted in sys.argv[1:] or by_name:
-        prove(wanted, by_name[wanted])
+    for wanted in sys.argv[1:] or all_names():
+        prove(wanted)

@@ -56,11 +56,11 @@ fn open_pages(chrome: &Running) -> usize {
 #[test]
 fn games_play_in_the_user_s_chrome_which_is_left_running() {
     let folder = TempDir::new().unwrap();
-    let games = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("games");
+    let games = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("games/probe");
     for (name, source) in [("ProbeCanvas-v0", "probe-canvas"), ("ProbeDom-v0", "probe-dom")] {
         fs::create_dir(folder.path().join(name)).unwrap();
         fs::copy(games.join(source).join("index.html"), folder.path().join(name).join("index.html")).unwrap();
-        fs::copy(games.join("families/probe/game.js"), folder.path().join(name).join("game.js")).unwrap();
+        fs::copy(games.join("shared/game.js"), folder.path().join(name).join("game.js")).unwrap();
     }
     let other_port = TcpListener::bind("127.0.0.1:0").unwrap();
     other_port.set_nonblocking(true).unwrap();

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parseBoard, placesOf, randomBoard } from "../../games/capture-the-flag/board.js";
-import { CaptureTheFlag } from "../../games/capture-the-flag/orders.js";
-import { readSettings } from "../../games/capture-the-flag/settings.js";
-import { between } from "../../games/families/classic/chance.js";
-import { lines } from "../../games/families/classic/options.js";
+import { parseBoard, placesOf, randomBoard } from "../../games/classic/capture-the-flag/board.js";
+import { CaptureTheFlag } from "../../games/classic/capture-the-flag/orders.js";
+import { readSettings } from "../../games/classic/capture-the-flag/settings.js";
+import { between } from "../../games/classic/shared/chance.js";
+import { lines } from "../../games/classic/shared/options.js";
 import { share } from "./seeded.js";
 
 const [STAY, LEFT, RIGHT] = [0, 1, 3];

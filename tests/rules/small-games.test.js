@@ -1,9 +1,9 @@
 import "./seeded.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ButtonsAndDoors } from "../../games/buttons-and-doors/rules.js";
-import { RingsAndPoles } from "../../games/rings-and-poles/rules.js";
-import { TicTacToe } from "../../games/tic-tac-toe/rules.js";
+import { ButtonsAndDoors } from "../../games/classic/buttons-and-doors/rules.js";
+import { RingsAndPoles } from "../../games/classic/rings-and-poles/rules.js";
+import { TicTacToe } from "../../games/classic/tic-tac-toe/rules.js";
 
 const [PRESS, LEFT, DOWN, RIGHT] = [0, 1, 2, 3];
 

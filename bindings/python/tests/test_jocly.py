@@ -43,7 +43,7 @@ def pick(moves, last, dice):
 
 def play_most_of_the_proof(env, name):
     """Random play seldom lives to see a late position."""
-    proof = json.loads(next(Path(GAMES).glob(f"*/proofs/Jocly{name}-v0.snapshot")).read_text())
+    proof = json.loads(Path(GAMES, f"jocly/proofs/Jocly{name}-v0.snapshot").read_text())
     steps = zlib.decompress(base64.b64decode(proof["steps"])).splitlines()
     env.reset(seed=int(proof["seed"]))
     for step in steps[: len(steps) * 3 // 4]:
