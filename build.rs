@@ -28,7 +28,7 @@ fn main() -> ExitCode {
 }
 
 fn generate(out_dir: &Path) -> Result<(), Box<dyn Error>> {
-    muniverse_codegen::write_registry(Path::new("games"), out_dir)?;
+    muniverse_codegen::write_specs(Path::new("games"), out_dir)?;
     fs::write(out_dir.join("delta.wasm"), wat::parse_file(format!("{PAGE}/capture/delta.wat"))?)?;
     for entry in ["main.js", "worker.js"] {
         let mut bundle = Bundle::new();

@@ -49,8 +49,8 @@ pub use game::{
 pub use model::Profile;
 pub use model::{
     Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Held, Input, Key, KeyEvent, Layout, LogEntry,
-    LogKind, ManifestError, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs, Options, Package, Patch,
-    RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
+    LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs,
+    Options, Package, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
 };
 pub use recording::Recording;
 pub use replay::Replay;

@@ -1,33 +1,22 @@
 //! The files that one game can request: its own folders, over its package, with patches applied.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
-use std::time::SystemTime;
 
 use hyper::body::Bytes;
-use muniverse_codegen::is_inner_path;
 use serde::Serialize;
-use serde_json::json;
-use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 
+use super::content::{self, FileVersion};
 use super::fetch::fetch_package;
-use super::registry::{built_in_file, built_in_paths};
-use crate::model::limits::MAX_FILE_BYTES;
+use super::folder::Folder;
 use crate::model::{EnvSpec, Error, Files, Layout, Options, Patch, Result};
 
 const ADAPTER: &str = "adapter.js";
+/// What stack traces call a family's adapter.
+const FAMILY_ADAPTER: &str = "family/adapter.js";
 
-#[derive(Clone)]
-enum Folder {
-    BuiltIn(String),
-    /// A canonical path.
-    Disk(PathBuf),
-}
-
+/// A folder, served under a path prefix.
 struct Mount {
     /// Empty, or ending in `/`.
     prefix: String,
@@ -41,18 +30,15 @@ pub(crate) struct Adapter {
     source: String,
 }
 
-/// A file's path, size and time of change.
-type Stamp = (String, u64, Option<SystemTime>);
-
 pub(crate) struct GameFiles {
     /// The game's folders, without its packages.
     own: Vec<Folder>,
-    /// How its files on disk stood when it was opened.
-    stamps: Vec<Stamp>,
+    /// The versions of the files on disk when the game was opened.
+    versions: Vec<FileVersion>,
     content_hash: OnceLock<String>,
     mounts: Vec<Mount>,
     patched: HashMap<String, Bytes>,
-    /// The family's, then the game's.
+    /// The family's adapter, then the game's.
     pub(crate) adapters: Vec<Adapter>,
 }
 
@@ -71,13 +57,14 @@ impl GameFiles {
             _ if options.game_host.is_some() => Vec::new(),
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
-        let adapters = adapters_in(&own, spec.layout);
+        let adapters = adapters_in(&own, spec);
         own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?);
         let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
-        let stamps = stamps(&own, spec);
-        let mut files = Self { own, stamps, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
+        let versions = content::file_versions(&own, spec);
+        let mut files =
+            Self { own, versions, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
         if options.game_host.is_some() {
-            // The user's server has the rest.
+            // The user's server supplies the page and its packages.
             return Ok(files);
         }
         let libraries = spec.libraries.iter().map(|library| (format!("packages/{}/", library.package), library));
@@ -97,31 +84,18 @@ impl GameFiles {
         self.patched.get(path).cloned().or_else(unpatched)
     }
 
-    /// Whether its adapters, patches and content hash may be out of date.
+    /// Whether the adapters, patches and content hash may be out of date.
     pub(crate) fn has_changed(&self, spec: &EnvSpec) -> bool {
-        self.stamps != stamps(&self.own, spec)
+        self.versions != content::file_versions(&self.own, spec)
     }
 
     /// Whether two openings of one game found the same files.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.stamps == other.stamps
+        self.versions == other.versions
     }
 
-    /// Recordings and snapshots store this, so what goes into it must never change.
     pub(crate) fn content_hash(&self, spec: &EnvSpec) -> &str {
-        self.content_hash.get_or_init(|| {
-            let packages: Vec<_> = spec.packages().map(|package| package.hash.to_string()).collect();
-            let patches: Vec<_> = spec.patches.iter().map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
-            let mut hash = Sha256::new_with_prefix(json!([spec.entry, spec.style, packages, patches]).to_string());
-            for folder in &self.own {
-                for path in folder.content_paths(spec) {
-                    let bytes = folder.read(&path).unwrap_or_default();
-                    hash.update(format!("{path}\0{}\0", bytes.len()));
-                    hash.update(bytes);
-                }
-            }
-            hex::encode(hash.finalize())
-        })
+        self.content_hash.get_or_init(|| content::hash(&self.own, spec))
     }
 
     fn apply(&mut self, Patch { file, find, replace, .. }: &Patch) -> Result<(), String> {
@@ -137,76 +111,87 @@ impl GameFiles {
     }
 }
 
-/// Pages in the original's layout load their own adapters.
-fn adapters_in(folders: &[Folder], layout: Layout) -> Vec<Adapter> {
-    let found = folders.iter().zip([ADAPTER, "family/adapter.js"]).filter(|_| layout == Layout::Manifest).rev();
-    found
-        .filter_map(|(folder, path)| {
-            Some(Adapter { path, source: String::from_utf8_lossy(&folder.read(ADAPTER)?).into_owned() })
-        })
-        .collect()
-}
-
-fn stamps(folders: &[Folder], spec: &EnvSpec) -> Vec<Stamp> {
-    let mut stamps = Vec::new();
-    for folder in folders {
-        let Folder::Disk(root) = folder else { continue };
-        stamps.extend(folder.content_paths(spec).into_iter().filter_map(|path| {
-            let metadata = root.join(&path).metadata().ok()?;
-            Some((path, metadata.len(), metadata.modified().ok()))
-        }));
-    }
-    stamps
-}
-
-/// Not manifests, whose part in play is recorded apart, and not what tools leave in a game's folder.
-fn is_content(path: &str, layout: Layout) -> bool {
-    let is_manifest = match layout {
-        Layout::Manifest => matches!(path, "game.toml" | "family.toml"),
-        _ => path.split_once('/').is_some_and(|(_, inner)| inner == "info.json"),
+/// The adapters in a game's `folders`, in the order they run. Pages in the original's layout load their own.
+fn adapters_in(folders: &[Folder], spec: &EnvSpec) -> Vec<Adapter> {
+    let paths: &[&str] = match spec.layout {
+        // A game in its family's table has only the family's folder.
+        Layout::Manifest if spec.listed_in.is_some() => &[FAMILY_ADAPTER],
+        Layout::Manifest => &[ADAPTER, FAMILY_ADAPTER],
+        _ => &[],
     };
-    let is_recording = |name: &str| {
-        name.strip_prefix("recording_").is_some_and(|rest| rest.bytes().all(|each| matches!(each, b'0'..=b'9' | b'_')))
-    };
-    let is_for_tools = path.ends_with(".d.ts") || path.starts_with("proofs/") && path.ends_with(".snapshot");
-    !is_manifest && !is_for_tools && !path.split('/').any(|name| name.starts_with('.') || is_recording(name))
+    let found = folders.iter().zip(paths).rev().filter_map(|(folder, path)| {
+        Some(Adapter { path, source: String::from_utf8_lossy(&folder.read(ADAPTER)?).into_owned() })
+    });
+    found.collect()
 }
 
-impl Folder {
-    /// Sorted. In the original's layout, only the game's own folder and the scripts beside it count.
-    fn content_paths(&self, spec: &EnvSpec) -> Vec<String> {
-        let counts = |path: &str| {
-            let top = path.split('/').next();
-            let is_shared_script = top == Some(path) && path.ends_with(".js");
-            let is_own = spec.layout == Layout::Manifest || top == spec.entry.split('/').next() || is_shared_script;
-            is_own && is_content(path, spec.layout)
-        };
-        let mut paths: Vec<String> = match self {
-            Self::BuiltIn(name) => built_in_paths(name).filter(|path| counts(path)).map(str::to_owned).collect(),
-            Self::Disk(root) => {
-                let inner = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
-                let entries =
-                    WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| counts(&inner(entry.path())));
-                entries.flatten().filter(|entry| entry.path().is_file()).map(|entry| inner(entry.path())).collect()
-            }
-        };
-        paths.sort();
-        paths
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use muniverse_codegen::load_games;
+    use tempfile::TempDir;
+
+    use super::super::registry::{env_specs, stored_proof};
+    use super::*;
+
+    /// Opens `Listed-v0` and `Own-v0`, which are in one family.
+    fn open_family(games_dir: &Path) -> [(GameFiles, EnvSpec); 2] {
+        let specs = load_games(games_dir).unwrap();
+        [0, 1].map(|index| (GameFiles::open(&specs[index], &Options::default()).unwrap(), specs[index].clone()))
     }
 
-    fn read(&self, path: &str) -> Option<Bytes> {
-        match self {
-            _ if !is_inner_path(path) => None,
-            Self::BuiltIn(name) => built_in_file(&format!("{name}/{path}")).map(Bytes::from_static),
-            Self::Disk(root) => {
-                // A symbolic link must not lead out either.
-                let file =
-                    File::open(root.join(path).canonicalize().ok().filter(|real| real.starts_with(root))?).ok()?;
-                let size = Some(file.metadata().ok()?.len()).filter(|size| *size <= MAX_FILE_BYTES)?;
-                let mut bytes = Vec::with_capacity(size as usize);
-                file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-                Some(bytes.into())
-            }
+    fn write(games_dir: &Path, name: &str, text: &str) {
+        let path = games_dir.join("f").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn family() -> TempDir {
+        let games = TempDir::new().unwrap();
+        write(games.path(), "family.toml", "format = 2\nwidth = 3\nheight = 2\n[[games]]\nname = 'Listed-v0'");
+        write(games.path(), "own/game.toml", "name = 'Own-v0'");
+        for name in ["shared/index.html", "shared/adapter.js", "own/adapter.js", "own/own.js", "proofs/X.snapshot"] {
+            write(games.path(), name, name);
+        }
+        games
+    }
+
+    #[test]
+    fn a_family_s_adapter_runs_first_under_its_own_name() {
+        let games = family();
+        let [listed, own] = open_family(games.path()).map(|(files, _)| {
+            files.adapters.iter().map(|each| format!("{} is {}", each.path, each.source)).collect::<Vec<_>>()
+        });
+        assert_eq!(listed, ["family/adapter.js is shared/adapter.js"]);
+        assert_eq!(own, ["family/adapter.js is shared/adapter.js", "adapter.js is own/adapter.js"]);
+    }
+
+    #[test]
+    fn a_game_is_neither_served_nor_hashed_with_a_sibling_s_files() {
+        let games = family();
+        let [(listed, _), _] = open_family(games.path());
+        for path in ["own.js", "own/own.js", "../own/own.js", "family.toml", "proofs/X.snapshot"] {
+            assert_eq!(listed.read(path), None, "{path}");
+        }
+        let hashes = || open_family(games.path()).map(|(files, spec)| files.content_hash(&spec).to_owned());
+        for (file, expected) in [("own/own.js", [false, true]), ("shared/new.js", [true, true])] {
+            let before = hashes();
+            write(games.path(), file, "changed");
+            let after = hashes();
+            assert_eq!([0, 1].map(|index| before[index] != after[index]), expected, "{file}");
+        }
+    }
+
+    #[test]
+    fn each_game_has_its_proof_s_hash_both_built_in_and_on_disk() {
+        // With a server of the user's, no package is fetched.
+        let options = Options { game_host: Some("localhost:1".into()), ..Options::default() };
+        let on_disk = load_games(&Path::new(env!("CARGO_MANIFEST_DIR")).join("games")).unwrap();
+        assert_eq!(on_disk.len(), env_specs().len());
+        for spec in env_specs().iter().chain(&on_disk) {
+            let (files, proof) = (GameFiles::open(spec, &options).unwrap(), stored_proof(spec).unwrap().unwrap());
+            assert_eq!(files.content_hash(spec), proof.game().content, "{} in {:?}", spec.name, spec.files);
         }
     }
 }

@@ -1,7 +1,10 @@
 //! A game's description, files, packages and content hash.
 
+mod content;
+mod embedded;
 mod fetch;
 mod files;
+mod folder;
 mod game;
 mod registry;
 

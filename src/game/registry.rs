@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use muniverse_codegen::{is_inner_path, load_games};
 
-use crate::model::{EnvSpec, Error, Files, Result, Snapshot};
+use super::embedded;
+use crate::model::{EnvSpec, Error, Files, ManifestErrorKind, Result, Snapshot};
 
-static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
     serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/specs.json"))).expect("the build wrote it")
 });
@@ -40,8 +40,10 @@ pub fn spec_for_name_in(name: &str, games_dir: impl AsRef<Path>) -> Result<EnvSp
     find(name, &env_specs_in(games_dir)?)
 }
 
-/// A spec for a name that a caller may have made up: that game's, or else its base game's, or else one in the
-/// original's layout, if there is such a folder or the caller has a web server. That last has no size yet.
+/// A spec for a name that may not be registered. It is the named game's spec, or else its base game's.
+///
+/// Failing both, it is a spec in the original's layout, with no size yet, provided that `games_dir` has a folder of
+/// that name or the caller has a web server.
 pub(crate) fn spec_like(
     name: &str,
     variant_of: Option<&str>,
@@ -53,7 +55,7 @@ pub(crate) fn spec_like(
     let folder = games_dir.filter(|folder| is_inner_path(base) && folder.join(&bare.entry).is_file());
     let specs = match games_dir.map(env_specs_in) {
         // A folder of pages needs no description, since the caller has given one.
-        Some(Err(Error::Manifest(error))) if folder.is_some() && Some(error.file()) == games_dir => {
+        Some(Err(Error::Manifest(error))) if folder.is_some() && describes_no_games(error.kind()) => {
             env_specs().to_vec()
         }
         Some(specs) => specs?,
@@ -74,15 +76,17 @@ pub(crate) fn spec_like(
     Ok(spec)
 }
 
+/// Whether the games folder gave no descriptions at all, as opposed to a wrong one.
+fn describes_no_games(kind: ManifestErrorKind) -> bool {
+    matches!(kind, ManifestErrorKind::NoGames | ManifestErrorKind::UnreadableGamesDir)
+}
+
 /// The episode that a game keeps to show that it can be scored in and ended, if it has one.
 pub fn stored_proof(spec: &EnvSpec) -> Result<Option<Snapshot>> {
-    let bytes = match &spec.files {
-        Files::BuiltIn(folders) => built_in_file(&format!("{}/{}", folders[0], spec.proof_path())).map(<[u8]>::to_vec),
-        Files::Folders(folders) => {
-            folders.first().and_then(|folder| std::fs::read(folder.join(spec.proof_path())).ok())
-        }
-        _ => None,
-    };
+    let bytes = spec.proof_file().and_then(|file| match spec.files {
+        Files::BuiltIn(_) => embedded::read(file.to_str()?).map(<[u8]>::to_vec),
+        _ => std::fs::read(file).ok(),
+    });
     let read = bytes.map(|bytes| Snapshot::from_bytes(&bytes)).transpose();
     read.map_err(|error| Error::Invalid(format!("{}: {error}", spec.proof_path())))
 }
@@ -102,14 +106,4 @@ fn suggest(name: &str, specs: &[EnvSpec]) -> Vec<String> {
     scored.retain(|(score, _)| *score >= MIN_SIMILARITY);
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name.clone()).collect()
-}
-
-/// The paths of the embedded files below one of the folders in `games/`.
-pub(crate) fn built_in_paths(folder: &str) -> impl Iterator<Item = &'static str> {
-    FILES.iter().filter_map(move |(name, _)| name.strip_prefix(folder)?.strip_prefix('/'))
-}
-
-/// An embedded file, by its path below `games/`.
-pub(crate) fn built_in_file(path: &str) -> Option<&'static [u8]> {
-    FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| *bytes)
 }

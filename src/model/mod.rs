@@ -15,7 +15,8 @@ mod snapshot;
 mod step;
 
 pub use muniverse_codegen::{
-    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, MouseType, Package, Patch, Registry,
+    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, ManifestErrorKind, MouseType, Package, Patch,
+    Registry,
 };
 
 pub(crate) use self::error::Fault;

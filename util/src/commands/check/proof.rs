@@ -52,10 +52,9 @@ fn judge(spec: &EnvSpec, steps: &[RecordedStep]) -> Result<()> {
 }
 
 pub(super) fn store(env: &mut Env, recording: Option<&Recording>) -> Result<()> {
-    let Files::Folders(folders) = &env.spec().files else {
+    let (Files::Folders(_), Some(path)) = (&env.spec().files, env.spec().proof_file()) else {
         bail!("it is built in; give the `--games-dir` that holds its folder");
     };
-    let path = folders[0].join(env.spec().proof_path());
     let proof = match recording {
         Some(recording) => {
             let seed = recording.setup().context("the recording has no seed")?.seed;
