@@ -12,7 +12,7 @@ pub(crate) const ORIGIN: &str = "http://localhost";
 
 /// No pop-ups or dialogs. Downloads are refused elsewhere, because here they would not be logged.
 const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow-pointer-lock allow-downloads";
-/// Blocks nothing, but makes the browser tell the page of every request; see `page/loading.js`.
+/// Blocks nothing, but makes the browser tell the page of every request; see `page/shims/loading.js`.
 const REPORT_REQUESTS: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'";
 
 pub(crate) fn policy_headers() -> Headers {

@@ -1,4 +1,4 @@
-//! Decodes the frames that `page/delta.js` codes as runs of changed pixels.
+//! Decodes the frames that `page/capture/delta.js` codes as runs of changed pixels.
 
 /// The bytes are not runs inside the frame, in rising order, with their checksum.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

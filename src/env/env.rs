@@ -12,7 +12,7 @@ use super::interrupt::on_own_thread;
 use crate::browser::{BrowserInfo, SharedBrowser};
 use crate::game::Game;
 use crate::model::{
-    EnvSpec, Error, Event, Fault, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Snapshot,
+    EnvSpec, Error, Event, Fault, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Snapshot, Step,
 };
 use crate::session::{PendingPage, SparePages, check_step};
 

@@ -62,7 +62,7 @@ fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
     }
 }
 
-/// An event as `page/input.js` reads it.
+/// An event as `page/input/page-input.js` reads it.
 #[derive(Debug, Serialize)]
 #[serde(tag = "device", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum BrowserEvent {

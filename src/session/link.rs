@@ -1,4 +1,4 @@
-//! The host's end of the link to a page; `page/link.js` is the other.
+//! The host's end of the link to a page; `page/host/link.js` is the other.
 
 use std::io::ErrorKind;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};

@@ -94,7 +94,7 @@ fn every_way_of_waiting_fires_in_deadline_order_and_only_in_a_step() {
 
 #[test]
 fn promises_settle_between_callbacks() {
-    // More callbacks than one burst holds.
+    // More callbacks than the microtask pump runs at once.
     let mut game = Fixture::script(
         "let settled = 0;
         const check = (index) => async () => {

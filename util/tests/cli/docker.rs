@@ -10,7 +10,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use crate::system::{has_docker, output};
+use crate::system::{announce_skip, has_docker, output};
 use crate::{fails_saying, muniverse, succeeds};
 
 const RUN: &str = "run ProbeCanvas-v0 --json --seed 1 --steps 30";
@@ -64,7 +64,7 @@ fn without_a_browser_auto_takes_docker_and_without_either_it_says_how_to_get_bot
         command
     };
     if without_browser("doctor --browser-path").output().unwrap().status.success() {
-        return writeln!(std::io::stderr(), "SKIPPED: a browser outside PATH cannot be hidden").unwrap();
+        return announce_skip("with a browser outside PATH, which cannot be hidden");
     }
     let advice = ["no browser found", "apt-get install chromium-headless-shell", "MUNIVERSE_CHROME"];
     fails_saying(&mut without_browser(&format!("{RUN} --backend local")), &advice);
