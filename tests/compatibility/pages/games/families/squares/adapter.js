@@ -1,0 +1,1 @@
+window.muniverse = { score: () => game.points, state: () => ({ points: game.points, held: [...game.held] }) };
