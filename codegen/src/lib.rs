@@ -16,7 +16,7 @@ pub use catalogue::{Figures, catalogue_pages};
 pub use census::Census;
 pub use error::{ManifestError, ManifestErrorKind};
 pub use key::Key;
-pub use load::load_games;
+pub use load::{Scan, load_games, scan_games};
 pub use package::{Checksum, Package, Patch, Registry};
 pub use registry::{write_registry, write_specs};
 pub use spec::{EnvSpec, Files, Input, Layout, MAX_SIDE, MouseType, is_inner_path};

@@ -1,18 +1,20 @@
 //! The built-in games, and finding a game by name.
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-use muniverse_codegen::{is_inner_path, load_games};
+use muniverse_codegen::{is_inner_path, scan_games};
 
 use super::embedded;
-use crate::model::{EnvSpec, Error, Files, ManifestErrorKind, Result, Snapshot};
+use crate::model::{EnvSpec, Error, Files, ManifestError, ManifestErrorKind, Result, Snapshot};
 
 static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
     serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/specs.json"))).expect("the build wrote it")
 });
 
 const MIN_SIMILARITY: f64 = 0.8;
+const MAX_COMPARED_CHARS: usize = 200;
 const MAX_SUGGESTIONS: usize = 3;
 
 /// Every built-in environment, sorted by name.
@@ -20,9 +22,35 @@ pub fn env_specs() -> &'static [EnvSpec] {
     &SPECS
 }
 
-/// Every environment in `games_dir`, and the built-in ones whose names it does not use, sorted by name.
+/// Every usable environment in `games_dir`, and the built-in ones whose names it does not use, sorted by name.
+///
+/// What is wrong with the folder's other games goes to standard error, once.
 pub fn env_specs_in(games_dir: impl AsRef<Path>) -> Result<Vec<EnvSpec>> {
-    let mut specs = load_games(games_dir.as_ref())?;
+    specs_for(&[], games_dir.as_ref())
+}
+
+/// Why each broken game in `games_dir` cannot be used.
+pub fn games_dir_problems(games_dir: impl AsRef<Path>) -> Result<Vec<ManifestError>> {
+    Ok(scan_games(games_dir.as_ref())?.errors().cloned().collect())
+}
+
+fn warn_once(text: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    // A forked child may find the lock held, and then warns again.
+    if !GIVEN.try_lock().is_ok_and(|mut given| !given.insert(text.clone())) {
+        eprintln!("muniverse: warning: {}", text.replace(|each: char| each.is_control() && each != '\n', "\u{fffd}"));
+    }
+}
+
+/// Fails if one of the `wanted` games is broken, so that no built-in game of its name is taken for it.
+fn specs_for(wanted: &[&str], games_dir: &Path) -> Result<Vec<EnvSpec>> {
+    let scan = scan_games(games_dir)?;
+    if let Some(error) = wanted.iter().find_map(|name| scan.error_for(name)) {
+        return Err(error.clone().into());
+    }
+    scan.errors().for_each(|error| warn_once(format!("a game is left out: {error}")));
+    scan.warnings().iter().for_each(|warning| warn_once(warning.to_string()));
+    let mut specs: Vec<_> = scan.specs().cloned().collect();
     specs.extend_from_slice(env_specs());
     // The sort is stable, so the folder's spec comes first and is the one kept.
     specs.sort_by(|a, b| a.name.cmp(&b.name));
@@ -37,7 +65,7 @@ pub fn spec_for_name(name: &str) -> Result<EnvSpec> {
 
 /// An environment in `games_dir`, or else a built-in one.
 pub fn spec_for_name_in(name: &str, games_dir: impl AsRef<Path>) -> Result<EnvSpec> {
-    find(name, &env_specs_in(games_dir)?)
+    find(name, &specs_for(&[name], games_dir.as_ref())?)
 }
 
 /// A spec for a name that may not be registered. It is the named game's spec, or else its base game's.
@@ -53,7 +81,7 @@ pub(crate) fn spec_like(
     let base = variant_of.unwrap_or(name);
     let mut bare = EnvSpec::new(base, 0, 0);
     let folder = games_dir.filter(|folder| is_inner_path(base) && folder.join(&bare.entry).is_file());
-    let specs = match games_dir.map(env_specs_in) {
+    let specs = match games_dir.map(|games_dir| specs_for(&[name, base], games_dir)) {
         // A folder of pages needs no description, since the caller has given one.
         Some(Err(Error::Manifest(error))) if folder.is_some() && describes_no_games(error.kind()) => {
             env_specs().to_vec()
@@ -97,7 +125,7 @@ fn find(name: &str, specs: &[EnvSpec]) -> Result<EnvSpec> {
 }
 
 fn suggest(name: &str, specs: &[EnvSpec]) -> Vec<String> {
-    let wanted = name.trim().to_lowercase();
+    let wanted = name.trim().chars().take(MAX_COMPARED_CHARS).collect::<String>().to_lowercase();
     let similarity = |candidate: String| {
         let score = strsim::jaro_winkler(&wanted, &candidate);
         if wanted.len() > 2 && candidate.contains(&wanted) { score.max(MIN_SIMILARITY) } else { score }

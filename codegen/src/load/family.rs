@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest::{FAMILY_FILE, FAMILY_FORMAT, GAME_FILE, Manifest, format_of, read_table};
+use super::scan::Scan;
 use super::{disk, game};
 use crate::error::{BadKey, ManifestError, Origin};
 use crate::spec::{EnvSpec, Files, PROOFS};
@@ -25,15 +26,23 @@ pub(super) fn is_family_folder(folder: &Path) -> bool {
 }
 
 /// Every game and variant of the family in `folder`.
-pub(super) fn load(folder: &Path) -> Result<Vec<(EnvSpec, Origin)>, ManifestError> {
+pub(super) fn load(folder: &Path, scan: &mut Scan) {
+    let mut game_folders = disk::sorted_paths(folder).unwrap_or_default();
+    game_folders.retain(|path| path.join(GAME_FILE).is_file());
+    if let Err(error) = load_games(folder, &game_folders, scan) {
+        let game_files = game_folders.iter().map(|folder| folder.join(GAME_FILE));
+        scan.add(Err(error), game_files.chain([folder.join(FAMILY_FILE)]).collect());
+    }
+}
+
+/// Fails only for what is wrong with the whole family.
+fn load_games(folder: &Path, game_folders: &[PathBuf], scan: &mut Scan) -> Result<(), ManifestError> {
     let file = folder.join(FAMILY_FILE);
     let table = read_table(&file)?;
-    let mut game_folders = disk::sorted_paths(folder).map_err(|error| ManifestError::in_file(folder, error))?;
-    game_folders.retain(|path| path.join(GAME_FILE).is_file());
     if format_of(&table) < FAMILY_FORMAT {
         // Format 1 gave a family.toml no meaning here, so a stray one must not stop an older folder from loading.
         if game_folders.is_empty() && !table.contains_key("games") {
-            return Ok(Vec::new());
+            return Ok(());
         }
         let problem = format!("must be {FAMILY_FORMAT} in a family that holds or lists its games");
         return Err(BadKey::new("format", problem).in_file(&file));
@@ -47,14 +56,13 @@ pub(super) fn load(folder: &Path) -> Result<Vec<(EnvSpec, Origin)>, ManifestErro
     let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let family = Family { name, folder, defaults, shared: Some(folder.join(SHARED)).filter(|path| path.is_dir()) };
 
-    let mut found = Vec::new();
     for (index, table) in family.defaults.games.iter().flatten().enumerate() {
-        found.extend(family.load_listed(index, table)?);
+        scan.add(family.load_listed(index, table), vec![file.clone()]);
     }
-    for game_folder in &game_folders {
-        found.extend(family.load_folder(game_folder)?);
+    for game_folder in game_folders {
+        scan.add(family.load_folder(game_folder), vec![game_folder.join(GAME_FILE)]);
     }
-    Ok(found)
+    Ok(())
 }
 
 impl Family<'_> {

@@ -5,22 +5,29 @@ mod family;
 mod game;
 mod manifest;
 mod original;
+mod scan;
 mod source;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use self::manifest::{FAMILY_FILE, GAME_FILE};
-use crate::error::{BadKey, ManifestError, ManifestErrorKind, Origin};
+pub use self::scan::Scan;
+use crate::error::{ManifestError, ManifestErrorKind, Origin};
 use crate::spec::EnvSpec;
 
-/// Every environment that `games_dir` describes, sorted by name.
+/// Every environment that `games_dir` describes, sorted by name. It fails if any one is broken.
 pub fn load_games(games_dir: &Path) -> Result<Vec<EnvSpec>, ManifestError> {
     Ok(load_with_origins(games_dir)?.into_iter().map(|(spec, _)| spec).collect())
 }
 
 /// [`load_games`], with the place where each environment is described.
 pub(crate) fn load_with_origins(games_dir: &Path) -> Result<Vec<(EnvSpec, Origin)>, ManifestError> {
+    let scan = scan_games(games_dir)?;
+    scan.errors.into_iter().next().map_or(Ok(scan.specs), |(error, _)| Err(error))
+}
+
+/// As [`load_games`], but a broken game costs only itself. It fails if no game can be used.
+pub fn scan_games(games_dir: &Path) -> Result<Scan, ManifestError> {
     let unreadable = |error| {
         let problem = format!("cannot read this games folder: {error}");
         ManifestError::new(ManifestErrorKind::UnreadableGamesDir, games_dir, problem)
@@ -34,18 +41,26 @@ pub(crate) fn load_with_origins(games_dir: &Path) -> Result<Vec<(EnvSpec, Origin
     }
     let (games, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.join(GAME_FILE).is_file());
 
-    let mut found = original::load(&root, &others)?;
+    let mut scan = Scan::default();
+    original::load(&root, &others, &mut scan);
     for folder in &games {
-        if family::is_family_folder(folder) {
+        let file = folder.join(GAME_FILE);
+        let loaded = if family::is_family_folder(folder) {
             let problem = "is in a family's folder; give the game a folder of its own there, or list it in [[games]]";
-            return Err(ManifestError::in_file(&folder.join(GAME_FILE), problem));
-        }
-        found.extend(game::load_top_level(&root, folder)?);
+            Err(ManifestError::in_file(&file, problem))
+        } else {
+            game::load_top_level(&root, folder)
+        };
+        scan.add(loaded, vec![file]);
     }
     for folder in others.iter().filter(|folder| folder.join(FAMILY_FILE).is_file()) {
-        found.extend(family::load(folder)?);
+        family::load(folder, &mut scan);
     }
-    if found.is_empty() {
+    scan.sort_by_unique_name();
+    if scan.specs.is_empty() && !scan.errors.is_empty() {
+        return Err(scan.errors.remove(0).0);
+    }
+    if scan.specs.is_empty() {
         return Err(no_games(if root.join(GAME_FILE).is_file() {
             "this is one game's folder; give the folder above it"
         } else {
@@ -53,17 +68,5 @@ pub(crate) fn load_with_origins(games_dir: &Path) -> Result<Vec<(EnvSpec, Origin
              or a spec.json"
         }));
     }
-    sorted_by_unique_name(found)
-}
-
-fn sorted_by_unique_name(found: Vec<(EnvSpec, Origin)>) -> Result<Vec<(EnvSpec, Origin)>, ManifestError> {
-    let mut by_name: BTreeMap<String, (EnvSpec, Origin)> = BTreeMap::new();
-    for (spec, origin) in found {
-        if let Some((_, first)) = by_name.get(&spec.name) {
-            let problem = format!("{} is already defined in {}", spec.name, first.file.display());
-            return Err(BadKey::new("name", problem).at(&origin));
-        }
-        by_name.insert(spec.name.clone(), (spec, origin));
-    }
-    Ok(by_name.into_values().collect())
+    Ok(scan)
 }

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::disk::read_text;
+use super::scan::Scan;
 use crate::error::{BadKey, ManifestError, Origin};
 use crate::key::Key;
 use crate::spec::{EnvSpec, Files, MouseType, set, single_key_actions};
@@ -33,7 +34,6 @@ struct Description {
 }
 
 struct Entry {
-    file: PathBuf,
     /// The entry's index, if the file is an array.
     index: Option<usize>,
     /// The name of the game's folder, if the file is an `info.json`.
@@ -41,42 +41,61 @@ struct Entry {
     description: Description,
 }
 
-/// Each spec, with the file that describes it. An `info.json` wins over `spec.json`.
-pub(super) fn load(games_dir: &Path, folders: &[PathBuf]) -> Result<Vec<(EnvSpec, Origin)>, ManifestError> {
-    let mut entries = Vec::new();
+/// An `info.json` wins over `spec.json`.
+pub(super) fn load(games_dir: &Path, folders: &[PathBuf], scan: &mut Scan) {
+    let (mut entries, mut described) = (Vec::new(), Vec::new());
     for folder in folders.iter().filter(|folder| folder.join("info.json").is_file()) {
-        let file = folder.join("info.json");
-        let folder = folder.file_name().map(|name| name.to_string_lossy().into_owned());
-        entries.push(Entry { description: parse(&file)?, file, index: None, folder });
+        let (file, name) =
+            (folder.join("info.json"), folder.file_name().map(|name| name.to_string_lossy().into_owned()));
+        let entry = read(&file).and_then(|value| Entry::parse(value, &file, None, name.clone()));
+        described.extend(entry.as_ref().map_or(name, |entry| entry.name().map(str::to_owned)));
+        entries.push((entry, file));
     }
     let file = games_dir.join("spec.json");
-    if file.is_file() {
-        let described: Vec<String> = entries.iter().filter_map(|entry| entry.name().map(str::to_owned)).collect();
-        for (index, description) in parse::<Vec<Description>>(&file)?.into_iter().enumerate() {
-            if !description.name.as_ref().is_some_and(|name| described.contains(name)) {
-                entries.push(Entry { description, file: file.clone(), index: Some(index), folder: None });
-            }
+    match file.is_file().then(|| read::<Vec<Value>>(&file)).transpose() {
+        Err(error) => entries.push((Err(error), file)),
+        Ok(values) => {
+            let is_new = |value: &Value| !described.iter().any(|name| value["name"] == **name);
+            let listed = values.into_iter().flatten().enumerate().filter(|(_, value)| is_new(value));
+            entries.extend(listed.map(|(index, value)| (Entry::parse(value, &file, Some(index), None), file.clone())));
         }
     }
     // A variant copies its base game, so base games are resolved first.
-    entries.sort_by_key(|entry| entry.base().is_some());
-    let mut specs: Vec<(EnvSpec, Origin)> = Vec::new();
-    for entry in entries {
-        let spec = entry.resolve(games_dir, &specs).map_err(|bad| match entry.index {
-            Some(index) => bad.under(&format!("[{index}]")).in_file(&entry.file),
-            None => bad.in_file(&entry.file),
-        })?;
-        specs.push((spec, Origin::file(entry.file)));
+    entries.sort_by_key(|(entry, _)| entry.as_ref().is_ok_and(|entry| entry.base().is_some()));
+    for (entry, file) in entries {
+        let loaded = entry.and_then(|entry| {
+            scan.warnings.extend(entry.unknown_keys().map(|bad| locate(bad, &file, entry.index)));
+            let spec = entry.resolve(games_dir, &scan.specs).map_err(|bad| locate(bad, &file, entry.index))?;
+            Ok(vec![(spec, Origin::file(file.clone()))])
+        });
+        scan.add(loaded, vec![file]);
     }
-    Ok(specs)
 }
 
-fn parse<T: DeserializeOwned>(file: &Path) -> Result<T, ManifestError> {
-    let value: Value = serde_json::from_str(&read_text(file)?).map_err(|error| ManifestError::in_file(file, error))?;
-    serde_path_to_error::deserialize(value).map_err(|error| BadKey::from(error).in_file(file))
+fn read<T: DeserializeOwned>(file: &Path) -> Result<T, ManifestError> {
+    serde_json::from_str(&read_text(file)?).map_err(|error| ManifestError::in_file(file, error))
+}
+
+fn locate(bad: BadKey, file: &Path, index: Option<usize>) -> ManifestError {
+    match index {
+        Some(index) => bad.under(&format!("[{index}]")).in_file(file),
+        None => bad.in_file(file),
+    }
 }
 
 impl Entry {
+    fn parse(value: Value, file: &Path, index: Option<usize>, folder: Option<String>) -> Result<Self, ManifestError> {
+        let description = serde_path_to_error::deserialize(value).map_err(|error| locate(error.into(), file, index))?;
+        Ok(Self { index, folder, description })
+    }
+
+    /// The original ignored them, and a misspelt one is still worth a word.
+    fn unknown_keys(&self) -> impl Iterator<Item = BadKey> {
+        let known = "name, width, height, all_canvas, key_whitelist, mouseType, mouseRequired, options, variant_of";
+        let unknown = self.description.other.keys().filter(|key| !DOWNLOAD_KEYS.contains(&key.as_str()));
+        unknown.map(move |key| BadKey::new(key, format!("is unknown, and ignored; the keys are {known}")))
+    }
+
     fn name(&self) -> Option<&str> {
         self.description.name.as_deref().or(self.folder.as_deref())
     }
@@ -87,11 +106,6 @@ impl Entry {
 
     fn resolve(&self, games_dir: &Path, known: &[(EnvSpec, Origin)]) -> Result<EnvSpec, BadKey> {
         let given = &self.description;
-        if let Some(key) = given.other.keys().find(|key| !DOWNLOAD_KEYS.contains(&key.as_str())) {
-            let expected =
-                "name, width, height, all_canvas, key_whitelist, mouseType, mouseRequired, options, variant_of";
-            return Err(BadKey::new(key, format!("unknown key, expected one of {expected}")));
-        }
         let name = self.name().ok_or(BadKey::missing("name"))?;
         let mut spec = match self.base() {
             Some(base) => {
