@@ -19,7 +19,7 @@ type Config = BTreeMap<String, BTreeMap<String, String>>;
 pub fn file_options(custom_board: Option<&Path>, config_path: Option<&Path>) -> Result<Map<String, Value>> {
     let mut options = Map::new();
     if let Some(path) = custom_board {
-        options.insert("board".into(), read(path)?.into());
+        options.insert("board".into(), plain_board(&read(path)?).map_err(|problem| invalid(path, problem))?.into());
     }
     if let Some(path) = config_path {
         options.insert("config".into(), json!(parse_ini(&read(path)?).map_err(|problem| invalid(path, problem))?));
@@ -40,6 +40,46 @@ fn read(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Takes off a spreadsheet's quotes, and refuses its error values, which the page would take for comments.
+/// Every line keeps its number.
+fn plain_board(text: &str) -> Result<String, String> {
+    let plain_line = |(number, line): (usize, &str)| {
+        let refuse = |problem: String| Err(format!("board line {number}: {problem}"));
+        let plain = line.replace('"', "");
+        let (cells, comment) = plain.split_at(plain.find('#').unwrap_or(plain.len()));
+        if is_spreadsheet_error(comment) {
+            let value = comment.split(is_separator).next().unwrap_or(comment);
+            return refuse(format!("{value:.60} is a spreadsheet's error, not a code from 0 to 8"));
+        }
+        let before_comment = line.split('#').next().unwrap_or(line);
+        let parts: Vec<_> = before_comment.split('"').collect();
+        match parts.iter().skip(1).step_by(2).find(|quoted| quoted.contains([',', ';'])) {
+            Some(quoted) => refuse(format!("the quoted cell \"{quoted:.60}\" is not one code from 0 to 8")),
+            None if parts.len().is_multiple_of(2) && comment.is_empty() => refuse("a quote is not closed".into()),
+            None => Ok(cells.to_owned()),
+        }
+    };
+    let lines =
+        (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])).map(plain_line).collect::<Result<Vec<_>, _>>();
+    Ok(lines?.join("\n"))
+}
+
+fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';') || character.is_whitespace()
+}
+
+/// `#N/A`, `#REF!` or `#NAME?`, and `#NV` or `###` with only cells after it. `#NOTE this` is a comment.
+fn is_spreadsheet_error(comment: &str) -> bool {
+    let mut words = comment.split(is_separator).filter(|word| !word.is_empty());
+    let Some(name) = words.next().and_then(|word| word.strip_prefix('#')) else { return false };
+    let is_in_capitals = name.contains(char::is_alphabetic) && !name.contains(char::is_lowercase);
+    let cells: Vec<_> = words.collect();
+    let leads_cells = cells.iter().any(|cell| cell.parse::<f64>().is_ok())
+        && cells.iter().all(|cell| cell.parse::<f64>().is_ok() || cell.starts_with('#'));
+    is_in_capitals && (name.ends_with(['!', '?']) || name == "N/A" || leads_cells)
+        || name.len() > 1 && name.chars().all(|each| each == '#') && leads_cells
+}
+
 fn parse_ini(text: &str) -> Result<Config, String> {
     let (mut config, mut section) = (Config::new(), None);
     for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
@@ -58,4 +98,26 @@ fn parse_ini(text: &str) -> Result<Config, String> {
         }
     }
     Ok(config)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_board;
+
+    #[test]
+    fn quoted_cells_are_read_as_csv_and_comments_stay_comments() {
+        for (text, plain) in [
+            ("\"6\",\"2\"\r\n\"4\";7", "6,2\n4;7"),
+            ("\"6 2\"\n\"# a, b\",\n#NOTE 2 rows\n#0 1\n#####\n4 7 # \"red", "6 2\n\n\n\n\n4 7 "),
+        ] {
+            assert_eq!(plain_board(text).as_deref(), Ok(plain));
+        }
+    }
+
+    #[test]
+    fn a_spreadsheet_s_error_or_a_broken_quote_names_its_row() {
+        for row in ["#N/A,0", "0,#REF!", "\"#DIV/0!\";1", "#NAME?", "#NV;0;1", "###,1", "\"1,2\",0", "\"1 2"] {
+            assert!(plain_board(&format!("6 2\n{row}\n4 7")).unwrap_err().starts_with("board line 2: "), "{row}");
+        }
+    }
 }
