@@ -1,13 +1,14 @@
 //! DevTools messages over a byte stream, each ended by a NUL as on `--remote-debugging-pipe`.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, BufRead, BufReader, Write};
 use std::marker::PhantomData;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use chromiumoxide::Command;
 use serde::de::DeserializeOwned;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::Error;
+use crate::deadline::Deadline;
+use crate::semaphore::Permit;
 use crate::waiting::receive_by;
 
 /// A browser that reads nothing for this long is stalled.
@@ -34,6 +37,8 @@ struct Waiter {
     session: Option<String>,
     method: String,
     answer: SyncSender<Answer>,
+    /// Released with the waiter, which then outlasts its `Pending`.
+    permit: Option<Permit>,
 }
 
 #[derive(Default)]
@@ -90,9 +95,10 @@ impl Connection {
             routes.last_id += 1;
             let id = routes.last_id;
             if !routes.closed {
-                routes
-                    .waiters
-                    .insert(id, Waiter { session: session.map(str::to_owned), method: method.clone(), answer });
+                routes.waiters.insert(
+                    id,
+                    Waiter { session: session.map(str::to_owned), method: method.clone(), answer, permit: None },
+                );
             }
             id
         };
@@ -172,7 +178,7 @@ pub(crate) struct Pending<R> {
 }
 
 impl<R: DeserializeOwned> Pending<R> {
-    pub(crate) fn wait(&self, deadline: Instant) -> Result<R, Error> {
+    pub(crate) fn wait(&self, deadline: Deadline) -> Result<R, Error> {
         match receive_by(&self.receiver, deadline) {
             Ok(answer) => serde_json::from_str(answer?.get()).map_err(|error| Error::protocol(&self.method, error)),
             Err(RecvTimeoutError::Timeout) => Err(Error::Timeout(self.method.clone())),
@@ -181,8 +187,21 @@ impl<R: DeserializeOwned> Pending<R> {
     }
 }
 
+impl<R> Pending<R> {
+    /// Holds `permit` until the browser has answered or has gone, without waiting for that.
+    pub(crate) fn release_when_answered(self, permit: Permit) {
+        if let Some(waiter) = self.connection.routes.lock().unwrap().waiters.get_mut(&self.id) {
+            waiter.permit = Some(permit);
+        }
+    }
+}
+
 impl<R> Drop for Pending<R> {
     fn drop(&mut self) {
-        self.connection.routes.lock().unwrap().waiters.remove(&self.id);
+        if let Entry::Occupied(waiter) = self.connection.routes.lock().unwrap().waiters.entry(self.id)
+            && waiter.get().permit.is_none()
+        {
+            waiter.remove();
+        }
     }
 }

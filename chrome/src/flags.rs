@@ -1,5 +1,19 @@
 //! Chrome's command line, and the reason for each part.
 
+use std::ffi::OsString;
+
+/// How to start a browser.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Launch {
+    /// Whether the system's driver draws WebGL.
+    pub gpu: bool,
+    /// Whether to go without Chrome's sandbox. Root always does, since Chrome refuses it the sandbox.
+    pub no_sandbox: bool,
+    /// Variables to set in the browser's environment or, with `None`, to remove.
+    pub environment: Vec<(&'static str, Option<OsString>)>,
+}
+
 const SWITCHES: &[&str] = &[
     // No port is opened, and Chrome exits when its owner's end of the pipe closes.
     "--headless",

@@ -5,11 +5,13 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream, ToSocketAddrs};
 use std::os::unix::net::UnixStream;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
+
+use crate::deadline::Deadline;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,8 +19,8 @@ struct Version {
     web_socket_debugger_url: String,
 }
 
-pub(crate) fn open_pipe(host: &str, deadline: Instant) -> Result<UnixStream, Box<dyn Error>> {
-    let patience = deadline.saturating_duration_since(Instant::now());
+pub(crate) fn open_pipe(host: &str, deadline: Deadline) -> Result<UnixStream, Box<dyn Error>> {
+    let patience = deadline.time_left();
     let mut outcome = Err("it has no address".into());
     // Chrome answers only requests addressed to an IP address or `localhost`.
     for address in host.to_socket_addrs()? {

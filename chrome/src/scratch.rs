@@ -4,7 +4,6 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-const PREFIX: &str = "muniverse-run-";
 const LOCK: &str = "owner.lock";
 
 /// A private temporary folder. If its owner is killed, the next one made on the machine removes it.
@@ -15,11 +14,14 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// How every such folder's name starts.
+    pub const PREFIX: &str = "muniverse-run-";
+
     /// Removes stale folders, then makes a new one.
     pub fn new() -> io::Result<Self> {
         remove_stale();
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir()?;
+        let folder = tempfile::Builder::new().prefix(Self::PREFIX).permissions(private).tempdir()?;
         // The lock is held before its file gets the name that others look for, so none takes the folder for stale.
         let lock = tempfile::NamedTempFile::new_in(&folder)?;
         lock.as_file().lock()?;
@@ -34,7 +36,7 @@ impl Scratch {
 
 fn remove_stale() {
     let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(Scratch::PREFIX)) {
         if File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
             // Another process may be removing it too.
             let _ = fs::remove_dir_all(entry.path());

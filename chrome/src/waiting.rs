@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use crate::deadline::{Deadline, LONGEST_GAP};
+
 /// How often a long wait asks whether to stop. Shorter work is never interrupted.
-const CHECK_INTERVAL: Duration = Duration::from_millis(100);
+const CHECK_INTERVAL: Duration = LONGEST_GAP.checked_div(2).unwrap();
 
 struct Watch {
     should_stop: Box<dyn FnMut() -> bool>,
@@ -40,10 +42,11 @@ pub fn is_interrupted() -> bool {
 
 /// Repeats an attempt, which may wait as long as it is told, until it succeeds, the deadline passes or
 /// the thread is interrupted.
-pub fn wait_until<T>(deadline: Instant, mut attempt: impl FnMut(Duration) -> Option<T>) -> Option<T> {
+pub fn wait_until<T>(deadline: impl Into<Deadline>, mut attempt: impl FnMut(Duration) -> Option<T>) -> Option<T> {
+    let deadline = deadline.into();
     while !is_interrupted() {
-        let outcome = attempt(deadline.saturating_duration_since(Instant::now()).min(CHECK_INTERVAL));
-        if outcome.is_some() || Instant::now() >= deadline {
+        let outcome = attempt(deadline.time_left().min(CHECK_INTERVAL));
+        if outcome.is_some() || deadline.has_passed() {
             return outcome;
         }
     }
@@ -51,7 +54,7 @@ pub fn wait_until<T>(deadline: Instant, mut attempt: impl FnMut(Duration) -> Opt
 }
 
 /// As `Receiver::recv_timeout`, but an interruption is a timeout too.
-pub fn receive_by<T>(receiver: &Receiver<T>, deadline: Instant) -> Result<T, RecvTimeoutError> {
+pub fn receive_by<T>(receiver: &Receiver<T>, deadline: impl Into<Deadline>) -> Result<T, RecvTimeoutError> {
     let is_final = |received: &Result<T, _>| !matches!(received, Err(RecvTimeoutError::Timeout));
     wait_until(deadline, |patience| Some(receiver.recv_timeout(patience)).filter(is_final))
         .unwrap_or(Err(RecvTimeoutError::Timeout))

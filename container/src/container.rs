@@ -1,6 +1,6 @@
 //! One container's life.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -8,11 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use bollard::Docker;
 use bollard::container::{AttachContainerResults, LogOutput};
+use bollard::models::ContainerCreateBody;
 use bollard::query_parameters::{AttachContainerOptions, ListContainersOptions, RemoveContainerOptions};
 use futures_util::StreamExt;
 use tokio::io::AsyncWriteExt;
 
-use crate::settings::settings;
+use crate::settings::{Extras, settings};
 use crate::{Engine, Error, LABEL};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,6 +22,9 @@ const STALE_AFTER: Duration = Duration::from_secs(600);
 const KEPT_OUTPUT_BYTES: usize = 4096;
 /// What `start.sh` prints if the browser ends first.
 const BROWSER_EXITED: &str = "muniverse: the browser exited";
+
+const SNAP_ADVICE: &str = "This engine is Docker's snap, which starts no container that has an init process and no new \
+    privileges. Install Docker from your system's packages (`apt-get install docker.io`), or use a local browser";
 
 type ErrorOutput = Arc<Mutex<Vec<u8>>>;
 
@@ -41,7 +45,27 @@ impl Container {
         socket: Option<&Path>,
         browser_flags: &[String],
     ) -> Result<(Self, UnixStream), Error> {
-        let (docker, settings) = (engine.docker.clone(), settings(image, socket, browser_flags));
+        Self::start_with(engine, image, socket, browser_flags, &Extras::default())
+    }
+
+    /// As [`start`](Self::start), with variables and files for the browser.
+    pub fn start_with(
+        engine: &Arc<Engine>,
+        image: &str,
+        socket: Option<&Path>,
+        browser_flags: &[String],
+        extras: &Extras,
+    ) -> Result<(Self, UnixStream), Error> {
+        Self::create_and_start(engine, settings(image, socket, browser_flags, extras), &extras.files)
+            .map_err(|error| if engine.is_snap() { Error::Failed(format!("{error}\n{SNAP_ADVICE}")) } else { error })
+    }
+
+    fn create_and_start(
+        engine: &Arc<Engine>,
+        settings: ContainerCreateBody,
+        files: &[u8],
+    ) -> Result<(Self, UnixStream), Error> {
+        let docker = engine.docker.clone();
         let created = engine.run("create a container", PATIENCE, async move {
             remove_stale(&docker).await;
             docker.create_container(None, settings).await.map_err(Error::while_trying("create a container"))
@@ -53,7 +77,7 @@ impl Container {
         let start =
             attach_and_start(engine.docker.clone(), container.id.clone(), theirs, container.error_output.clone());
         engine.run("start a container", PATIENCE, start)?;
-        let greeting = read_greeting(&mut ours);
+        let greeting = send_files(&mut ours, files).and_then(|()| read_greeting(&mut ours));
         let greeting =
             greeting.map_err(|_| Error::Failed(format!("the container did not start: {}", container.last_words())))?;
         container.is_bridged = greeting == b"bridged";
@@ -99,7 +123,7 @@ impl Drop for Container {
     }
 }
 
-/// It fails only if the container or the engine is gone.
+/// Removing fails only if the container or the engine is gone.
 async fn remove(docker: &Docker, id: &str) {
     let _ = docker.remove_container(id, Some(RemoveContainerOptions { force: true, ..Default::default() })).await;
 }
@@ -147,6 +171,11 @@ async fn attach_and_start(
         }
     });
     docker.start_container(&id, None).await.map_err(Error::while_trying("start a container"))
+}
+
+fn send_files(pipe: &mut UnixStream, files: &[u8]) -> io::Result<()> {
+    pipe.set_write_timeout(Some(PATIENCE))?;
+    pipe.write_all(files)
 }
 
 /// A byte at a time, because what follows the NUL is not ours.

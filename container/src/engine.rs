@@ -1,5 +1,5 @@
 use std::future::Future;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 
@@ -74,6 +74,12 @@ impl Engine {
         self.is_local
     }
 
+    pub(crate) fn is_snap(&self) -> bool {
+        let docker = self.docker.clone();
+        let root = self.background.run(CONNECT_PATIENCE, async move { docker.info().await.ok()?.docker_root_dir });
+        root.flatten().is_some_and(|root| root.starts_with("/var/snap/"))
+    }
+
     pub(crate) fn run<T: Send + 'static>(
         &self,
         action: &str,
@@ -90,8 +96,13 @@ impl Engine {
 fn engine_address() -> String {
     let of_context = || {
         let arguments = ["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"];
-        let output = Command::new("docker").args(arguments).output().ok().filter(|output| output.status.success())?;
-        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        let mut docker = Command::new("docker");
+        let mut child =
+            docker.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+        let printed = std::io::read_to_string(child.stdout.take()?);
+        // Its status says nothing: Podman's is 0 with no address, and an owner that ignores `SIGCHLD` gets none.
+        let _ = child.wait();
+        Some(printed.ok()?.trim().to_owned()).filter(|address| !address.is_empty())
     };
     let chosen = std::env::var("DOCKER_HOST").ok().filter(|address| !address.is_empty());
     chosen.or_else(of_context).unwrap_or_else(|| "unix:///var/run/docker.sock".into())

@@ -1,5 +1,6 @@
 //! Building our image, and pulling the user's. Progress goes to standard error.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use bollard::Docker;
@@ -66,12 +67,17 @@ impl Engine {
 
 async fn build(docker: Docker, afresh: bool) -> Result<(), Error> {
     let progress = announce(&format!("Building the Docker image {}, which takes a few minutes", image_name()));
+    let proxies = proxy_variables();
+    let is_on_this_machine =
+        |url: &String| ["//localhost", "@localhost", "//127.", "@127.", "[::1]"].iter().any(|host| url.contains(host));
+    // A build reaches a proxy on this machine, or anything at all without a bridge, only through the host's network.
+    let needs_host = proxies.values().any(is_on_this_machine) || docker.inspect_network("bridge", None).await.is_err();
     let options = BuildImageOptions {
         t: Some(image_name()),
         nocache: afresh,
         forcerm: true,
-        // An engine without a bridge gives builds no network but the host's.
-        networkmode: docker.inspect_network("bridge", None).await.is_err().then(|| "host".into()),
+        networkmode: needs_host.then(|| "host".into()),
+        buildargs: Some(proxies),
         ..Default::default()
     };
     let mut messages = docker.build_image(options, None, Some(bollard::body_full(build_context().into())));
@@ -92,6 +98,13 @@ async fn build(docker: Docker, afresh: bool) -> Result<(), Error> {
             lines.push(line.to_owned());
         }
     }
+}
+
+/// The caller's proxy settings, under the lower-case names that apt reads. Docker keeps them out of the image.
+fn proxy_variables() -> HashMap<String, String> {
+    let value = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let setting = |name: &str| Some((name.to_owned(), value(name).or_else(|| value(&name.to_uppercase()))?));
+    ["http_proxy", "https_proxy", "no_proxy"].into_iter().filter_map(setting).collect()
 }
 
 fn build_context() -> Vec<u8> {

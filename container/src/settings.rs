@@ -16,7 +16,22 @@ pub const MAX_PROCESSES: i64 = 8192;
 const SOCKET: &str = "/muniverse.sock";
 const SHARED_MEMORY_BYTES: i64 = 512 << 20;
 
-pub(crate) fn settings(image: &str, socket: Option<&Path>, browser_flags: &[String]) -> ContainerCreateBody {
+/// What a container's browser is given besides its flags.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Extras {
+    /// Variables, as `NAME=value`.
+    pub environment: Vec<String>,
+    /// A tar archive to unpack in `/tmp`, unless it is empty. It travels over the pipe, so any engine can take it.
+    pub files: Vec<u8>,
+}
+
+pub(crate) fn settings(
+    image: &str,
+    socket: Option<&Path>,
+    browser_flags: &[String],
+    extras: &Extras,
+) -> ContainerCreateBody {
     let strings = |items: &[&str]| Some(items.iter().map(|&item| item.to_owned()).collect::<Vec<_>>());
     let mount = |source: &Path| Mount {
         typ: Some(MountType::BIND),
@@ -25,11 +40,12 @@ pub(crate) fn settings(image: &str, socket: Option<&Path>, browser_flags: &[Stri
         read_only: Some(true),
         ..Default::default()
     };
+    let files_bytes = (!extras.files.is_empty()).then(|| format!("MUNIVERSE_FILES_BYTES={}", extras.files.len()));
     ContainerCreateBody {
         image: Some(image.to_owned()),
         entrypoint: strings(&["/bin/sh", "-c", include_str!("start.sh"), "start.sh", &BRIDGE_PORT.to_string(), SOCKET]),
         cmd: Some(browser_flags.to_vec()),
-        env: strings(&["HOME=/tmp"]),
+        env: Some(["HOME=/tmp".into()].into_iter().chain(files_bytes).chain(extras.environment.clone()).collect()),
         user: Some("1000:1000".into()),
         labels: Some([(LABEL.into(), std::process::id().to_string())].into()),
         // The engine closes the input when we disconnect, which ends the command.

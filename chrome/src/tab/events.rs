@@ -3,7 +3,7 @@
 
 use std::sync::mpsc::{Sender, SyncSender};
 use std::sync::{Arc, Condvar, Mutex};
-use std::time::Instant;
+use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use serde::Deserialize;
@@ -13,6 +13,8 @@ use super::route::PausedRequest;
 use super::workers::Workers;
 use crate::Error;
 use crate::connection::{Connection, Listener};
+use crate::deadline::Deadline;
+use crate::waiting::wait_until;
 
 const REQUEST_FAILED: &str = "request failed: ";
 
@@ -85,9 +87,12 @@ impl TabEvents {
     }
 
     /// Waits until `deadline` for the tab to fail.
-    pub(crate) fn fault(&self, deadline: Instant) -> Option<Error> {
-        let patience = deadline.saturating_duration_since(Instant::now());
-        self.failed.wait_timeout_while(self.fault.lock().unwrap(), patience, |fault| fault.is_none()).unwrap().0.clone()
+    pub(crate) fn fault(&self, deadline: Deadline) -> Option<Error> {
+        let within = |patience| {
+            let fault = self.fault.lock().unwrap();
+            self.failed.wait_timeout_while(fault, patience, |fault| fault.is_none()).unwrap().0.clone()
+        };
+        within(Duration::ZERO).or_else(|| wait_until(deadline, within))
     }
 
     fn fail(&self, fault: Error) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::fetch::{self, HeaderEntry, RequestPattern, RequestStage};
@@ -11,6 +11,7 @@ use chromiumoxide::cdp::browser_protocol::target::CreateBrowserContextParams;
 use serde::Deserialize;
 
 use crate::connection::Connection;
+use crate::deadline::Deadline;
 
 /// Nothing listens here, so a request that is sent to this proxy fails.
 const NO_PROXY_LISTENS: &str = "127.0.0.1:1";
@@ -137,6 +138,6 @@ impl Route {
 /// In base64.
 fn read_body(connection: &Arc<Connection>, session: &str, request_id: &str) -> Option<String> {
     let request = fetch::GetResponseBodyParams::new(request_id.to_owned());
-    let read = connection.send(Some(session), request).wait(Instant::now() + BODY_PATIENCE).ok()?;
+    let read = connection.send(Some(session), request).wait(Deadline::after(BODY_PATIENCE)).ok()?;
     Some(if read.base64_encoded { read.body } else { BASE64_STANDARD.encode(read.body) })
 }

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::time::Instant;
 
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
-
-use parking_lot::Mutex;
 
 use super::config::TabConfig;
 use super::events::TabEvents;
@@ -17,20 +14,28 @@ use super::route::Route;
 use super::tab::{Context, Tab};
 use super::workers::pause_new_workers;
 use crate::connection::Connection;
+use crate::deadline::Deadline;
+use crate::semaphore::Semaphore;
 use crate::{Browser, Error};
 
 const MIN_WINDOW_SIDE: u32 = 200;
 
-type Started = Box<dyn FnOnce(Instant) -> Result<(), Error>>;
+type Started = Box<dyn FnOnce(Deadline) -> Result<(), Error>>;
 
 impl Tab {
     /// Opens `config.url`, and returns once the navigation has committed.
-    pub fn open(browser: &Browser, config: TabConfig, deadline: Instant) -> Result<Self, Error> {
+    pub fn open(browser: &Browser, config: TabConfig, deadline: impl Into<Deadline>) -> Result<Self, Error> {
+        let deadline = deadline.into();
         Self::open_on(&browser.connection, browser.frame_turn.clone(), config, deadline)
     }
 
     /// Opens the tab on a thread that does not keep the browser alive. Dropping the receiver closes the tab.
-    pub fn open_aside(browser: &Browser, config: TabConfig, deadline: Instant) -> Receiver<Result<Self, Error>> {
+    pub fn open_aside(
+        browser: &Browser,
+        config: TabConfig,
+        deadline: impl Into<Deadline>,
+    ) -> Receiver<Result<Self, Error>> {
+        let deadline = deadline.into();
         let (connection, frame_turn) = (Arc::clone(&browser.connection), browser.frame_turn.clone());
         let (sender, tab) = sync_channel(1);
         let open = move || drop(sender.send(Self::open_on(&connection, frame_turn, config, deadline)));
@@ -41,12 +46,12 @@ impl Tab {
 
     fn open_on(
         connection: &Arc<Connection>,
-        frame_turn: Option<Arc<Mutex<()>>>,
+        frame_turn: Option<Arc<Semaphore>>,
         mut config: TabConfig,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<Self, Error> {
         let id = connection.send(None, config.route.context()).wait(deadline)?.browser_context_id;
-        let context = Context { connection: Arc::clone(connection), id };
+        let context = Context { connection: Arc::clone(connection), id, unfinished_frame: None.into() };
         let no_downloads = SetDownloadBehaviorParams {
             browser_context_id: Some(context.id.clone()),
             ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)

@@ -1,7 +1,7 @@
 //! One page, in a browser context of its own.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
@@ -13,13 +13,13 @@ use chromiumoxide::cdp::browser_protocol::page::{CaptureScreenshotFormat, Captur
 use chromiumoxide::cdp::browser_protocol::{page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 use chromiumoxide::{Binary, Command};
-use parking_lot::{Mutex, MutexGuard};
 use serde::de::DeserializeOwned;
 
 use super::events::TabEvents;
 use crate::connection::{Connection, Pending};
+use crate::deadline::Deadline;
 use crate::input::empty_key_event;
-use crate::waiting::wait_until;
+use crate::semaphore::{Permit, Semaphore};
 use crate::{Error, InputEvent, MouseInput, MousePhase};
 
 /// How long to wait for held input before releasing it again.
@@ -38,11 +38,16 @@ pub enum ImageFormat {
 pub(crate) struct Context {
     pub(crate) connection: Arc<Connection>,
     pub(crate) id: BrowserContextId,
+    /// The turn of a frame that we stopped waiting for, and that the browser may still be drawing.
+    pub(crate) unfinished_frame: Mutex<Option<Permit>>,
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
-        self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
+        let disposed = self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
+        if let Some(turn) = self.unfinished_frame.get_mut().unwrap().take() {
+            disposed.release_when_answered(turn);
+        }
     }
 }
 
@@ -51,17 +56,19 @@ pub struct Tab {
     pub(crate) context: Context,
     pub(crate) session: String,
     pub(crate) events: Arc<TabEvents>,
-    pub(crate) frame_turn: Option<Arc<Mutex<()>>>,
+    pub(crate) frame_turn: Option<Arc<Semaphore>>,
 }
 
 impl Tab {
     /// Leaves `history.back()` nowhere to go. The page must have loaded.
-    pub fn forget_history(&self, deadline: Instant) -> Result<(), Error> {
+    pub fn forget_history(&self, deadline: impl Into<Deadline>) -> Result<(), Error> {
+        let deadline = deadline.into();
         self.call(page::ResetNavigationHistoryParams::default(), deadline).map(drop)
     }
 
     /// Delivers events in order, as a person's would be, and waits until the page has handled them.
-    pub fn dispatch(&self, events: &[InputEvent], deadline: Instant) -> Result<(), Error> {
+    pub fn dispatch(&self, events: &[InputEvent], deadline: impl Into<Deadline>) -> Result<(), Error> {
+        let deadline = deadline.into();
         let is_key = |event: &InputEvent| matches!(event, InputEvent::Key(_));
         // Keys keep their order, so they can be in flight together. They would overtake the mouse.
         for run in events.chunk_by(|a, b| is_key(a) && is_key(b)) {
@@ -77,12 +84,12 @@ impl Tab {
         Ok(())
     }
 
-    fn dispatch_mouse(&self, mouse: &MouseInput, deadline: Instant) -> Result<(), Error> {
+    fn dispatch_mouse(&self, mouse: &MouseInput, deadline: Deadline) -> Result<(), Error> {
         let handled = self.send(DispatchMouseEventParams::from(mouse));
         // Chrome holds a move until the next frame or key event.
-        while mouse.phase == MousePhase::Move && Instant::now() < deadline {
+        while mouse.phase == MousePhase::Move && !deadline.has_passed() {
             self.call(empty_key_event(), deadline)?;
-            match handled.wait(Instant::now() + INPUT_PATIENCE) {
+            match handled.wait(Deadline::after(INPUT_PATIENCE)) {
                 Err(Error::Timeout(_)) => {}
                 outcome => return outcome.map(drop),
             }
@@ -91,7 +98,8 @@ impl Tab {
     }
 
     /// Runs one real frame, for its layout and observers.
-    pub fn run_frame(&self, deadline: Instant) -> Result<(), Error> {
+    pub fn run_frame(&self, deadline: impl Into<Deadline>) -> Result<(), Error> {
+        let deadline = deadline.into();
         let frame = BeginFrameParams { no_display_updates: Some(true), ..Default::default() };
         match &self.frame_turn {
             Some(turn) => self.begin_frame(turn, frame, deadline).map(drop),
@@ -101,19 +109,23 @@ impl Tab {
 
     fn begin_frame(
         &self,
-        turn: &Mutex<()>,
+        turn: &Arc<Semaphore>,
         frame: BeginFrameParams,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<Option<Binary>, Error> {
-        let turn = wait_until(deadline, |patience| turn.try_lock_for(patience))
-            .ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
+        let kept = self.context.unfinished_frame.lock().unwrap().take();
+        let turn =
+            kept.or_else(|| turn.acquire(deadline)).ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
         let drawn = self.call(frame, deadline);
-        MutexGuard::unlock_fair(turn);
+        if let Err(Error::Timeout(_)) = drawn {
+            *self.context.unfinished_frame.lock().unwrap() = Some(turn);
+        }
         Ok(drawn?.screenshot_data)
     }
 
     /// Draws a frame and returns the encoded image.
-    pub fn screenshot(&self, format: ImageFormat, deadline: Instant) -> Result<Vec<u8>, Error> {
+    pub fn screenshot(&self, format: ImageFormat, deadline: impl Into<Deadline>) -> Result<Vec<u8>, Error> {
+        let deadline = deadline.into();
         let quality = match format {
             ImageFormat::Png => None,
             ImageFormat::Jpeg(quality) => Some(i64::from(quality)),
@@ -138,12 +150,14 @@ impl Tab {
     }
 
     /// Runs a script in the page. By its end, the logger has had all that the page reported before.
-    pub fn evaluate(&self, script: &str, deadline: Instant) -> Result<(), Error> {
+    pub fn evaluate(&self, script: &str, deadline: impl Into<Deadline>) -> Result<(), Error> {
+        let deadline = deadline.into();
         self.call(runtime::EvaluateParams::new(script), deadline).map(drop)
     }
 
     /// Runs a script in each frame now, and in each later one before the frame's own scripts.
-    pub fn add_script(&self, script: String, deadline: Instant) -> Result<(), Error> {
+    pub fn add_script(&self, script: String, deadline: impl Into<Deadline>) -> Result<(), Error> {
+        let deadline = deadline.into();
         let script = page::AddScriptToEvaluateOnNewDocumentParams::new(script);
         self.call(page::AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(true), ..script }, deadline)
             .map(drop)
@@ -155,7 +169,8 @@ impl Tab {
     }
 
     /// Why the tab no longer works, if that is known by `deadline`.
-    pub fn fault(&self, deadline: Instant) -> Option<Error> {
+    pub fn fault(&self, deadline: impl Into<Deadline>) -> Option<Error> {
+        let deadline = deadline.into();
         self.events.fault(deadline)
     }
 
@@ -163,18 +178,49 @@ impl Tab {
         self.context.connection.send(Some(&self.session), command)
     }
 
-    pub(crate) fn call<C: Command>(&self, command: C, deadline: Instant) -> Result<C::Response, Error> {
+    pub(crate) fn call<C: Command>(&self, command: C, deadline: Deadline) -> Result<C::Response, Error> {
         self.wait(&self.send(command), deadline)
     }
 
-    fn wait<R: DeserializeOwned>(&self, pending: &Pending<R>, deadline: Instant) -> Result<R, Error> {
+    fn wait<R: DeserializeOwned>(&self, pending: &Pending<R>, deadline: Deadline) -> Result<R, Error> {
         // A crashed renderer answers nothing.
-        self.fault(Instant::now()).map_or_else(|| pending.wait(deadline), Err)
+        self.fault(Deadline::PASSED).map_or_else(|| pending.wait(deadline), Err)
     }
 }
 
 impl Drop for Tab {
     fn drop(&mut self) {
         self.context.connection.end_session(&self.session, &Error::Crashed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::waiting::watched;
+    use crate::{Browser, Response, Route, TabConfig, find_browser};
+
+    #[test]
+    fn a_frame_that_is_given_up_keeps_its_turn_until_its_tab_has_closed() {
+        let patient = Deadline::after(Duration::from_secs(60));
+        let browser = Browser::launch(&find_browser(None).unwrap(), false, patient).unwrap();
+        let open = || {
+            let route = Route::Function(Arc::new(|_| Response { status: 404, headers: vec![], body: vec![] }));
+            let (url, script, logger) = ("about:blank".into(), String::new(), Arc::new(drop));
+            let config =
+                TabConfig { width: 8, height: 8, route, script, worker_script: "", binding: None, url, logger };
+            Tab::open(&browser, config, patient).unwrap()
+        };
+        let (hanging, other) = (open(), open());
+        hanging.screenshot(ImageFormat::Png, patient).unwrap();
+        hanging.evaluate("requestAnimationFrame(() => { for (;;); })", patient).unwrap();
+        let (drawn, _) = watched(|| true, || hanging.screenshot(ImageFormat::Png, patient));
+        assert!(matches!(drawn, Err(Error::Timeout(_))));
+        assert_eq!(
+            browser.frame_turn.iter().any(|turn| turn.acquire(Deadline::PASSED).is_none()),
+            browser.controls_frames()
+        );
+        drop(hanging);
+        assert!(other.screenshot(ImageFormat::Png, patient).unwrap().starts_with(b"\x89PNG"));
     }
 }
