@@ -42,15 +42,15 @@ pub use env::{Env, Environment, interruptible};
 #[doc(hidden)]
 pub use game::game_file;
 pub use game::{
-    cache_dir, env_specs, env_specs_in, fetch, is_fetched, registry_client, spec_for_name, spec_for_name_in,
-    stored_proof,
+    cache_dir, env_specs, env_specs_in, fetch, fetch_problem, games_dir_problems, is_fetched, registry_client,
+    spec_for_name, spec_for_name_in, stored_proof, use_python,
 };
 #[doc(hidden)]
 pub use model::Profile;
 pub use model::{
-    Backend, Census, Checksum, EnvSpec, Error, Event, Files, GameId, Held, Input, Key, KeyEvent, Layout, LogEntry,
-    LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType, Obs,
-    Options, Package, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
+    Backend, Census, Checksum, EnvSpec, Error, Event, Files, Fonts, GameId, Held, Input, Key, KeyEvent, Layout,
+    LogEntry, LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType,
+    Obs, Options, Package, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
 };
 pub use recording::Recording;
 pub use replay::Replay;

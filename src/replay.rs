@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::env::{Env, Environment};
 use crate::game::spec_like;
-use crate::model::{Error, Obs, Options, Result};
+use crate::model::{Error, Fonts, Obs, Options, Result};
 use crate::recording::Recording;
 use crate::wrappers::{CursorEnv, RecordEnv};
 
@@ -16,6 +16,8 @@ pub struct Replay<'a> {
     seed: u64,
     env: Box<dyn Environment>,
     differences: Vec<String>,
+    /// What may have changed, though we cannot tell.
+    doubt: Option<String>,
     compares_frames: bool,
     /// How many steps have been played; `None` before the reset.
     played: Option<usize>,
@@ -50,6 +52,9 @@ impl<'a> Replay<'a> {
             && (options.size, options.grayscale, options.jpeg_quality())
                 == (Some(setup.size), setup.grayscale, setup.jpeg_quality);
 
+        if setup.fonts == Fonts::System {
+            options.fonts.get_or_insert(Fonts::System);
+        }
         let env = Env::with_options(spec, options)?;
         let browser = env.browser()?;
         let mut differences = env.game_id().differences(game);
@@ -58,7 +63,12 @@ impl<'a> Replay<'a> {
         if browser.description() != setup.browser {
             differences.push(format!("the browser is {}, not {} as before", browser.description(), setup.browser));
         }
-        if browser.image_id != setup.image {
+        let font_difference = browser.fonts.difference(setup.fonts);
+        // Fonts that are the system's both times are only worth a word once the replay has diverged.
+        let (changed_fonts, doubt) =
+            if browser.fonts == setup.fonts { (None, font_difference) } else { (font_difference, None) };
+        differences.extend(changed_fonts);
+        if browser.image_id != setup.image && (browser.fonts, setup.fonts) == (Fonts::System, Fonts::System) {
             let (now, then) = (place(&browser.image_id), place(&setup.image));
             differences.push(format!("the browser runs {now}, not {then} as before, so its fonts may differ"));
         }
@@ -67,7 +77,16 @@ impl<'a> Replay<'a> {
             .iter()
             .fold(Box::new(env) as Box<dyn Environment>, |env, &(x, y)| Box::new(CursorEnv::new(env, x, y)));
         let seed = setup.seed;
-        Ok(Self { recording: Box::new(given), seed, env, differences, compares_frames, played: None, next_obs: 0 })
+        Ok(Self {
+            recording: Box::new(given),
+            seed,
+            env,
+            differences,
+            doubt,
+            compares_frames,
+            played: None,
+            next_obs: 0,
+        })
     }
 
     /// Also makes a new recording in `folder`, of the frames that [`next_frame`](Self::next_frame) draws.
@@ -75,7 +94,7 @@ impl<'a> Replay<'a> {
         Self { env: Box::new(RecordEnv::new(self.env, folder)), ..self }
     }
 
-    /// How the game or the browser is not what it was. Any of these may explain a divergence.
+    /// How the game, the browser, its fonts or its GPU is not what it was. Any of these may explain a divergence.
     pub fn differences(&self) -> &[String] {
         &self.differences
     }
@@ -128,6 +147,14 @@ impl<'a> Replay<'a> {
 
     /// `None` at the end. Otherwise the frame, if it is `wanted` or has to be compared.
     fn advance(&mut self, wanted: bool) -> Result<Option<Option<Obs>>> {
+        self.play_next(wanted).map_err(|error| {
+            let same = "the game, the browser, its fonts and its GPU are as before";
+            let reasons = [&self.differences[..], self.doubt.as_slice()].concat();
+            error.explained_by(&if reasons.is_empty() { vec![same.into()] } else { reasons })
+        })
+    }
+
+    fn play_next(&mut self, wanted: bool) -> Result<Option<Option<Obs>>> {
         let step = match self.played.map(|count| self.recording().steps().get(count).cloned()) {
             Some(None) => return Ok(None),
             step => step.flatten(),

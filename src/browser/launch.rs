@@ -1,47 +1,26 @@
-//! Where the browser runs: on this machine, in a container, or wherever the user started it.
+//! Starting a browser in one location.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use muniverse_chrome::{Browser, Scratch};
-use muniverse_container::{BRIDGE_PORT, Container, Engine};
+use muniverse_chrome::{Browser, Deadline, Launch, Scratch};
+use muniverse_container::{BRIDGE_PORT, Container, Engine, Extras};
 
+use super::fonts;
 use super::server::Server;
-use crate::game::cache_dir;
-use crate::model::{Backend, Error, Options, Result};
+use crate::model::{Error, Fonts, Result};
 
 /// A short `timeout` is meant for steps; a browser on a busy machine may need this long to start.
 const MIN_LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
 /// The first version with `Uint8Array.fromBase64`, which the page's runtime calls.
 const OLDEST_CHROME: u32 = 140;
 
-/// The browser that μniverse would launch: `MUNIVERSE_CHROME`, else a headless shell on `PATH`, else the
-/// [fetched one](fetched_browser), else Chrome or Chromium.
-pub fn find_browser() -> Result<PathBuf> {
-    muniverse_chrome::find_browser(fetched_browser().ok()).map_err(|error| Error::BrowserNotFound(error.to_string()))
-}
-
-/// Where `muniverse doctor --fetch-browser` puts its headless shell.
-pub fn fetched_browser() -> Result<PathBuf> {
-    Ok(cache_dir()?.join("browser/chrome-headless-shell"))
-}
-
-/// What a set of options asks for. Environments with the same location can share a browser.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Location {
-    Local {
-        program: PathBuf,
-        gpu: bool,
-    },
-    /// `because` is why no local browser was taken, if one was looked for.
-    Docker {
-        custom_image: Option<String>,
-        because: Option<String>,
-    },
-    Attached {
-        devtools_host: String,
-    },
+pub(super) enum Location {
+    Local { program: PathBuf, gpu: bool, sandbox: bool },
+    Docker { custom_image: Option<String> },
+    Attached { devtools_host: String },
 }
 
 /// A browser, and what it needs kept alive. Fields are dropped in this order.
@@ -50,6 +29,10 @@ pub(crate) struct Launched {
     pub(crate) docker: Option<InDocker>,
     /// Absent if the browser cannot reach our sockets.
     pub(crate) proxy: Option<Proxy>,
+    pub(crate) fonts: Fonts,
+    /// Of a local browser.
+    pub(super) program: Option<PathBuf>,
+    _font_folder: Option<Scratch>,
 }
 
 pub(crate) struct InDocker {
@@ -65,75 +48,74 @@ pub(crate) struct Proxy {
 }
 
 impl Location {
-    pub(crate) fn choose(options: &Options) -> Result<Self> {
-        let docker = |because| Self::Docker { custom_image: options.custom_image.clone(), because };
-        let local = |program| Self::Local { program, gpu: options.gpu };
-        match (&options.devtools_host, &options.browser, options.backend) {
-            (Some(host), ..) => Ok(Self::Attached { devtools_host: host.clone() }),
-            (_, Some(program), _) => Ok(local(program.clone())),
-            (.., Backend::Docker) => Ok(docker(None)),
-            _ if options.custom_image.is_some() => Ok(docker(None)),
-            _ if options.backend == Backend::Local || options.gpu => find_browser().map(local),
-            _ => match find_browser() {
-                // Someone who has named a browser wants to hear that the name is wrong.
-                Err(absent) if std::env::var_os("MUNIVERSE_CHROME").is_none_or(|name| name.is_empty()) => {
-                    Ok(docker(Some(absent.to_string())))
-                }
-                found => found.map(local),
-            },
-        }
+    /// Chrome finds fonts through fontconfig only on Linux, and a user's own Chrome has already found them.
+    pub(super) fn can_pin_fonts(&self) -> bool {
+        matches!(self, Self::Docker { .. }) || matches!(self, Self::Local { .. }) && cfg!(target_os = "linux")
     }
 
-    pub(crate) fn launch(&self, timeout: Duration) -> Result<Launched> {
-        let (patience, started) = (timeout.max(MIN_LAUNCH_PATIENCE), Instant::now());
-        let launched = match self.launch_once(timeout, patience) {
+    pub(super) fn launch(&self, fonts: Fonts, timeout: Duration) -> Result<Launched> {
+        let patience = timeout.max(MIN_LAUNCH_PATIENCE);
+        let attempt = || match self {
+            Self::Local { program, gpu, sandbox } => launch_locally(program, *gpu, *sandbox, fonts, patience),
+            Self::Docker { custom_image } => launch_in_docker(custom_image.as_deref(), fonts, patience),
+            Self::Attached { devtools_host } => {
+                let browser = Browser::attach(devtools_host, Deadline::after(timeout)).map_err(browser_failed)?;
+                Ok(Launched { browser, docker: None, proxy: None, fonts, program: None, _font_folder: None })
+            }
+        };
+        let first_deadline = Deadline::after(patience);
+        let launched = match attempt() {
             // Chrome crashes at about one start in a few hundred.
-            Err(Error::Launch(_)) if !matches!(self, Self::Attached { .. }) && started.elapsed() < patience => {
-                self.launch_once(timeout, patience)
+            Err(Error::Launch(_)) if !matches!(self, Self::Attached { .. }) && !first_deadline.has_passed() => {
+                attempt()
             }
             launched => launched,
         }?;
         check_age(launched.browser.product()).map(|()| launched)
     }
-
-    fn launch_once(&self, timeout: Duration, patience: Duration) -> Result<Launched> {
-        match self {
-            Self::Local { program, gpu } => {
-                let (server, address) = Server::on_loopback().map_err(server_failed)?;
-                let browser = Browser::launch(program, *gpu, Instant::now() + patience).map_err(browser_failed)?;
-                Ok(Launched { browser, docker: None, proxy: Some(Proxy { server, address: address.to_string() }) })
-            }
-            Self::Attached { devtools_host } => {
-                let browser = Browser::attach(devtools_host, Instant::now() + timeout).map_err(browser_failed)?;
-                Ok(Launched { browser, docker: None, proxy: None })
-            }
-            Self::Docker { custom_image, because } => {
-                let engine = Engine::connect().map_err(|error| match because {
-                    Some(because) => Error::BrowserNotFound(format!("{because}. Docker would do instead, but {error}")),
-                    None => error.into(),
-                })?;
-                launch_in_docker(&Arc::new(engine), custom_image.as_deref(), patience)
-            }
-        }
-    }
 }
 
-fn launch_in_docker(engine: &Arc<Engine>, custom_image: Option<&str>, patience: Duration) -> Result<Launched> {
+fn launch_locally(program: &Path, gpu: bool, sandbox: bool, fonts: Fonts, patience: Duration) -> Result<Launched> {
+    let (server, address) = Server::on_loopback().map_err(server_failed)?;
+    let font_folder = (fonts == Fonts::Pinned).then(fonts::write_folder).transpose().map_err(|error| {
+        let folder = std::env::temp_dir();
+        Error::Launch(format!("cannot write the fonts in {}: {error}; TMPDIR chooses another folder", folder.display()))
+    })?;
+    let mut launch = Launch::default();
+    (launch.gpu, launch.no_sandbox) = (gpu, !sandbox);
+    if let Some(folder) = &font_folder {
+        launch.environment.extend(fonts::IGNORED_VARIABLES.map(|name| (name, None)));
+        launch.environment.extend(fonts::environment(folder.path()).map(|(name, value)| (name, Some(value))));
+    }
+    let browser = Browser::launch_with(program, &launch, Deadline::after(patience)).map_err(browser_failed)?;
+    let proxy = Some(Proxy { server, address: address.to_string() });
+    Ok(Launched { browser, docker: None, proxy, fonts, program: Some(program.to_owned()), _font_folder: font_folder })
+}
+
+fn launch_in_docker(custom_image: Option<&str>, fonts: Fonts, patience: Duration) -> Result<Launched> {
+    let engine = Arc::new(Engine::connect()?);
     let image_id = engine.ensure_image(custom_image)?;
     let socket_folder = Scratch::new().map_err(server_failed)?;
     let socket = socket_folder.path().join("games.sock");
     let server = Server::on_unix_socket(&socket).map_err(server_failed)?;
     // The container is the sandbox, and leaves Chrome no privilege to build its own with.
-    let flags = muniverse_chrome::flags("/tmp/profile", false, false);
-    let start = |socket| Container::start(engine, &image_id, socket, &flags);
+    let (flags, mut extras) = (muniverse_chrome::flags("/tmp/profile", false, false), Extras::default());
+    if fonts == Fonts::Pinned {
+        let folder = Path::new("/tmp");
+        extras.files = fonts::archive(folder);
+        extras.environment =
+            fonts::environment(folder).map(|(name, value)| format!("{name}={}", value.display())).into();
+    }
+    let start = |socket| Container::start_with(&engine, &image_id, socket, &flags, &extras);
     // An engine in a virtual machine may refuse the mount.
     let mounted = engine.is_local().then(|| start(Some(&socket)).ok()).flatten();
     let (container, pipe) = mounted.map_or_else(|| start(None), Ok)?;
-    let browser = Browser::adopt(pipe, Instant::now() + patience).map_err(|error| {
+    let browser = Browser::adopt(pipe, Deadline::after(patience)).map_err(|error| {
         Error::Launch(format!("the container's browser did not start: {error}\n{}", container.last_words()))
     })?;
     let proxy = container.is_bridged().then(|| Proxy { server, address: format!("127.0.0.1:{BRIDGE_PORT}") });
-    Ok(Launched { browser, docker: Some(InDocker { container, image_id, _socket_folder: socket_folder }), proxy })
+    let docker = Some(InDocker { container, image_id, _socket_folder: socket_folder });
+    Ok(Launched { browser, docker, proxy, fonts, program: None, _font_folder: None })
 }
 
 /// In an older browser the runtime would not start, and each reset would only time out.

@@ -2,6 +2,8 @@
 
 mod backend;
 pub mod docker;
+mod fonts;
+mod launch;
 mod responses;
 mod server;
 mod shared;

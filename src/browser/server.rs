@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::mem::MaybeUninit;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -91,7 +92,12 @@ impl Server {
     /// Any user may connect, as a container's must; the socket's folder is what keeps others out.
     pub(crate) fn on_unix_socket(path: &Path) -> io::Result<Self> {
         let server = Self::new()?;
-        let listener = server.inside(|| tokio::net::UnixListener::bind(path))?;
+        // A socket's path may have about 100 bytes, and on Linux an open folder has a short one.
+        let folder = fs::File::open(path.parent().unwrap_or(path))?;
+        let through_folder =
+            Path::new(&format!("/proc/self/fd/{}", folder.as_raw_fd())).join(path.file_name().unwrap_or_default());
+        let short = if cfg!(target_os = "linux") { &through_folder } else { path };
+        let listener = server.inside(|| tokio::net::UnixListener::bind(short))?;
         fs::set_permissions(path, fs::Permissions::from_mode(0o666))?;
         let clients = server.clients.clone();
         server.inside(|| {
@@ -213,6 +219,9 @@ async fn accept_link<S: Stream>(request: Request<Incoming>, clients: Clients) ->
     drop(tunnel);
     stream.set_nonblocking(false).and(stream.set_read_timeout(Some(HANDSHAKE_TIMEOUT))).ok()?;
     let handshake = move || {
+        // A stop and a resume interrupt a read, at which the handshake would give up.
+        while stream.peek(&mut [MaybeUninit::uninit()]).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
+        }
         let mut link = None;
         let check = |request: &Request<()>, response| {
             link = with_client(&clients, request.headers(), |client| client.link.take());

@@ -1,15 +1,17 @@
 //! A browser that many environments share, and its health.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use muniverse_chrome::waiting::is_interrupted;
-use muniverse_chrome::{Browser, ImageFormat, Route, Tab, TabConfig};
+use muniverse_chrome::{Browser, Deadline, ImageFormat, Route, Semaphore, Tab, TabConfig};
 
-use super::backend::{Launched, Location};
+use super::backend::Request;
+use super::launch::Launched;
 use super::responses::empty;
-use crate::model::{Error, Options, Result};
+use crate::model::{Error, Fonts, Options, Result};
 
 /// Replacing a browser ends its other episodes, so one that is merely busy gets this long.
 const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
@@ -17,16 +19,35 @@ const MIN_CHECK_PATIENCE: Duration = Duration::from_secs(10);
 const USE_THE_GPU: &str =
     "document.createElement('canvas').getContext('webgl')?.readPixels(0, 0, 1, 1, 0x1908, 0x1401, new Uint8Array(4))";
 
-/// One process's shared browsers, each by its location and its number.
+/// One process's shared browsers, each by its request and its number.
 #[derive(Default)]
 struct Pool {
-    browsers: Mutex<Vec<(Location, usize, Weak<SharedBrowser>)>>,
+    browsers: Mutex<Vec<Arc<PoolEntry>>>,
     owner: OnceLock<u32>,
     /// A forked child starts its own, since a thread that it lacks may hold the lock.
     child: OnceLock<Box<Pool>>,
 }
 
+struct PoolEntry {
+    request: Request,
+    number: usize,
+    /// Held during a launch, so that only those who want the same browser wait for it.
+    launching: Arc<Semaphore>,
+    browser: Mutex<Weak<SharedBrowser>>,
+}
+
 impl Pool {
+    fn entry(&self, request: &Request, number: usize) -> Arc<PoolEntry> {
+        let mut entries = self.browsers.lock().unwrap();
+        entries.retain(|entry| Arc::strong_count(entry) > 1 || entry.browser.lock().unwrap().strong_count() > 0);
+        let known = entries.iter().find(|entry| (&entry.request, entry.number) == (request, number)).cloned();
+        known.unwrap_or_else(|| {
+            let (request, launching) = (request.clone(), Semaphore::new(1));
+            entries.push(Arc::new(PoolEntry { request, number, launching, browser: Mutex::default() }));
+            Arc::clone(&entries[entries.len() - 1])
+        })
+    }
+
     fn of(process: u32) -> &'static Self {
         static FIRST: LazyLock<Pool> = LazyLock::new(Pool::default);
         let mut shared = &*FIRST;
@@ -49,6 +70,10 @@ pub struct BrowserInfo {
     pub direct_link: bool,
     /// With `Options::gpu`, what draws WebGL, as the driver names it.
     pub gpu: Option<String>,
+    /// Which fonts it sees.
+    pub fonts: Fonts,
+    /// On the local backend, its program.
+    pub program: Option<PathBuf>,
     /// On the local backend, the id of the group that holds all its processes.
     pub process_group: Option<u32>,
     /// On the Docker backend, its container's id.
@@ -73,25 +98,23 @@ pub(crate) struct SharedBrowser {
 
 impl SharedBrowser {
     /// A live browser for these options: the shared one with this number if there is one, or else a new one.
-    pub(crate) fn get(options: &Options, number: usize) -> Result<Arc<Self>> {
-        let (location, owner) = (Location::choose(options)?, std::process::id());
+    pub(crate) fn get(options: &Options, fonts: Option<Fonts>, number: usize) -> Result<Arc<Self>> {
+        let (request, owner) = (Request::new(options, fonts)?, std::process::id());
         let launch = || {
-            let launched = location.launch(options.timeout)?;
+            let launched = request.launch(options.timeout)?;
             let gpu = options.gpu.then(|| gpu_of(&launched.browser, options.timeout)).transpose()?;
             Ok(Arc::new(Self { launched, gpu, owner, stalled: false.into() }))
         };
         if !options.share_browser {
             return launch();
         }
-        let mut shared = Pool::of(owner).browsers.lock().unwrap();
-        shared.retain(|(.., browser)| browser.strong_count() > 0);
-        let fitting =
-            shared.iter().filter(|(its_location, its_number, _)| (its_location, *its_number) == (&location, number));
-        if let Some(browser) = fitting.filter_map(|(.., browser)| browser.upgrade()).find(|browser| browser.is_alive())
-        {
-            return Ok(browser);
+        let entry = Pool::of(owner).entry(&request, number);
+        let _launching = entry.launching.acquire(Deadline::NEVER).ok_or(Error::Interrupted)?;
+        let running = entry.browser.lock().unwrap().upgrade();
+        match running.filter(|browser| browser.is_alive()) {
+            Some(browser) => Ok(browser),
+            None => launch().inspect(|browser| *entry.browser.lock().unwrap() = Arc::downgrade(browser)),
         }
-        launch().inspect(|browser| shared.push((location.clone(), number, Arc::downgrade(browser))))
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -112,7 +135,7 @@ impl SharedBrowser {
     /// Ends the browser unless it can still open a page and draw.
     pub(crate) fn end_if_stalled(&self, timeout: Duration) {
         let Launched { browser, docker, .. } = &self.launched;
-        let deadline = Instant::now() + timeout.max(MIN_CHECK_PATIENCE);
+        let deadline = Deadline::after(timeout.max(MIN_CHECK_PATIENCE));
         let checked = blank_tab(browser, deadline).and_then(|tab| {
             tab.evaluate(USE_THE_GPU, deadline)?;
             tab.screenshot(ImageFormat::Png, deadline)
@@ -125,12 +148,14 @@ impl SharedBrowser {
     }
 
     pub(crate) fn info(&self) -> BrowserInfo {
-        let Launched { browser, docker, proxy } = &self.launched;
+        let Launched { browser, docker, proxy, fonts, program, .. } = &self.launched;
         BrowserInfo {
             version: browser.product().to_owned(),
             fast_screenshots: browser.controls_frames(),
             direct_link: proxy.is_some(),
             gpu: self.gpu.clone(),
+            fonts: *fonts,
+            program: program.clone(),
             process_group: browser.process_group(),
             container_id: docker.as_ref().map(|docker| docker.container.id().to_owned()),
             image_id: docker.as_ref().map(|docker| docker.image_id.clone()),
@@ -138,7 +163,7 @@ impl SharedBrowser {
     }
 }
 
-fn blank_tab(browser: &Browser, deadline: Instant) -> Result<Tab, muniverse_chrome::Error> {
+fn blank_tab(browser: &Browser, deadline: Deadline) -> Result<Tab, muniverse_chrome::Error> {
     let config = TabConfig {
         width: 8,
         height: 8,
@@ -154,7 +179,7 @@ fn blank_tab(browser: &Browser, deadline: Instant) -> Result<Tab, muniverse_chro
 
 /// Chrome falls back on software without a word, and whoever asked for a GPU would only find it slow.
 fn gpu_of(browser: &Browser, timeout: Duration) -> Result<String> {
-    let name = browser.gpu(Instant::now() + timeout.max(MIN_CHECK_PATIENCE));
+    let name = browser.gpu(Deadline::after(timeout.max(MIN_CHECK_PATIENCE)));
     name.map_err(|error| Error::Launch(error.to_string()))?.filter(|name| !name.contains("SwiftShader")).ok_or_else(
         || {
             Error::Launch(

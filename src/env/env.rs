@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use muniverse_chrome::ImageFormat;
+use muniverse_chrome::waiting::is_interrupted;
+use muniverse_chrome::{Deadline, ImageFormat};
 use serde_json::Value;
 
 use super::episode::Episode;
@@ -12,12 +13,15 @@ use super::interrupt::on_own_thread;
 use crate::browser::{BrowserInfo, SharedBrowser};
 use crate::game::Game;
 use crate::model::{
-    EnvSpec, Error, Event, Fault, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Snapshot, Step,
+    EnvSpec, Error, Event, Fault, Fonts, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Step,
 };
 use crate::session::{PendingPage, SparePages, check_step};
 
-/// How many of a snapshot's steps are unpacked and sent at a time.
-const RESTORE_BATCH: usize = 256;
+enum LoadFault {
+    /// Before any of the game's own code ran.
+    Opening(Fault),
+    Starting(Fault),
+}
 
 /// One game in a browser. Its time moves only in [`step`](Self::step).
 ///
@@ -25,15 +29,17 @@ const RESTORE_BATCH: usize = 256;
 /// async runtime. Dropping it closes it.
 pub struct Env {
     pub(crate) game: Game,
-    episode: Option<Episode>,
+    pub(super) episode: Option<Episode>,
     spares: Arc<SparePages>,
-    browser: Option<Arc<SharedBrowser>>,
+    pub(super) browser: Option<Arc<SharedBrowser>>,
     /// Which of the process's shared browsers it uses.
     browser_number: usize,
+    /// The fonts that `browser` was asked for. A restore may ask for others than the options do.
+    fonts: Option<Fonts>,
     closed: bool,
     /// Set by a fault that a stalled browser could have caused.
     suspects_browser: bool,
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     log: Arc<Log>,
     dropped_keys: BTreeSet<Key>,
 }
@@ -56,7 +62,8 @@ impl Env {
 
     fn of(game: Game, spares: Arc<SparePages>, browser_number: usize) -> Result<Self> {
         Ok(Self {
-            browser: Some(SharedBrowser::get(&game.options, browser_number)?),
+            browser: Some(SharedBrowser::get(&game.options, game.options.fonts, browser_number)?),
+            fonts: game.options.fonts,
             game,
             spares,
             browser_number,
@@ -88,12 +95,16 @@ impl Env {
     /// A browser that has died or stalled is replaced first.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
+        self.reset_with(seed, self.game.options.fonts)
+    }
+
+    pub(super) fn reset_with(&mut self, seed: u64, fonts: Option<Fonts>) -> Result<()> {
         let is_first = self.seed.replace(seed).is_none();
         self.dropped_keys.clear();
-        let mut outcome = self.start_episode(seed);
+        let mut outcome = self.start_episode(seed, fonts);
         // The browser may have failed while we were not looking.
         if outcome.as_ref().is_err_and(Error::is_fault) && !self.check_browser() {
-            outcome = self.start_episode(seed);
+            outcome = self.start_episode(seed, fonts);
         }
         // A spare page costs memory, so only a caller who has reset twice gets one.
         if let Some(browser) =
@@ -104,27 +115,36 @@ impl Env {
         outcome
     }
 
-    fn start_episode(&mut self, seed: u64) -> Result<()> {
+    fn start_episode(&mut self, seed: u64, fonts: Option<Fonts>) -> Result<()> {
         self.disown_if_inherited();
         // The earlier page closes after the next has started, since closing it keeps the browser busy.
         let _earlier = self.episode.take();
-        let browser = match self.check_browser().then(|| self.browser.clone()).flatten() {
+        let is_fit = self.check_browser() && fonts == self.fonts;
+        let browser = match self.browser.clone().filter(|_| is_fit) {
             _ if self.closed => return Err(Error::Closed),
             Some(browser) => browser,
-            None => self.browser.insert(SharedBrowser::get(&self.game.options, self.browser_number)?).clone(),
+            None => self.browser.insert(SharedBrowser::get(&self.game.options, fonts, self.browser_number)?).clone(),
         };
+        self.fonts = fonts;
         self.game.reload_changed_files()?;
-        // A spare may have been killed, stalled or cut off while it waited.
-        let spare = self.spares.take(&browser, &self.game).and_then(|spare| self.load(spare, seed).ok());
-        let episode = spare.map_or_else(|| self.load(PendingPage::start(&browser, &self.game, Some(seed)), seed), Ok);
-        self.episode = Some(episode.map_err(|fault| self.fail(fault, "loading and `init`"))?);
+        let episode = match self.spares.take(&browser, &self.game).map(|spare| self.load(spare, seed)) {
+            // A spare may have been killed, stalled or cut off while it waited. Any other fault is the game's own,
+            // and would only happen again.
+            None | Some(Err(LoadFault::Opening(_) | LoadFault::Starting(Fault::Protocol(_)))) if !is_interrupted() => {
+                self.load(PendingPage::start(&browser, &self.game, Some(seed)), seed)
+            }
+            loaded => loaded.unwrap_or(Err(LoadFault::Opening(Fault::Timeout))),
+        };
+        let failed = |(LoadFault::Opening(fault) | LoadFault::Starting(fault))| self.fail(fault, "loading and `init`");
+        self.episode = Some(episode.map_err(failed)?);
         Ok(())
     }
 
-    fn load(&mut self, pending: PendingPage, seed: u64) -> Result<Episode, Fault> {
-        let deadline = Instant::now() + self.game.options.timeout;
+    fn load(&mut self, pending: PendingPage, seed: u64) -> Result<Episode, LoadFault> {
+        let deadline = Deadline::after(self.game.options.timeout);
         self.log = Arc::clone(&pending.log);
-        Episode::start(pending.finish(seed, deadline)?, &self.game.spec, &self.game.options, deadline)
+        let session = pending.finish(seed, deadline).map_err(LoadFault::Opening)?;
+        Episode::start(session, &self.game.spec, &self.game.options, deadline).map_err(LoadFault::Starting)
     }
 
     /// Whether the browser is fit for use.
@@ -137,7 +157,7 @@ impl Env {
     }
 
     /// After a fork, the page and the browser are the parent's, and closing them here would close them there.
-    fn disown_if_inherited(&mut self) {
+    pub(super) fn disown_if_inherited(&mut self) {
         if self.browser.as_ref().is_some_and(|browser| browser.is_inherited()) {
             std::mem::forget((self.episode.take(), std::mem::take(&mut self.spares), self.browser.take()));
         }
@@ -192,57 +212,9 @@ impl Env {
             self.episode.as_ref().filter(|_| !self.browser.iter().any(|browser| browser.is_inherited()))
         {
             // If the page has failed, the next step reports that; the log so far is still worth having.
-            let _ = episode.flush_log(Instant::now() + self.game.options.timeout);
+            let _ = episode.flush_log(Deadline::after(self.game.options.timeout));
         }
         self.log.entries()
-    }
-
-    /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
-    pub fn save(&self) -> Result<Snapshot> {
-        match (&self.episode, self.seed) {
-            (Some(episode), Some(seed)) => episode.state.history.snapshot(self.game_id(), seed),
-            _ => Err(self.no_episode()),
-        }
-    }
-
-    /// Returns to a saved moment of the same game with the same options, held keys included.
-    ///
-    /// It plays the snapshot's steps again without observations, so it takes longer the later the moment
-    /// is. If the current episode is on the way there, only the rest is played.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.check_restorable(snapshot)?;
-        self.disown_if_inherited();
-        let on_the_way =
-            self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.is_browser_alive());
-        let mut played = match on_the_way.and_then(|episode| episode.state.history.steps_shared_with(snapshot)) {
-            Some(count) => count,
-            None => self.reset(Some(snapshot.seed())).map(|()| 0)?,
-        };
-        // The reset may have found changed files.
-        self.check_same_game(snapshot).inspect_err(|_| self.episode = None)?;
-        let (mut rest, timeout) = (snapshot.steps().skip(played).peekable(), self.game.options.timeout);
-        while rest.peek().is_some() {
-            let batch: Vec<_> = rest.by_ref().take(RESTORE_BATCH).collect();
-            let outcomes = self.run("a restore", |episode, _| episode.play(&batch, timeout))?;
-            for (step, outcome) in batch.iter().zip(outcomes) {
-                played += 1;
-                step.expect(played, outcome).inspect_err(|_| self.episode = None)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn check_restorable(&self, snapshot: &Snapshot) -> Result<()> {
-        self.check_same_game(snapshot)?;
-        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
-    }
-
-    fn check_same_game(&self, snapshot: &Snapshot) -> Result<()> {
-        let differences = self.game_id().differences(snapshot.game());
-        if !differences.is_empty() {
-            return Err(Error::Invalid(format!("cannot restore this snapshot here: {}", differences.join("; "))));
-        }
-        Ok(())
     }
 
     /// Which game this is, exactly. The first call reads all the game's own files.
@@ -261,6 +233,7 @@ impl Env {
             jpeg_quality: options.jpeg_quality(),
             cursors: Vec::new(),
             browser: browser.description(),
+            fonts: browser.fonts,
             image: browser.image_id,
         })
     }
@@ -303,16 +276,12 @@ impl Env {
         if self.closed { Error::Closed } else { Error::NotReset }
     }
 
-    fn is_browser_alive(&self) -> bool {
-        self.browser.as_ref().is_some_and(|browser| browser.is_alive())
-    }
-
     pub(crate) fn run<T>(
         &mut self,
         doing: &str,
-        work: impl FnOnce(&mut Episode, Instant) -> Result<T, Fault>,
+        work: impl FnOnce(&mut Episode, Deadline) -> Result<T, Fault>,
     ) -> Result<T> {
-        let deadline = Instant::now() + self.game.options.timeout;
+        let deadline = Deadline::after(self.game.options.timeout);
         work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
     }
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use muniverse_chrome::ImageFormat;
+use muniverse_chrome::{Deadline, ImageFormat};
 use serde_json::Value;
 
 use super::episode_state::{Delivery, EpisodeState};
@@ -28,7 +28,7 @@ impl Episode {
         mut session: PageSession,
         spec: &EnvSpec,
         options: &Options,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<Self, Fault> {
         let score = session.call(&Command::Start, deadline)?.score()?;
         session.tab.forget_history(deadline)?;
@@ -49,7 +49,7 @@ impl Episode {
         duration: Duration,
         events: Vec<Event>,
         observe: bool,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<Step, Fault> {
         let observe = observe && self.all_canvas;
         let command = StepCommand { observe, ..self.deliver_input(duration, &events, deadline)? };
@@ -64,7 +64,7 @@ impl Episode {
     pub(crate) fn play(&mut self, steps: &[RecordedStep], timeout: Duration) -> Result<Vec<Step>, Fault> {
         let mut outcomes = Vec::new();
         for batch in self.state.batches(steps) {
-            let deadline = Instant::now() + timeout;
+            let deadline = Deadline::after(timeout);
             let delivered = batch.iter().map(|step| self.deliver_input(step.duration, &step.events, deadline));
             let commands = delivered.collect::<Result<Vec<_>, _>>()?;
             let mut played = 0;
@@ -74,7 +74,7 @@ impl Episode {
                 }
                 // The page answers after a tenth of the timeout, so the timeout still applies to a single step.
                 let command = Command::Steps { steps: &commands[played..], budget_ms: timeout.as_secs_f64() * 100.0 };
-                let reply = self.session.call(&command, Instant::now() + timeout + timeout / 10)?;
+                let reply = self.session.call(&command, Deadline::after(timeout + timeout / 10))?;
                 outcomes.extend(self.state.finish_steps(&batch[played..], &reply)?);
                 played += reply.scores.len();
             }
@@ -83,7 +83,12 @@ impl Episode {
     }
 
     /// Has the browser deliver the events if that is its job, and returns the command that plays the step.
-    fn deliver_input(&mut self, duration: Duration, events: &[Event], deadline: Instant) -> Result<StepCommand, Fault> {
+    fn deliver_input(
+        &mut self,
+        duration: Duration,
+        events: &[Event],
+        deadline: Deadline,
+    ) -> Result<StepCommand, Fault> {
         self.frame = None;
         let (deliveries, command) = self.state.plan(duration, events);
         for delivery in deliveries {
@@ -96,7 +101,7 @@ impl Episode {
         Ok(command)
     }
 
-    pub(crate) fn observe(&mut self, deadline: Instant) -> Result<Obs, Fault> {
+    pub(crate) fn observe(&mut self, deadline: Deadline) -> Result<Obs, Fault> {
         let frame = match self.frame.take() {
             Some(frame) => frame,
             None if self.all_canvas => {
@@ -108,7 +113,7 @@ impl Episode {
         Ok(self.frame.insert(frame).clone())
     }
 
-    pub(crate) fn screenshot(&mut self, format: ImageFormat, deadline: Instant) -> Result<Obs, Fault> {
+    pub(crate) fn screenshot(&mut self, format: ImageFormat, deadline: Deadline) -> Result<Obs, Fault> {
         let started = Instant::now();
         let image = self.session.tab.screenshot(format, deadline)?;
         self.spent_on_screenshots += started.elapsed();
@@ -116,7 +121,7 @@ impl Episode {
     }
 
     /// Where the time has gone since the last call.
-    pub(crate) fn profile(&mut self, deadline: Instant) -> Result<Profile, Fault> {
+    pub(crate) fn profile(&mut self, deadline: Deadline) -> Result<Profile, Fault> {
         let millis = |spent: Duration| spent.as_secs_f64() * 1e3;
         let (waited, screenshot) = (millis(self.session.waited), millis(self.spent_on_screenshots));
         let page = self.session.call(&Command::Profile, deadline)?.profile;
@@ -124,11 +129,12 @@ impl Episode {
         Ok(Profile { screenshot, transport: waited - page.game - page.drawing - page.readback - page.coding, ..page })
     }
 
-    pub(crate) fn ask_state(&mut self, expression: Option<&str>, deadline: Instant) -> Result<Value, Fault> {
-        let json = self.session.call(&Command::State { expression }, deadline)?.payload;
+    pub(crate) fn ask_state(&mut self, expression: Option<&str>, deadline: Deadline) -> Result<Value, Fault> {
+        let mut json = Vec::from(self.session.call(&Command::State { expression }, deadline)?.payload);
         if json.len() > MAX_STATE_BYTES {
             return Err(Fault::Game(format!("state() returned over {} MiB of JSON", MAX_STATE_BYTES >> 20)));
         }
+        replace_lone_surrogates(&mut json);
         serde_json::from_slice(&json)
             .map_err(|error| Fault::Game(format!("state() returned JSON that we cannot read: {error}")))
     }
@@ -138,7 +144,7 @@ impl Episode {
         &mut self,
         duration: Duration,
         steps: &[Vec<Event>],
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<u32, Fault> {
         let steps = steps.iter().map(|events| self.state.page_command(duration, events)).collect();
         self.frame = None;
@@ -147,11 +153,11 @@ impl Episode {
     }
 
     /// Lets the browser's reports of failed requests arrive.
-    pub(crate) fn flush_log(&self, deadline: Instant) -> Result<(), Fault> {
+    pub(crate) fn flush_log(&self, deadline: Deadline) -> Result<(), Fault> {
         Ok(self.session.tab.evaluate("0", deadline)?)
     }
 
-    fn decode(&mut self, reply: &Reply, deadline: Instant) -> Result<Obs, Fault> {
+    fn decode(&mut self, reply: &Reply, deadline: Deadline) -> Result<Obs, Fault> {
         match reply.frame.ok_or_else(|| Fault::protocol("the page sent no frame"))? {
             FrameKind::Delta => self.frames.decode_delta(&reply.payload, false),
             FrameKind::BottomUpDelta => self.frames.decode_delta(&reply.payload, true),
@@ -160,5 +166,16 @@ impl Episode {
             }
             FrameKind::Screenshot => self.screenshot(self.screenshot_format, deadline),
         }
+    }
+}
+
+/// `JSON.stringify` escapes a surrogate only if it is half a character, as in a string that is cut inside an emoji.
+fn replace_lone_surrogates(mut json: &mut [u8]) {
+    while let Some(backslash) = json.iter().position(|&byte| byte == b'\\') {
+        json = &mut json[backslash + 1..];
+        if let [b'u', b'd', b'8' | b'9' | b'a'..=b'f', _, _, ..] = json {
+            json[..5].copy_from_slice(b"ufffd");
+        }
+        json = json.get_mut(1..).unwrap_or_default();
     }
 }

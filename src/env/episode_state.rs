@@ -113,7 +113,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::model::{EnvSpec, GameId, Key, MouseAction, Settings};
+    use crate::model::{EnvSpec, Fonts, GameId, Key, MouseAction, Settings};
 
     const STEP: Duration = Duration::from_millis(100);
 
@@ -133,7 +133,7 @@ mod tests {
         let settings = Settings::of(&EnvSpec::new("Any-v0", 1, 1));
         let (name, content, options) = Default::default();
         let game = GameId { name, variant_of: None, content, options, settings };
-        Some(state.history.snapshot(game, 0).ok()?.steps().collect())
+        Some(state.history.snapshot(game, 0, Fonts::Pinned).ok()?.steps().collect())
     }
 
     #[test]

@@ -1,14 +1,11 @@
 //! Stopping a call that is waiting.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
 
+use muniverse_chrome::Deadline;
 use muniverse_chrome::waiting::{receive_by, watched};
 
-use crate::model::{Error, Result};
-
-/// Waits on a thread of ours have no deadline: a download or an image's build may take any time.
-const FOREVER: Duration = Duration::from_secs(1 << 30);
+use crate::model::{Error, Result, low_limits};
 
 /// Runs `work`, asking `should_stop` ten times a second while it waits for a browser. If that says so, the
 /// call fails with [`Error::Interrupted`]. An [`Env`](crate::Env) then needs a reset; a
@@ -29,11 +26,12 @@ pub(crate) fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> 
 
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<std::thread::JoinHandle<()>> {
     let spawned = std::thread::Builder::new().name(name.into()).spawn(work);
-    spawned.map_err(|error| Error::Launch(format!("cannot start a thread: {error}")))
+    spawned.map_err(|error| Error::Launch(format!("cannot start a thread: {error}{}", low_limits())))
 }
 
+/// Waits for a thread of ours. There is no deadline, since a download or an image's build may take any time.
 pub(crate) fn receive<T>(receiver: &Receiver<T>) -> Result<T> {
-    receive_by(receiver, Instant::now() + FOREVER).map_err(|error| match error {
+    receive_by(receiver, Deadline::NEVER).map_err(|error| match error {
         RecvTimeoutError::Timeout => Error::Interrupted,
         RecvTimeoutError::Disconnected => Error::Closed,
     })

@@ -6,6 +6,7 @@ mod episode;
 mod episode_state;
 mod interrupt;
 mod measuring;
+mod restore;
 
 pub use self::env::Env;
 pub use self::environment::Environment;

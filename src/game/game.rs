@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::files::GameFiles;
 use super::registry::spec_for_name_in;
-use crate::model::{EnvSpec, Error, Files, GameId, Options, Result, Settings};
+use crate::model::limits::MAX_SCRIPT_BYTES;
+use crate::model::{EnvSpec, Error, Files, GameId, Options, Result, Settings, check_game_options, fits_as_json};
 
 #[derive(Clone)]
 pub(crate) struct Game {
@@ -27,7 +28,15 @@ impl Game {
         }
         spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
         let files = Arc::new(GameFiles::open(&spec, &options)?);
-        Ok(Self { spec, options, files })
+        if !fits_as_json(&(&files.adapters, &spec.style), MAX_SCRIPT_BYTES) {
+            let problem = format!(
+                "its adapters and style are over the limit of {} MiB; load the rest from its page",
+                MAX_SCRIPT_BYTES >> 20
+            );
+            return Err(Error::Game { game: spec.name, problem });
+        }
+        let game = Self { spec, options, files };
+        check_game_options(&game.merged_options()).map(|()| game)
     }
 
     pub(crate) fn reload_changed_files(&mut self) -> Result<()> {

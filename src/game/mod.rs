@@ -8,9 +8,9 @@ mod folder;
 mod game;
 mod registry;
 
-pub use self::fetch::{cache_dir, fetch, is_fetched, registry_client};
+pub use self::fetch::{cache_dir, fetch, fetch_problem, is_fetched, registry_client, use_python};
 pub(crate) use self::files::GameFiles;
 pub(crate) use self::game::Game;
 pub use self::game::game_file;
 pub(crate) use self::registry::spec_like;
-pub use self::registry::{env_specs, env_specs_in, spec_for_name, spec_for_name_in, stored_proof};
+pub use self::registry::{env_specs, env_specs_in, games_dir_problems, spec_for_name, spec_for_name_in, stored_proof};

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::ManifestError;
+use super::messages::{low_limits, quoted};
 
 /// The result of a μniverse call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,7 +20,7 @@ const REFUSED: &str = "init() failed: ";
 #[allow(missing_docs)]
 pub enum Error {
     /// No game has this name.
-    #[error("there is no game named {name:?}; {}`muniverse list` shows them all", did_you_mean(suggestions))]
+    #[error("there is no game named {}; {}`muniverse list` shows them all", quoted(name), did_you_mean(suggestions))]
     UnknownGame { name: String, suggestions: Vec<String> },
     /// A game's description cannot be used.
     #[error(transparent)]
@@ -60,20 +61,21 @@ pub enum Error {
     Game { game: String, problem: String },
     /// The page did not answer within `Options::timeout`.
     #[error(
-        "{game} did not finish {doing} within {after:?}; call `reset` to recover, and raise `timeout` if it is just slow"
+        "{game} did not finish {doing} within {after:?}; call `reset` to recover, and raise `timeout` if it is just slow{}",
+        low_limits()
     )]
     Timeout { game: String, doing: String, after: Duration },
     /// The process that ran the page crashed, ran out of memory or was killed.
-    #[error("{game}: the page's renderer crashed or was killed; call `reset` to recover")]
+    #[error("{game}: the page's renderer crashed or was killed; call `reset` to recover{}", low_limits())]
     RendererCrashed { game: String },
     /// The whole browser ended.
-    #[error("{game}: the browser exited or was killed; call `reset` to start another")]
+    #[error("{game}: the browser exited or was killed; call `reset` to start another{}", low_limits())]
     BrowserExited { game: String },
     /// The container ended, and the browser with it.
     #[error("{game}: the container was stopped or killed; call `reset` to start another")]
     ContainerStopped { game: String },
     /// The browser or the page said something that we cannot use.
-    #[error("{game}: {problem}; call `reset` to recover")]
+    #[error("{game}: {problem}; call `reset` to recover{}", low_limits())]
     Protocol { game: String, problem: String },
     /// A recording's file cannot be read.
     #[error("{} is damaged: {problem}", file.display())]
@@ -99,6 +101,16 @@ impl Error {
 
     pub(crate) fn in_slot(self, slot: usize) -> Self {
         Self::Slot { slot, error: Box::new(self) }
+    }
+
+    /// A divergence with what may explain it. Any other error stays as it is.
+    pub(crate) fn explained_by(self, differences: &[String]) -> Self {
+        match self {
+            Self::Diverged { step, problem } => {
+                Self::Diverged { step, problem: [&[problem], differences].concat().join("; ") }
+            }
+            other => other,
+        }
     }
 
     /// What the adapter's `init` threw, as it does to refuse an option.

@@ -15,6 +15,12 @@ pub const MAX_EVENTS: usize = 10_000;
 pub const MAX_KEY_TEXT: usize = 3;
 /// The largest JSON text that `state()` may return.
 pub const MAX_STATE_BYTES: usize = 16 << 20;
+/// The most that a game's options may take as JSON text.
+pub const MAX_OPTIONS_BYTES: usize = 16 << 20;
+/// How deeply a game's options may nest. Recordings and snapshots hold them, and must stay readable.
+pub const MAX_OPTIONS_DEPTH: usize = 100;
+/// The most that a game's adapters and style may take together as JSON text.
+pub const MAX_SCRIPT_BYTES: usize = 16 << 20;
 /// How many of the latest log lines are kept.
 pub const MAX_LOG_LINES: usize = 1000;
 /// The length at which a log line is cut, in characters.

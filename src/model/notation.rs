@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serializer};
 
 use super::error::Error;
 use super::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
+use super::messages::quoted;
 
 const BUTTONS: [(MouseButton, &str); 3] =
     [(MouseButton::Left, "left"), (MouseButton::Middle, "middle"), (MouseButton::Right, "right")];
@@ -50,7 +51,7 @@ fn write(event: &Event) -> String {
 }
 
 pub(crate) fn read(notation: &str) -> Result<Event, String> {
-    parse(notation).ok_or_else(|| format!("{notation:?} is not an event such as \"+Space\" or \"move 20 30\""))
+    parse(notation).ok_or_else(|| format!("{} is not an event such as \"+Space\" or \"move 20 30\"", quoted(notation)))
 }
 
 fn parse(notation: &str) -> Option<Event> {

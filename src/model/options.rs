@@ -1,12 +1,16 @@
+//! How to open an environment.
+
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use hyper::http::uri::Authority;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::error::{Error, Result};
-use super::limits::MAX_SIDE;
+use super::limits::{MAX_OPTIONS_BYTES, MAX_OPTIONS_DEPTH, MAX_SIDE};
+use super::messages::quoted;
 
 const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -14,7 +18,7 @@ const MAX_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Locally if a browser is installed, and otherwise in Docker.
+    /// Locally if an installed browser starts, and otherwise in Docker.
     #[default]
     Auto,
     /// As a process of this machine.
@@ -31,7 +35,49 @@ impl FromStr for Backend {
             "auto" => Ok(Self::Auto),
             "local" => Ok(Self::Local),
             "docker" => Ok(Self::Docker),
-            _ => Err(Error::Invalid(format!("there is no backend {name:?}; use auto, local or docker"))),
+            _ => Err(Error::Invalid(format!("there is no backend {}; use auto, local or docker", quoted(name)))),
+        }
+    }
+}
+
+/// Which fonts the browser sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fonts {
+    /// Only those that come with μniverse, so that text has the same pixels on every machine.
+    Pinned,
+    /// The machine's, or the Docker image's, under its own settings and locale.
+    System,
+}
+
+impl Fonts {
+    /// What a recording or a snapshot had if it does not say.
+    pub(crate) fn unless_stated() -> Self {
+        Self::System
+    }
+
+    /// What may explain a divergence from an episode that had the `earlier` fonts.
+    pub(crate) fn difference(self, earlier: Self) -> Option<String> {
+        match (self, earlier) {
+            (Self::Pinned, Self::Pinned) => None,
+            (Self::System, Self::System) => {
+                Some("the fonts are the system's, as before, and those or the locale may have changed".into())
+            }
+            (Self::Pinned, _) => Some("the fonts are the pinned ones, not the system's as before".into()),
+            (Self::System, _) => Some("the fonts are the system's, not the pinned ones as before".into()),
+        }
+    }
+}
+
+impl FromStr for Fonts {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name.to_lowercase().as_str() {
+            "pinned" => Ok(Self::Pinned),
+            "system" => Ok(Self::System),
+            _ => Err(Error::Invalid(format!("`fonts` is {}; use pinned or system", quoted(name)))),
         }
     }
 }
@@ -73,6 +119,12 @@ pub struct Options {
     pub share_browser: bool,
     /// Whether the machine's GPU draws WebGL, in a local browser. Pixels then depend on it and on its driver.
     pub gpu: bool,
+    /// Which fonts the browser sees. With `None`, a replay or a restore has those that it was made with, and any
+    /// other episode has the pinned ones. On macOS, and with `devtools_host`, there are only the system's.
+    pub fonts: Option<Fonts>,
+    /// Whether a local browser runs pages in Chrome's sandbox. `MUNIVERSE_SANDBOX=0` turns it off too. Without it,
+    /// a page that breaks out of the browser can do all that you can.
+    pub sandbox: bool,
     /// Whether to keep the next episode's page ready, from the second reset on. That makes resets quick, and costs
     /// about 20 MB.
     pub spare_page: bool,
@@ -100,6 +152,8 @@ impl Default for Options {
             browser: None,
             share_browser: true,
             gpu: false,
+            fonts: None,
+            sandbox: true,
             spare_page: true,
             tool_script: "",
             use_default_for_the_rest: (),
@@ -120,7 +174,7 @@ impl Options {
             _ if self.timeout.is_zero() || self.timeout > MAX_TIMEOUT => {
                 format!("`timeout` is {:?}, but must be above zero and at most a week", self.timeout)
             }
-            _ => return self.check_backend(),
+            _ => return check_game_options(&self.options).and_then(|()| self.check_backend()),
         };
         Err(Error::Invalid(problem))
     }
@@ -135,6 +189,7 @@ impl Options {
         };
         let problem = match (&self.devtools_host, &self.game_host) {
             (devtools, _) if self.gpu && (docker || devtools.is_some()) => "`gpu` works only with the local backend".into(),
+            (Some(_), _) if self.fonts == Some(Fonts::Pinned) => "a Chrome that you run has its own fonts; leave `fonts` out".into(),
             _ if docker && local => "`custom_image` and the Docker backend do not go with `browser` or the local one; choose one side".into(),
             (None, None) => return Ok(()),
             (Some(_), None) | (None, Some(_)) => "`devtools_host` and `game_host` go together; set both or neither".into(),
@@ -142,7 +197,7 @@ impl Options {
                 "with `devtools_host`, browser and files are yours; unset `backend`, `browser`, `custom_image` and `games_dir`".into()
             }
             (Some(devtools), Some(game)) => match [devtools, game].into_iter().find(|text| !is_address(text)) {
-                Some(text) => format!("{text:?} is not of the form host:port, such as localhost:9222"),
+                Some(text) => format!("{} is not of the form host:port, such as localhost:9222", quoted(text)),
                 None => return Ok(()),
             },
         };
@@ -152,4 +207,30 @@ impl Options {
     pub(crate) fn jpeg_quality(&self) -> Option<u8> {
         self.compression.then_some(self.compression_quality)
     }
+}
+
+/// The options travel to the page in one DevTools message, and Chrome ends at one that is too long.
+pub(crate) fn check_game_options(options: &Map<String, Value>) -> Result<()> {
+    fn nests_deeper(value: &Value, depth: usize) -> bool {
+        let inner = |value| nests_deeper(value, depth - 1);
+        match value {
+            Value::Array(values) => depth == 0 || values.iter().any(inner),
+            Value::Object(values) => depth == 0 || values.values().any(inner),
+            _ => false,
+        }
+    }
+    if options.values().any(|value| nests_deeper(value, MAX_OPTIONS_DEPTH)) {
+        return Err(Error::Invalid(format!("the game's options nest over the limit of {MAX_OPTIONS_DEPTH} levels")));
+    }
+    if !fits_as_json(options, MAX_OPTIONS_BYTES) {
+        let limit = MAX_OPTIONS_BYTES >> 20;
+        return Err(Error::Invalid(format!(
+            "the game's options are over the limit of {limit} MiB of JSON; put large data in a file of the game's"
+        )));
+    }
+    Ok(())
+}
+
+pub(crate) fn fits_as_json(value: &impl Serialize, bytes: usize) -> bool {
+    serde_json::to_writer(&mut vec![0; bytes][..], value).is_ok()
 }

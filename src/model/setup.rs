@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::options::Fonts;
 use super::{EnvSpec, Input, Key};
 
 /// Which game, exactly.
@@ -53,6 +54,9 @@ pub struct Setup {
     pub cursors: Vec<(f64, f64)>,
     /// The browser's name and version, and the GPU if one drew.
     pub browser: String,
+    /// The fonts that the browser saw.
+    #[serde(default = "Fonts::unless_stated")]
+    pub fonts: Fonts,
     /// The id of its Docker image, if it ran in one.
     pub image: Option<String>,
 }

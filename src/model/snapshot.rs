@@ -6,14 +6,18 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::error::{Error, Result};
-use super::format::Format;
+use super::format::{Format, Versioned};
 use super::limits::MAX_HISTORY_BYTES;
+use super::options::Fonts;
 use super::setup::GameId;
 use super::step::RecordedStep;
 
-const FORMAT: u32 = 1;
+/// Format 2 added `fonts` and `checksum`.
+const FORMAT: u32 = 2;
 
 /// An episode's steps so far, a line of JSON each; `None` once they are over the limit.
 pub(crate) struct History(Option<Vec<u8>>);
@@ -35,12 +39,12 @@ impl History {
         self.0.take_if(|lines| lines.len() > MAX_HISTORY_BYTES);
     }
 
-    pub(crate) fn snapshot(&self, game: GameId, seed: u64) -> Result<Snapshot> {
+    pub(crate) fn snapshot(&self, game: GameId, seed: u64, fonts: Fonts) -> Result<Snapshot> {
         let too_long = || {
             let limit = MAX_HISTORY_BYTES >> 20;
             Error::Invalid(format!("this episode's inputs are over the limit of {limit} MiB for a snapshot"))
         };
-        Ok(Snapshot { game, seed, lines: self.0.clone().ok_or_else(too_long)? })
+        Ok(Snapshot { game, seed, fonts, lines: self.0.clone().ok_or_else(too_long)? })
     }
 
     /// How many steps there are, if `snapshot` begins with them all.
@@ -51,10 +55,11 @@ impl History {
 
 /// A moment that [`Env::restore`](crate::Env::restore) can return to, in any process.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[serde(into = "Stored", try_from = "Value")]
 pub struct Snapshot {
     game: GameId,
     seed: u64,
+    fonts: Fonts,
     lines: Vec<u8>,
 }
 
@@ -67,6 +72,11 @@ impl Snapshot {
     /// Its episode's seed.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// The fonts that its episode had. They decide where text and the elements around it lie.
+    pub fn fonts(&self) -> Fonts {
+        self.fonts
     }
 
     /// How many steps lead to it.
@@ -112,20 +122,40 @@ struct Stored {
     seed: u64,
     /// The lines, in zlib and then base64.
     steps: String,
+    #[serde(default = "Fonts::unless_stated")]
+    fonts: Fonts,
+    checksum: Option<String>,
+}
+
+/// Of all the other keys as they are stored, sorted, so that it does not depend on which of them a release knows.
+fn checksum(mut stored: Value) -> String {
+    stored.as_object_mut().map(|keys| keys.remove("checksum"));
+    stored.sort_all_objects();
+    format!("{:032x}", xxh3_128(stored.to_string().as_bytes()))
 }
 
 impl From<Snapshot> for Stored {
-    fn from(Snapshot { game, seed, lines }: Snapshot) -> Self {
+    fn from(Snapshot { game, seed, fonts, lines }: Snapshot) -> Self {
         let mut packed = Vec::new();
         ZlibEncoder::new(&lines[..], Compression::default()).read_to_end(&mut packed).expect("it reads memory");
-        Self { format: Format::CURRENT, game, seed, steps: BASE64_STANDARD.encode(packed) }
+        let stored =
+            Self { format: Format::CURRENT, game, seed, steps: BASE64_STANDARD.encode(packed), fonts, checksum: None };
+        Self { checksum: Some(checksum(json!(stored))), ..stored }
     }
 }
 
-impl TryFrom<Stored> for Snapshot {
+impl TryFrom<Value> for Snapshot {
     type Error = String;
 
-    fn try_from(Stored { game, seed, steps, .. }: Stored) -> Result<Self, String> {
+    fn try_from(value: Value) -> Result<Self, String> {
+        // The version comes first, so that a later format's keys are not blamed.
+        let Versioned { format } = Versioned::deserialize(&value).map_err(|error| error.to_string())?;
+        Format::<FORMAT>::try_from(format)?;
+        let Stored { game, seed, steps, fonts, checksum: stated, .. } =
+            Stored::deserialize(&value).map_err(|error| error.to_string())?;
+        if (format > 1 || stated.is_some()) && stated != Some(checksum(value)) {
+            return Err("it has been changed or damaged, since its checksum is wrong".into());
+        }
         let damaged = |why: &dyn std::fmt::Display| format!("its steps are damaged ({why})");
         let packed = BASE64_STANDARD.decode(steps).map_err(|error| damaged(&error))?;
         let mut lines = Vec::new();
@@ -141,6 +171,6 @@ impl TryFrom<Stored> for Snapshot {
             }
             history.push(&step);
         }
-        history.snapshot(game, seed).map_err(|error| error.to_string())
+        history.snapshot(game, seed, fonts).map_err(|error| error.to_string())
     }
 }

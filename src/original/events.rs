@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::numbers::{flag, whole};
 use crate::model::{
     self, Error, Event, Key, KeyEvent, Modifiers, MouseButton, MouseEvent, Result, button_name, button_named,
-    is_default, notation,
+    is_default, notation, quoted,
 };
 
 /// One event. Its inner names are written in camel case, as in recordings, and also read as clients capitalise them.
@@ -140,7 +140,7 @@ impl KeyAction {
             "keyDown" => (true, Some(self.text.as_str())),
             "rawKeyDown" => (true, Some("")),
             "keyUp" => (false, None),
-            other => return Err(format!("a key event's type is {other:?}; use keyDown, rawKeyDown or keyUp")),
+            other => return Err(format!("a key event's type is {}; use keyDown, rawKeyDown or keyUp", quoted(other))),
         };
         let Ok(key) = self.code.parse() else { return Ok(None) };
         let modifiers = Modifiers::from_bits(self.modifiers);
@@ -161,9 +161,8 @@ impl MouseAction {
     fn to_event(&self) -> Result<Event, String> {
         let button = match self.button.as_str() {
             "" => Ok(MouseButton::Left),
-            name => {
-                button_named(name).ok_or_else(|| format!("the mouse has no button {name:?}; use left, middle or right"))
-            }
+            name => button_named(name)
+                .ok_or_else(|| format!("the mouse has no button {}; use left, middle or right", quoted(name))),
         };
         let (action, click_count) = match self.kind.as_str() {
             "mouseMoved" => (model::MouseAction::Move, 1),
@@ -171,7 +170,8 @@ impl MouseAction {
             "mouseReleased" => (model::MouseAction::Up(button?), self.click_count),
             other => {
                 return Err(format!(
-                    "a mouse event's type is {other:?}; use mousePressed, mouseReleased or mouseMoved"
+                    "a mouse event's type is {}; use mousePressed, mouseReleased or mouseMoved",
+                    quoted(other)
                 ));
             }
         };

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contents::{Contents, Damage, FORMAT, FrameEntry};
 use super::files::{INFO, JOURNAL, replace_file, without_byte_order_mark};
+use crate::model::limits::MAX_RECORDING_BYTES;
 use crate::model::{Error, Format, RecordedStep, Result, Setup, Versioned, is_default};
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +33,7 @@ enum Entry<Text> {
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
+    bytes: u64,
 }
 
 impl Journal {
@@ -41,7 +43,8 @@ impl Journal {
         let file = replace_file(&path, |file| write_contents(file, contents))?;
         // An `info.json` that cannot be removed is ignored, since a journal comes first.
         let _ = fs::remove_file(folder.join(INFO));
-        Ok(Self { path, file })
+        let bytes = file.metadata().map_err(|error| Error::cannot_write(&path, error))?.len();
+        Ok(Self { path, file, bytes })
     }
 
     pub(super) fn add_step(&mut self, step: &RecordedStep) -> Result<()> {
@@ -57,7 +60,16 @@ impl Journal {
     }
 
     fn add(&mut self, entry: &impl Serialize) -> Result<()> {
-        write_line(&mut self.file, entry).map_err(|error| Error::cannot_write(&self.path, error))
+        let mut line = Vec::new();
+        write_line(&mut line, entry).expect("it is plain data");
+        self.bytes += line.len() as u64;
+        if self.bytes > MAX_RECORDING_BYTES {
+            return Err(Error::cannot_write(
+                &self.path,
+                format!("it has reached the limit of {} GiB", MAX_RECORDING_BYTES >> 30),
+            ));
+        }
+        self.file.write_all(&line).map_err(|error| Error::cannot_write(&self.path, error))
     }
 }
 

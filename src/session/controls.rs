@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::model::limits::{MAX_EVENTS, MAX_KEY_TEXT, MAX_STEP};
 use crate::model::{
-    EnvSpec, Error, Event, Held, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result,
+    EnvSpec, Error, Event, Held, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result, quoted,
 };
 
 const SHIFT: u8 = 8;
@@ -40,8 +40,11 @@ impl Event {
 fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
     let EnvSpec { name, width, height, .. } = spec;
     match *event {
-        Event::Key(KeyEvent { text: Some(ref text), .. }) if text.encode_utf16().count() > MAX_KEY_TEXT => {
-            Some(format!("one key cannot type {text:?}; send a key event for each character"))
+        Event::Key(KeyEvent { text: Some(ref text), .. }) if text.encode_utf16().nth(MAX_KEY_TEXT).is_some() => {
+            Some(format!(
+                "one key cannot type {}, which is over the limit of {MAX_KEY_TEXT} UTF-16 units; send a key event for each character",
+                quoted(text)
+            ))
         }
         Event::Mouse(MouseEvent { x, y, .. })
             if !(0.0..f64::from(*width)).contains(&x) || !(0.0..f64::from(*height)).contains(&y) =>

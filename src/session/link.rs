@@ -2,12 +2,12 @@
 
 use std::io::ErrorKind;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper::body::Bytes;
-use muniverse_chrome::Tab;
 use muniverse_chrome::waiting::{receive_by, wait_until};
+use muniverse_chrome::{Deadline, Tab};
 use serde_json::Value;
 use socket2::Socket;
 use tungstenite::{Message, WebSocket};
@@ -16,6 +16,8 @@ use super::polling::Wait;
 
 /// The function that a page without a socket sends through.
 pub(crate) const BINDING: &str = "muniverseSend";
+/// To a socket, a timeout of zero means none.
+const SHORTEST_TIMEOUT: Duration = Duration::from_micros(1);
 
 #[derive(Debug)]
 pub(crate) enum LinkError {
@@ -25,12 +27,7 @@ pub(crate) enum LinkError {
 
 impl<E: Into<tungstenite::Error>> From<E> for LinkError {
     fn from(error: E) -> Self {
-        match error.into() {
-            tungstenite::Error::Io(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                Self::Timeout
-            }
-            other => Self::Broken(other.to_string()),
-        }
+        Self::Broken(error.into().to_string())
     }
 }
 
@@ -42,18 +39,19 @@ pub(crate) enum Link {
 }
 
 impl Link {
-    pub(crate) fn send(&mut self, tab: &Tab, json: String, deadline: Instant) -> Result<(), LinkError> {
+    pub(crate) fn send(&mut self, tab: &Tab, json: String, deadline: Deadline) -> Result<(), LinkError> {
         match self {
             Self::Socket(socket) => {
-                socket.get_ref().set_write_timeout(Some(time_left(deadline)?))?;
-                socket.send(Message::text(json))?;
+                let mut message = Some(Message::text(json));
+                wait_until(deadline, |patience| write(socket, message.take(), patience).transpose())
+                    .unwrap_or(Err(LinkError::Timeout))?;
             }
             Self::DevTools(_) => tab.post(format!("this.muniverseReceive({})", Value::String(json))),
         }
         Ok(())
     }
 
-    pub(crate) fn receive(&mut self, deadline: Instant) -> Result<Bytes, LinkError> {
+    pub(crate) fn receive(&mut self, deadline: Deadline) -> Result<Bytes, LinkError> {
         match self {
             Self::Socket(socket) => {
                 let _wait = Wait::poll(socket.get_ref());
@@ -70,22 +68,31 @@ impl Link {
     }
 }
 
+/// `None` if some of the message is still in the socket's buffer, for the next call to write.
+fn write(
+    socket: &mut WebSocket<Socket>,
+    message: Option<Message>,
+    patience: Duration,
+) -> Result<Option<()>, LinkError> {
+    socket.get_ref().set_write_timeout(Some(patience.max(SHORTEST_TIMEOUT)))?;
+    unless_unfinished(message.map_or(Ok(()), |message| socket.write(message)).and_then(|()| socket.flush()))
+}
+
 /// `None` if no whole message has come yet.
 fn read(socket: &mut WebSocket<Socket>, patience: Duration) -> Result<Option<Bytes>, LinkError> {
-    socket.get_ref().set_read_timeout(Some(patience.max(Duration::from_micros(1))))?;
-    match socket.read() {
-        Ok(Message::Binary(bytes)) => Ok(Some(bytes)),
-        Ok(Message::Close(_)) => Err(LinkError::Broken("the page closed it".into())),
-        // A signal that the owner handles must not end the episode.
-        Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::Interrupted => Ok(None),
-        other => match other.map_err(LinkError::from) {
-            Ok(_) | Err(LinkError::Timeout) => Ok(None),
-            Err(broken) => Err(broken),
-        },
+    socket.get_ref().set_read_timeout(Some(patience.max(SHORTEST_TIMEOUT)))?;
+    match unless_unfinished(socket.read())? {
+        Some(Message::Binary(bytes)) => Ok(Some(bytes)),
+        Some(Message::Close(_)) => Err(LinkError::Broken("the page closed it".into())),
+        _ => Ok(None),
     }
 }
 
-/// To a socket, a timeout that rounds to zero means none.
-fn time_left(deadline: Instant) -> Result<Duration, LinkError> {
-    deadline.checked_duration_since(Instant::now()).filter(|left| left.as_micros() > 0).ok_or(LinkError::Timeout)
+/// Neither a short wait nor a signal that the owner handles may end the episode.
+fn unless_unfinished<T>(outcome: tungstenite::Result<T>) -> Result<Option<T>, LinkError> {
+    use ErrorKind::{Interrupted, TimedOut, WouldBlock};
+    match outcome {
+        Err(tungstenite::Error::Io(error)) if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => Ok(None),
+        other => Ok(Some(other?)),
+    }
 }

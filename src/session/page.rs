@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use muniverse_chrome::{ImageFormat, InputEvent, Tab};
+use muniverse_chrome::{Deadline, ImageFormat, InputEvent, Tab};
 
 use super::link::{Link, LinkError};
 use super::protocol::{Command, Need, Reply};
@@ -28,7 +28,7 @@ impl PageSession {
     }
 
     /// Sends a command, does whatever the page needs on the way, and returns its reply.
-    pub(crate) fn call(&mut self, command: &Command, deadline: Instant) -> Result<Reply, Fault> {
+    pub(crate) fn call(&mut self, command: &Command, deadline: Deadline) -> Result<Reply, Fault> {
         let started = Instant::now();
         let mut reply = self.exchange(command, deadline)?;
         while let Some(need) = reply.need {
@@ -45,19 +45,19 @@ impl PageSession {
     }
 
     /// Has the browser deliver the events.
-    pub(crate) fn dispatch(&mut self, events: &[InputEvent], deadline: Instant) -> Result<(), Fault> {
+    pub(crate) fn dispatch(&mut self, events: &[InputEvent], deadline: Deadline) -> Result<(), Fault> {
         let started = Instant::now();
         self.tab.dispatch(events, deadline)?;
         self.waited += started.elapsed();
         Ok(())
     }
 
-    fn exchange(&mut self, command: &Command, deadline: Instant) -> Result<Reply, Fault> {
+    fn exchange(&mut self, command: &Command, deadline: Deadline) -> Result<Reply, Fault> {
         let json = serde_json::to_string(command).expect("commands are plain data");
         match self.link.send(&self.tab, json, deadline).and_then(|()| self.link.receive(deadline)) {
             Ok(message) => Reply::parse(&message),
-            Err(LinkError::Timeout) => Err(self.tab.fault(Instant::now()).map_or(Fault::Timeout, Fault::from)),
-            Err(LinkError::Broken(why)) => Err(match self.tab.fault(Instant::now() + DIAGNOSIS_PATIENCE) {
+            Err(LinkError::Timeout) => Err(self.tab.fault(Deadline::PASSED).map_or(Fault::Timeout, Fault::from)),
+            Err(LinkError::Broken(why)) => Err(match self.tab.fault(Deadline::after(DIAGNOSIS_PATIENCE)) {
                 Some(fault) => fault.into(),
                 None => Fault::protocol(format!("the link to the page broke ({why})")),
             }),

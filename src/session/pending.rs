@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use muniverse_chrome::waiting::{is_interrupted, receive_by};
-use muniverse_chrome::{Route, Tab, TabConfig, failed_url};
+use muniverse_chrome::{Deadline, Route, Tab, TabConfig, failed_url};
 
 use super::link::{BINDING, Link};
 use super::page::PageSession;
@@ -59,12 +59,12 @@ impl PendingPage {
             url,
             logger: Arc::new(move |line| browser_log.add(kind_of(&line), line)),
         };
-        let tab = Tab::open_aside(&browser.launched.browser, config, Instant::now() + options.timeout);
+        let tab = Tab::open_aside(&browser.launched.browser, config, Deadline::after(options.timeout));
         Self { tab, registration, calls, log }
     }
 
     /// Gives the page its seed, and lets the game load.
-    pub(crate) fn finish(self, seed: u64, deadline: Instant) -> Result<PageSession, Fault> {
+    pub(crate) fn finish(self, seed: u64, deadline: Deadline) -> Result<PageSession, Fault> {
         let tab = receive_by(&self.tab, deadline).map_err(|error| match error {
             RecvTimeoutError::Timeout => Fault::Timeout,
             RecvTimeoutError::Disconnected => Fault::protocol("no thread could open the page"),
@@ -88,12 +88,12 @@ fn kind_of(browser_line: &str) -> LogKind {
 }
 
 /// Waits for an arrival, and fails early if the tab crashes.
-fn wait_for<T>(tab: &Tab, arrivals: &Receiver<T>, deadline: Instant) -> Result<T, Fault> {
-    while Instant::now() < deadline && !is_interrupted() {
+fn wait_for<T>(tab: &Tab, arrivals: &Receiver<T>, deadline: Deadline) -> Result<T, Fault> {
+    while !deadline.has_passed() && !is_interrupted() {
         if let Ok(arrived) = arrivals.recv_timeout(CRASH_CHECK_INTERVAL) {
             return Ok(arrived);
         }
-        if let Some(fault) = tab.fault(Instant::now()) {
+        if let Some(fault) = tab.fault(Deadline::PASSED) {
             return Err(fault.into());
         }
     }

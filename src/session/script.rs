@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::link::BINDING;
 use crate::game::Game;
+use crate::model::limits::MAX_STATE_BYTES;
 use crate::model::{Input, Key, Layout};
 
 pub(crate) const WORKER_SCRIPT: &str =
@@ -37,6 +38,7 @@ pub(crate) fn page_config(game: &Game, has_socket: bool) -> Value {
             (true, Layout::Original) => "firstCanvas",
             (true, _) => "canvases",
         },
+        "maxStateBytes": MAX_STATE_BYTES,
         "jpegQuality": options.jpeg_quality(),
         "deltaCode": BASE64_STANDARD.encode(DELTA_CODE),
         "toolScript": options.tool_script,

@@ -1,6 +1,5 @@
 //! Many environments of one game, stepped at once.
 
-mod semaphore;
 mod slot;
 mod types;
 mod vec_env;

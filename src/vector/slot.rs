@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::semaphore::Semaphore;
+use muniverse_chrome::waiting::is_interrupted;
+use muniverse_chrome::{Deadline, Semaphore};
+
 use super::types::{Autoreset, Moment, Outcome, VecOptions};
 use crate::env::Environment;
 use crate::model::{Error, Event, LogEntry, Obs, Result, Step};
@@ -126,7 +128,9 @@ impl Slot {
         let is_wanted = self.options.autoreset == Autoreset::NextStep && self.options.wrappers.record.is_none();
         if is_wanted && self.is_over && self.prefetched.is_none() {
             let (seed, earlier_log) = (self.next_seed, self.env.base().log_entries());
-            self.prefetched = Some(Prefetched { seed, start: self.begin(seed), earlier_log });
+            let start = self.begin(seed);
+            // A load that a reset has cut short says nothing of the game.
+            self.prefetched = (start.is_ok() || !is_interrupted()).then_some(Prefetched { seed, start, earlier_log });
         }
     }
 
@@ -139,8 +143,8 @@ impl Slot {
     }
 
     fn begin(&mut self, seed: u64) -> Result<View> {
-        let resets = Arc::clone(&self.resets);
-        let _permit = resets.acquire();
+        // Each holder's own waits have deadlines.
+        let _permit = self.resets.acquire(Deadline::NEVER).ok_or(Error::Interrupted)?;
         match self.try_to_begin(seed) {
             Err(fault) if self.forgives(&fault) => self.try_to_begin(seed),
             start => start,
@@ -164,6 +168,6 @@ impl Slot {
     }
 
     fn forgives(&self, error: &Error) -> bool {
-        self.options.truncate_on_fault && error.is_fault() && !muniverse_chrome::waiting::is_interrupted()
+        self.options.truncate_on_fault && error.is_fault() && !is_interrupted()
     }
 }

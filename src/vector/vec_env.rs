@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use super::semaphore::Semaphore;
+use muniverse_chrome::Semaphore;
+
 use super::slot::Slot;
 use super::types::{Autoreset, Batch, VecOptions};
 use super::worker::{Answer, Worker};
@@ -16,7 +17,8 @@ use crate::session::check_step;
 
 /// A browser's own threads do about a seventh of a canvas game's work.
 const CORES_PER_BROWSER: usize = 4;
-/// A page that is loading spends about half its time waiting.
+/// How many pages may load at once. Were all slots to share the cores, each might miss its deadline. A page that is
+/// loading spends about half its time waiting.
 const RESETS_PER_CORE: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +84,7 @@ impl VecEnv {
             Ok(std::iter::once(first).chain(others).collect::<Vec<_>>())
         })?;
         let (spec, options) = (envs[0].spec().clone(), Arc::new(options));
-        let (resets, (sender, answers)) = (Arc::new(Semaphore::new(RESETS_PER_CORE * cores)), channel());
+        let (resets, (sender, answers)) = (Semaphore::new(RESETS_PER_CORE * cores), channel());
         let workers = envs.into_iter().enumerate().map(|(index, env)| {
             let slot = Slot::new(options.wrappers.wrap(env), index, Arc::clone(&options), Arc::clone(&resets));
             Worker::start(slot, index, sender.clone())

@@ -43,15 +43,17 @@ impl Worker {
                 let _ = interruptible(
                     move || ticket < earliest.load(Ordering::Relaxed),
                     || {
-                        job(&mut slot);
+                        // The thread must live on, or the caller would wait for ever for its next answer.
+                        let _ = catch_unwind(AssertUnwindSafe(|| job(&mut slot)));
                         Ok(())
                     },
                 );
             };
             for (ticket, job) in queue {
                 run(ticket, job);
-                if earliest.load(Ordering::Relaxed) <= UNTIL_CLOSED {
-                    run(UNTIL_CLOSED, Box::new(Slot::prefetch));
+                // Loading ahead belongs to the request that ended the episode, and is abandoned with it.
+                if ticket != UNTIL_CLOSED && ticket >= earliest.load(Ordering::Relaxed) {
+                    run(ticket, Box::new(Slot::prefetch));
                 }
             }
         })?;
@@ -98,7 +100,8 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
-    use super::super::semaphore::Semaphore;
+    use muniverse_chrome::Semaphore;
+
     use super::*;
     use crate::env::Env;
     use crate::game::spec_for_name;
@@ -107,8 +110,9 @@ mod tests {
     fn a_panic_is_answered_and_the_slot_goes_on() {
         let env = Box::new(Env::new(spec_for_name("ProbeCanvas-v0").unwrap()).unwrap());
         let (sender, answers) = channel();
-        let mut worker = Worker::start(Slot::new(env, 0, Arc::default(), Semaphore::new(1).into()), 0, sender).unwrap();
+        let mut worker = Worker::start(Slot::new(env, 0, Arc::default(), Semaphore::new(1)), 0, sender).unwrap();
         worker.request(|_| panic!("on purpose"));
+        assert!(receive(&worker.ask(|_| -> Result<()> { panic!("on purpose") })).is_err());
         worker.request(Slot::reset);
         assert_eq!([(); 2].map(|()| answers.recv().unwrap().reply.is_ok()), [false, true]);
         worker.close()().unwrap();

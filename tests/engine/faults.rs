@@ -180,3 +180,24 @@ fn a_browser_that_crashes_as_it_starts_gets_a_second_try() {
     game_that("", &Options { browser: Some(program), ..Options::default() }).after(STEP);
     assert!(folder.path().join("browser.tried").exists());
 }
+
+#[test]
+fn a_browser_that_is_slow_to_start_holds_up_no_other() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (program, started, go_on) =
+        (folder.path().join("slow"), folder.path().join("started"), folder.path().join("go on"));
+    let script = format!(
+        "#!/bin/sh\ntouch {started:?}\nuntil [ -e {go_on:?} ]; do sleep 0.1; done\nexec {:?} \"$@\"",
+        muniverse::find_browser().unwrap()
+    );
+    // Written by another process, since a file that any of our forks holds open for writing cannot be run.
+    output("sh", &["-c", "printf %s \"$1\" >\"$0\"; chmod +x \"$0\"", program.to_str().unwrap(), &script]);
+    let slow = Fixture::page("").with(|options| (options.browser, options.timeout) = (Some(program), 3600 * SECOND));
+    std::thread::scope(|scope| {
+        let opening = scope.spawn(|| slow.try_open().map(drop));
+        eventually("the slow one is starting", || started.exists());
+        Fixture::page("").start();
+        std::fs::write(&go_on, "").unwrap();
+        opening.join().unwrap().unwrap();
+    });
+}

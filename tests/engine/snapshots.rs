@@ -168,8 +168,8 @@ fn damaged_bytes_and_later_formats_are_refused() {
     let (head, steps) = text.rsplit_once(r#""steps":""#).unwrap();
     for (bytes, said) in [
         (text[..text.len() - 9].to_owned(), "no usable snapshot"),
-        (format!(r#"{head}"steps":"{}"}}"#, &steps[..24]), "steps are damaged"),
-        (text.replace(r#""format":1"#, r#""format":2,"new":1"#), "not 2; upgrade"),
+        (format!(r#"{head}"steps":"{}"}}"#, &steps[..24]), "checksum is wrong"),
+        (text.replace(r#""format":2"#, r#""format":3,"new":1"#), "not 3; upgrade"),
     ] {
         assert_says(&Snapshot::from_bytes(bytes.as_bytes()).unwrap_err(), &[said]);
     }
@@ -192,4 +192,18 @@ fn the_content_hash_follows_the_game_s_files_from_one_reset_to_the_next() {
         assert!(!changed_by(file), "{file}");
     }
     assert!(env.step(STEP, &[]).unwrap().done, "the new adapter runs");
+}
+
+#[test]
+fn no_change_of_one_character_gives_another_moment() {
+    let mut game = Fixture::page("").with(|options| drop(options.options.insert("level".into(), 12.5.into()))).start();
+    game.send(&["+Space".parse().unwrap()]);
+    let snapshot = game.env.save().unwrap();
+    let bytes = snapshot.to_bytes();
+    assert_eq!(Snapshot::from_bytes(&bytes).unwrap(), snapshot);
+    for (index, flip) in (0..bytes.len()).flat_map(|index| [1, 2, 3, 32].map(|flip| (index, flip))) {
+        let mut changed = bytes.clone();
+        changed[index] ^= flip;
+        assert!(Snapshot::from_bytes(&changed).ok().is_none_or(|read| read == snapshot), "{}", changed.escape_ascii());
+    }
 }

@@ -69,3 +69,24 @@ fn one_that_has_stalled_is_not_used() {
     signal(&game.env.browser().unwrap(), "STOP", is_renderer);
     assert_eq!(states(&mut game, &[1])[0][0], 1);
 }
+
+#[test]
+fn a_game_that_fails_in_one_is_not_loaded_a_second_time() {
+    let fixture = Fixture::page("").adapter("init() { if (Math.random() < 0.5) throw 'unlucky' }");
+    let mut env = fixture.try_open().unwrap();
+    let [lucky, unlucky] =
+        [true, false].map(|works| (0..).find(|&seed| env.reset(Some(seed)).is_ok() == works).unwrap());
+    // The first request for this file waits for the pipe's writer, and only a later one would find the plain file.
+    let fixture =
+        fixture.adapter("async init() { if (Math.random() < 0.5) throw await (await fetch('.once')).text() }");
+    env.reset(Some(lucky)).and_then(|()| env.reset(Some(lucky))).unwrap();
+    let path = fixture.path(".once");
+    output("mkfifo", &[path.to_str().unwrap()]);
+    std::thread::spawn(move || {
+        let (mut pipe, later) =
+            (fs::File::options().write(true).open(&path).unwrap(), path.with_added_extension("later"));
+        fs::write(&later, "second load").and_then(|()| fs::rename(&later, &path)).unwrap();
+        std::io::Write::write_all(&mut pipe, b"first load").unwrap();
+    });
+    assert_eq!(env.reset(Some(unlucky)).unwrap_err().refusal(), Some("first load"));
+}

@@ -199,3 +199,19 @@ fn each_episode_that_is_played_is_recorded() {
     found.sort();
     assert_eq!(json!(found), json!([[5, 2, true], [6, 2, true]]));
 }
+
+#[test]
+fn a_reset_does_not_wait_for_a_next_episode_that_hangs_as_it_loads() {
+    let fixture = Fixture::page("")
+        .adapter("init() { seen.push(Math.random()); while (seen[0] === window.fatal); }, done: () => true");
+    let mut lone = fixture.try_open().unwrap();
+    let fatal = lone.reset(Some(2)).and_then(|()| lone.state()).unwrap()[0].clone();
+    let fixture = fixture.file("index.html", format!("<script>fatal = {fatal}</script>"));
+    let env = muniverse::Options { timeout: std::time::Duration::from_secs(3600), ..Default::default() };
+    let mut envs =
+        VecEnv::with_options(fixture.spec().unwrap(), 1, VecOptions { env, ..VecOptions::default() }).unwrap();
+    envs.reset(Some(1)).and_then(|_| envs.set_next_seed(0, 2)).unwrap();
+    assert!(envs.step(STEP, &[vec![]]).unwrap().outcomes[0].terminated);
+    std::thread::sleep(SECOND);
+    assert_eq!(envs.reset(Some(3)).unwrap().outcomes[0].moment.seed, 3);
+}

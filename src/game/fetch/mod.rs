@@ -1,5 +1,7 @@
 //! The cache of third-party packages. A package's folder appears whole and verified, or not at all.
 
+mod client;
+mod debian;
 mod download;
 mod unpack;
 
@@ -11,9 +13,12 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256, Sha512};
 
-pub use self::download::registry_client;
+pub use self::client::{registry_client, use_python};
 use crate::model::limits::MAX_FILE_BYTES;
 use crate::model::{Checksum, EnvSpec, Error, Package, Registry, Result};
+
+/// A disk with less than this counts as full.
+const MIN_FREE_BYTES: u64 = 1 << 20;
 
 /// Where packages are kept: `MUNIVERSE_CACHE`, or else `muniverse` in the user's cache folder.
 pub fn cache_dir() -> Result<PathBuf> {
@@ -33,6 +38,11 @@ pub fn fetch(spec: &EnvSpec) -> Result<()> {
 /// Whether a game can be opened without the network.
 pub fn is_fetched(spec: &EnvSpec) -> bool {
     cache_dir().is_ok_and(|cache| spec.packages().all(|package| cache.join(cache_name(package)).is_dir()))
+}
+
+/// Why this machine cannot download from a registry, and the cure. It asks nothing of the network.
+pub fn fetch_problem(registry: Registry) -> Option<String> {
+    client::missing_client(registry).or_else(|| (registry == Registry::Debian).then(debian::missing_mirror)?)
 }
 
 fn cache_name(package: &Package) -> String {
@@ -69,8 +79,21 @@ pub(crate) fn fetch_package(package: &Package) -> Result<PathBuf> {
     let partial = format!(".{name}.partial");
     let _ = fs::remove_dir_all(cache.join(&partial));
     let work = tempfile::Builder::new().prefix(&partial).rand_bytes(0).tempdir_in(&cache).map_err(unwritable)?;
-    fs::rename(install(package, work.path(), &progress)?, &folder).map_err(unwritable)?;
+    let unpacked = install(package, work.path(), &progress);
+    // A client's own words may blame the network, or be lost, so the disks are asked while its files are still there.
+    let unpacked = unpacked.map_err(|error| full_disk(&cache).map_or(error, |problem| failure(package, problem)))?;
+    fs::rename(unpacked, &folder).map_err(unwritable)?;
     Ok(folder)
+}
+
+fn full_disk(cache: &Path) -> Option<String> {
+    let is_full = |folder: &Path| {
+        let disk = rustix::fs::statvfs(folder);
+        disk.is_ok_and(|disk| disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES || disk.f_files > 0 && disk.f_favail == 0)
+    };
+    let folders = [(cache.to_owned(), "MUNIVERSE_CACHE"), (std::env::temp_dir(), "TMPDIR")];
+    let (folder, variable) = folders.into_iter().find(|(folder, _)| is_full(folder))?;
+    Some(format!("No space left in {}; free some, or choose another folder with {variable}", folder.display()))
 }
 
 fn install(package: &Package, work: &Path, progress: &ProgressBar) -> Result<PathBuf> {

@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path};
-use std::process::{Command, Stdio};
 
 use flate2::read::GzDecoder;
 use indicatif::ProgressBar;
 
+use super::client::run;
 use crate::model::Registry;
 use crate::model::limits::{MAX_PACKAGE_ENTRIES, MAX_UNPACKED_BYTES};
 
@@ -44,13 +44,15 @@ fn unpack_zip(zip: impl Read + io::Seek, output: &mut Output) -> io::Result<()> 
 }
 
 fn unpack_deb(deb: &Path, output: &mut Output) -> io::Result<()> {
-    let mut child = Command::new("dpkg-deb").arg("--fsys-tarfile").arg(deb).stdout(Stdio::piped()).spawn()?;
-    let mut tar = child.stdout.take().expect("it is piped");
-    let unpacked = unpack_tar(&mut tar, 0, output).and_then(|()| io::copy(&mut tar, &mut io::sink()));
-    drop(tar);
-    let status = child.wait()?;
-    unpacked?;
-    if status.success() { Ok(()) } else { Err(io::Error::other(format!("`dpkg-deb` failed ({status})"))) }
+    let (mut tar, writer) = io::pipe()?;
+    let command = ["dpkg-deb".as_ref(), "--fsys-tarfile".as_ref(), deb.as_os_str()];
+    std::thread::scope(|scope| {
+        let extraction = scope.spawn(|| run(&command, Path::new("/"), writer.into()));
+        let unpacked = unpack_tar(&mut tar, 0, output).and_then(|()| io::copy(&mut tar, &mut io::sink()));
+        drop(tar);
+        let extracted = extraction.join().expect("it does not panic");
+        unpacked.and(extracted.map_err(|failure| io::Error::other(format!("`dpkg-deb` {failure}"))))
+    })
 }
 
 struct Output<'a> {

@@ -16,7 +16,7 @@ import { realMillis } from "../support/stopwatch.js";
 
 /**
  * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
- *   keys: KeyTable}} EpisodeConfig
+ *   keys: KeyTable, maxStateBytes: number}} EpisodeConfig
  * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
  */
 
@@ -137,11 +137,16 @@ export class Episode {
     let state = null;
     if (expression) state = evaluateGlobally(expression);
     else if (window.muniverse?.state) state = await this.#call("state");
+    let json;
     try {
-      return { payload: new TextEncoder().encode(toJson(state) ?? "null") };
+      json = toJson(state) ?? "null";
     } catch (error) {
       throw new ContractError(`state() did not return JSON: ${describe(error)}`, expression ? undefined : "state");
     }
+    // A message that is far too long would break the link before the host could refuse it.
+    const limit = this.#config.maxStateBytes;
+    if (json.length > limit) throw new ContractError(`state() returned over ${limit >> 20} MiB of JSON`, "state");
+    return { payload: new TextEncoder().encode(json) };
   }
 
   /**
