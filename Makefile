@@ -51,7 +51,7 @@ build-tests:
 # One job, since its parts would contend for apt's lock.
 prepare-tests:
 	@MAKEFLAGS= make --no-print-directory quick-lint node-tests \
-		.venv/original/.installed .venv/old-gymnasium/.installed .venv/learn/.installed
+		.venv/original/.installed .venv/oldest/.installed .venv/learn/.installed
 	@scripts/setup.sh browser full-browser pip apt-lists ffmpeg egl
 	$(WITH_DOCKER) true
 
@@ -77,11 +77,11 @@ gym-tests:
 command-tests:
 	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python
 
-# The stubs, the original's client, and the oldest Gymnasium that we support.
+# The stubs, the original's client, and the oldest libraries that we support.
 client-tests:
 	PYTHONPATH=$(OURS) .venv/bin/python -m mypy.stubtest muniverse._native
 	$(WITH_COMMAND) PYTHONPATH=.venv/original .venv/bin/pytest bindings/bind
-	PYTHONPATH=$(OURS):.venv/old-gymnasium .venv/bin/pytest bindings/python/tests/test_gym*.py
+	PYTHONPATH=$(OURS):.venv/oldest .venv/bin/pytest $(addprefix bindings/python/tests/test_,gym*.py ctf.py dm.py)
 
 # What earlier releases stored and did.
 release-tests:
@@ -89,6 +89,7 @@ release-tests:
 
 sb3-tests:
 	PYTHONPATH=$(OURS) .venv/learn/bin/pytest bindings/python/tests_learning/test_sb3.py -k 'not training_example'
+	PYTHONPATH=$(OURS):.venv/oldest .venv/learn/bin/pytest bindings/python/tests_learning/test_sb3.py -k dummy_vec_env
 
 wheel-tests:
 	env -u RUSTC_WORKSPACE_WRAPPER MAKEFLAGS= make --no-print-directory wheel
@@ -159,7 +160,7 @@ bench-view: python-release .venv/.installed
 
 soak: release
 	@scripts/setup.sh browser
-	$(MUNIVERSE) soak
+	$(MUNIVERSE) soak --steps 100000
 
 release:
 	@scripts/setup.sh compiler
@@ -189,9 +190,10 @@ node_modules/.installed: package-lock.json
 	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --target .venv/original --requirement $<
 	@touch $@
 
-# The release that RLlib pins.
-.venv/old-gymnasium/.installed: .venv/.installed
-	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target $(@D) gymnasium==1.2.2
+# The oldest versions that the extras in pyproject.toml allow.
+.venv/oldest/.installed: .venv/.installed
+	.venv/bin/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target $(@D) \
+		gymnasium==1.2.2 pettingzoo==1.25.0 dm-env==1.6 stable-baselines3==2.7.0
 	@touch $@
 
 .venv/miniwob/.installed: bench/miniwob-requirements.txt

@@ -16,8 +16,8 @@ from threading import Lock, Thread
 from urllib.parse import unquote, urlsplit
 
 from muniverse import _native
-from muniverse.support.settings import Settings
 from muniverse.spec import Spec, find_spec
+from muniverse.support.settings import Settings
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 SET_UP = Path(__file__).with_name("playwright-page.js").read_text()

@@ -20,6 +20,7 @@ for need in "$@"; do
     browser)
       [ -n "${MUNIVERSE_CHROME:-}" ] || has_any chromium-headless-shell chrome-headless-shell ||
         want_browser chromium-headless-shell
+      # Only `fonts = "system"` uses these, as recordings of the first release do.
       [ -n "$(find /usr/share/fonts -name '*.ttf' -print -quit 2>/dev/null)" ] || packages+=(fonts-dejavu-core)
       ;;
     full-browser) has_any chromium google-chrome-stable || want_browser chromium ;;

@@ -35,31 +35,40 @@ packaged_crates() {
   play packaged/bin/muniverse
 }
 
+# Root hands a new home to nobody, since only other users get Chrome's sandbox.
+as_user() {
+  local drop=()
+  mkdir -p home
+  if [ "$(id -u)" = 0 ]; then
+    chmod a+rx . && chown -R 65534 home
+    drop=("$(command -v setpriv)" --reuid 65534 --regid 65534 --clear-groups)
+  fi
+  env -u XDG_CACHE_HOME -u MUNIVERSE_CACHE "HOME=$folder/home" "${drop[@]}" "$@"
+}
+
+# The README's example, with an empty cache, a virtual environment that is not activated, and no Python on PATH.
 pip_install() {
-  python3 -m venv --clear venv
-  venv/bin/pip install --quiet --disable-pip-version-check gymnasium "$1"
-  venv/bin/python -c "$(example python)"$'\nassert frames.shape == (8, 84, 84, 3) and frames.any()'
-  play venv/bin/muniverse
+  rm -rf home bare-path
+  # Root's own Python may be in a folder that others cannot enter.
+  PATH=/usr/bin:$PATH python3 -m venv --clear --without-pip venv
+  python3 -m pip --python venv/bin/python install --quiet --disable-pip-version-check "muniverse-rs[gymnasium] @ $1"
+  mkdir bare-path
+  find /usr/bin/ -mindepth 1 -maxdepth 1 ! -name 'python*' ! -name 'pip*' -exec ln -s -t bare-path {} +
+  local bare=(as_user /usr/bin/env "PATH=$folder/bare-path")
+  "${bare[@]}" venv/bin/python -c "$(example python)"$'\nassert frames.shape == (8, 84, 84, 3) and frames.any()'
+  play "${bare[@]}" venv/bin/muniverse
 }
 wheel() { pip_install "file://$(ls -t "$root"/dist/*.whl | head -1)"; }
 pip_from_git() { pip_install "git+file://$root"; }
 
-# Only root runs Chrome without its sandbox, so root plays as nobody, from a copy of the game.
 not_root() {
   cargo_install >/dev/null
-  local as_user=(env "HOME=$folder/home" "MUNIVERSE_CACHE=$folder/home/cache") user
-  mkdir home && "${as_user[@]}" command/bin/muniverse fetch OfflinexAsteroids-v0 >/dev/null
-  user=$(id -u)
-  if [ "$user" = 0 ]; then
-    user=65534
-    chmod a+rx . && chown -R $user home
-    as_user+=(setpriv --reuid $user --regid $user --clear-groups)
-  fi
-  play "${as_user[@]}" command/bin/muniverse
-  "${as_user[@]}" command/bin/muniverse run ProbeGl-v0 --steps 5 --sleep 1 &
+  rm -rf home && MUNIVERSE_CACHE=$folder/home/.cache/muniverse command/bin/muniverse fetch OfflinexAsteroids-v0 >/dev/null
+  play as_user command/bin/muniverse
+  as_user command/bin/muniverse run ProbeGl-v0 --steps 5 --sleep 1 &
   sleep 4
   local renderer
-  renderer=$(pgrep --newest --uid $user --full -- --type=renderer)
+  renderer=$(pgrep --newest --uid "$(stat -c %u home)" --full -- --type=renderer)
   grep 'Seccomp:.2' "/proc/$renderer/status"
   [ "$(readlink "/proc/$renderer/ns/net")" != "$(readlink /proc/self/ns/net)" ]
   wait $!

@@ -22,14 +22,18 @@ struct Args {
     /// Where the browser of a `NewEnv` runs: auto, local or docker
     #[arg(long, default_value = "auto", env = "MUNIVERSE_BACKEND")]
     backend: String,
+    /// pinned, for the same text on every machine, or system
+    #[arg(long, default_value = "", hide_default_value = true, env = "MUNIVERSE_FONTS")]
+    fonts: String,
 }
 
 fn main() -> anyhow::Result<()> {
-    let Args { games_dir, backend } = Args::parse();
+    let Args { games_dir, backend, fonts } = Args::parse();
     // An empty variable counts as unset.
     let games_dir = games_dir.filter(|folder| !folder.is_empty()).map(PathBuf::from);
     let backend = if backend.is_empty() { Backend::Auto } else { backend.parse()? };
-    let session = Session::new(games_dir, Options { backend, ..Options::default() });
+    let fonts = (!fonts.is_empty()).then(|| fonts.parse()).transpose()?;
+    let session = Session::new(games_dir, Options { backend, fonts, ..Options::default() });
     let served = serve(&session);
     session.finish();
     served

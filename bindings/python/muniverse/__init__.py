@@ -6,7 +6,7 @@ If Gymnasium is installed, importing this registers every game with it, as `muni
 import importlib.util
 import sys
 
-from . import _moved, errors
+from . import _moved, _native, errors
 from ._native import VERSION as __version__
 from .actions import KeyAction, MouseAction, key_for_code
 from .env import Env
@@ -28,6 +28,10 @@ __all__ = [
 
 sys.meta_path.append(_moved.MovedModules())
 globals()["__getattr__"] = _moved.moved_module
+
+# The `python3` on PATH may be another one, without pip, or there may be none.
+if sys.executable and importlib.util.find_spec("pip"):
+    _native.use_python(sys.executable)
 
 if importlib.util.find_spec("gymnasium"):
     from .gym import register_games

@@ -41,6 +41,8 @@ class Env:
         inputs_only: bool = False,
         cursor: bool | Sequence[float] | None = None,
         gpu: bool = False,
+        fonts: str | None = None,
+        sandbox: bool = True,
     ) -> None:
         keywords = {name: value for name, value in locals().items() if name not in ("self", "spec")}
         if not isinstance(spec, dict):
@@ -97,11 +99,10 @@ class Env:
 
     def restore(self, snapshot: bytes) -> None:
         """Returns to a saved moment, by playing its steps again unobserved."""
-        self._handle.call(lambda env: env.restore(snapshot))
-        self.truncated = False
+        self.truncated = self._handle.call(lambda env: env.restore(snapshot))
 
     def close(self) -> None:
-        """Closes the page, and finishes any recording. Closing again does nothing."""
+        """Closes the page, and finishes any recording. A call that hangs in another thread raises `ClosedError`."""
         self._handle.close()
 
     def __enter__(self) -> "Env":

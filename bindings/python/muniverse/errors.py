@@ -23,6 +23,11 @@ class ProtoError(MuniverseError):
 class InvalidError(CallError, ValueError):
     """An argument is out of range. Nothing has changed."""
 
+    def __init__(self, *args: object) -> None:
+        # A message may quote a whole argument. Its start and its end have the cause and the cure.
+        is_long = len(args) == 1 and isinstance(args[0], str) and len(args[0]) > 4000
+        super().__init__(*([f"{str(args[0])[:2000]}…{str(args[0])[-2000:]}"] if is_long else args))
+
 
 class UnknownGameError(InvalidError):
     """No game has this name."""

@@ -63,7 +63,7 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
     def observation_space(self, agent: str) -> Box:
         return self._spaces[agent][0]
 
-    def action_space(self, agent: str) -> Discrete[np.int64]:
+    def action_space(self, agent: str) -> "Discrete[np.int64]":
         return self._spaces[agent][1]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, View], Infos]:

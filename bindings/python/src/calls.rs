@@ -6,18 +6,23 @@ use std::rc::Rc;
 use muniverse::{Error, LogEntry, LogKind, Result, interruptible};
 use pyo3::prelude::*;
 
-/// Lets other threads run, and signal handlers too; one that raises stops the work.
+/// Lets other threads run, and signal handlers too; one that raises stops the work, and so does closing.
 pub(crate) fn wait<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     let (outcome, raised) = py.detach(|| {
         let raised = Rc::new(Cell::new(None));
         let noted = Rc::clone(&raised);
         let should_stop = move || {
-            let exception = Python::try_attach(|py| py.check_signals().err()).flatten();
+            let exception =
+                Python::try_attach(|py| py.check_signals().and_then(|()| check_not_closed(py)).err()).flatten();
             exception.map(|exception| noted.set(Some(exception))).is_some()
         };
         (interruptible(should_stop, work), raised.take())
     });
     raised.map_or_else(|| outcome.map_err(exception), Err)
+}
+
+fn check_not_closed(py: Python) -> PyResult<()> {
+    py.import("muniverse.support.handle")?.call_method0("check_not_closed").map(drop)
 }
 
 pub(crate) fn exception(error: Error) -> PyErr {

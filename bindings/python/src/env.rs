@@ -85,8 +85,12 @@ impl Env {
         self.call(py, |env| Ok(env.save()?.to_bytes()))
     }
 
-    fn restore(&mut self, py: Python, snapshot: &[u8]) -> PyResult<()> {
-        self.call(py, |env| env.restore(&Snapshot::from_bytes(snapshot)?))
+    /// Returns whether the moment is one at which a limit ended the episode.
+    fn restore(&mut self, py: Python, snapshot: &[u8]) -> PyResult<bool> {
+        self.call(py, |env| {
+            let snapshot = Snapshot::from_bytes(snapshot)?;
+            env.restore(&snapshot).map(|()| snapshot.steps().last().is_some_and(|step| step.truncated))
+        })
     }
 
     fn close(&mut self, py: Python) -> PyResult<()> {

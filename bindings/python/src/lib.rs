@@ -39,6 +39,11 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
+    fn use_python(program: std::path::PathBuf) {
+        muniverse::use_python(program);
+    }
+
+    #[pyfunction]
     fn command(py: Python, args: Vec<OsString>, load_policy: Py<PyAny>) -> u8 {
         let policies = crate::ctf::policies_from(&load_policy, crate::ctf::with_traceback);
         py.detach(|| muniverse_util::run_with(args, &policies))

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use muniverse::limits::MAX_OPTIONS_BYTES;
 use muniverse::original::Spec;
 use muniverse::{EnvSpec, Error, Event, Options, Result, Wrappers};
 use pyo3::prelude::*;
@@ -21,6 +22,8 @@ pub(crate) struct Settings {
     size: Option<(u32, u32)>,
     grayscale: bool,
     gpu: bool,
+    fonts: Option<String>,
+    sandbox: bool,
     jpeg_quality: Option<u8>,
     options_json: String,
     timeout: f64,
@@ -31,6 +34,13 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn options(&self) -> Result<Options> {
+        // Parsing what is far too long would take seconds. Python's JSON has spaces and escapes that ours lacks.
+        if self.options_json.len() > 3 * MAX_OPTIONS_BYTES {
+            return Err(Error::Invalid(format!(
+                "`options` is over the limit of {} MiB of JSON",
+                MAX_OPTIONS_BYTES >> 20
+            )));
+        }
         let defaults = Options::default();
         Ok(Options {
             backend: self.backend.parse()?,
@@ -41,6 +51,8 @@ impl Settings {
             size: self.size,
             grayscale: self.grayscale,
             gpu: self.gpu,
+            fonts: self.fonts.as_deref().map(str::parse).transpose()?,
+            sandbox: self.sandbox,
             compression: self.jpeg_quality.is_some(),
             compression_quality: self.jpeg_quality.unwrap_or(defaults.compression_quality),
             options: serde_json::from_str(&self.options_json).map_err(invalid("`options`"))?,

@@ -158,3 +158,29 @@ def test_the_readme_s_and_the_manual_s_examples_run(tmp_path):
         assert runnable
         variables = os.environ | {"MINARI_DATASETS_PATH": str(tmp_path)}
         subprocess.run([sys.executable, "-c", runnable], check=True, cwd=tmp_path, env=variables)
+
+
+def test_restore_brings_back_whether_the_episode_was_truncated(games_dir):
+    with muniverse.Env(muniverse.spec_for_name("Own-v0", games_dir)) as env:
+        env.reset(1)
+        start = env.save()
+        env.step(0.1, "+Enter")
+        end = env.save()
+        assert [(env.restore(moment), env.truncated)[1] for moment in (start, end, start)] == [False, True, False]
+
+
+def test_fonts_and_the_sandbox_are_keywords_and_huge_arguments_are_not_echoed(tmp_path):
+    spec, huge = muniverse.spec_for_name("ProbeCanvas-v0"), "x" * (20 << 20)
+    with muniverse.Env(spec, fonts="system", sandbox=False, record=tmp_path) as env:
+        env.reset()
+        with pytest.raises(muniverse.errors.InvalidError, match="is not a KeyAction") as refusal:
+            env.step(0.1, [huge])
+        assert len(str(refusal.value)) < 5000
+    assert muniverse.Recording(*tmp_path.iterdir()).setup["fonts"] == "system"
+    for keywords, says in [
+        ({"fonts": "mine"}, "pinned or system"),
+        ({"sandbox": None}, "True or False"),
+        ({"options": {"a": huge * 6}}, "limit of 16 MiB"),
+    ]:
+        with pytest.raises(muniverse.errors.InvalidError, match=says):
+            muniverse.Env(spec, **keywords)

@@ -2,12 +2,14 @@
 
 import asyncio
 import functools
+import hashlib
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -164,3 +166,47 @@ def test_an_environment_that_is_never_closed_finishes_its_recording_at_exit(tmp_
     subprocess.run([sys.executable, "-c", f"{script}; env.reset(); env.observe(); raise SystemExit"], check=True)
     recording = muniverse.Recording(*tmp_path.iterdir())
     assert (recording.is_finished, recording.num_obs) == (True, 1)
+
+
+@pytest.mark.parametrize("make", ["lone", "vector"])
+def test_closing_from_another_thread_ends_a_hung_step(games_dir, make):
+    spec, keywords = muniverse.spec_for_name("Own-v0", games_dir), {"games_dir": games_dir, "timeout": 3600}
+    if make == "vector":
+        env, action = gymnasium.make_vec("muniverse/Game", 2, name="Own-v0", **keywords), ([0, 4],)
+    else:
+        env, action = muniverse.Env(spec, **keywords), (1, "+ShiftLeft")
+    env.reset()
+    with ThreadPoolExecutor(1) as threads:
+        step = threads.submit(env.step, *action)
+        time.sleep(0.5)
+        env.close()
+        assert isinstance(step.exception(), muniverse.errors.ClosedError)
+
+
+@pytest.mark.parametrize("handler", ["signal.SIG_IGN", "lambda *_: None"])
+def test_the_owner_s_handling_of_sigchld_is_its_own(tmp_path, handler):
+    files = {
+        "index.html": "<script>muniverse = { init() {}, score: () => 0, done: () => false }</script>",
+        "tiny-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1\n",
+        "tiny-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+    with zipfile.ZipFile(wheel := tmp_path / "tiny-1-py3-none-any.whl", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny/game.toml").write_text(f"""name = "Tiny-v0"\nwidth = 9\nheight = 9\nlicense = "MIT"
+        [source]\nregistry = "pypi"\npackage = "tiny"\nversion = "1"
+        hash = "sha256:{hashlib.sha256(wheel.read_bytes()).hexdigest()}"
+    """)
+    script = f"""if True:
+        import re, signal, muniverse
+        handled = lambda: re.findall("Sig(?:Ign|Cgt):.*(.{{8}})", open("/proc/self/status").read())
+        muniverse.Env(muniverse.spec_for_name("ProbeCanvas-v0")).close()
+        assert not any(int(mask, 16) >> signal.SIGCHLD - 1 & 1 for mask in handled())
+        signal.signal(signal.SIGCHLD, {handler})
+        before = handled()
+        with muniverse.Env(muniverse.spec_for_name("Tiny-v0", ".")) as env:
+            env.reset()
+        assert handled() == before"""
+    variables = {"MUNIVERSE_CACHE": ".cache", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | variables, check=True, timeout=300)

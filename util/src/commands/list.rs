@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::support::describe::{describe_game, source};
 use crate::support::flags::Catalogue;
+use crate::support::unfetchable::unfetchable;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,8 +20,15 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     let specs = args.catalogue.all()?;
+    let blocked = unfetchable(&specs);
+    let problem_of = |name: &String| blocked.iter().find(|each| each.games.contains(name)).map(|each| &*each.problem);
     if args.json {
-        return Ok(writeln!(out, "{:#}", specs.iter().map(describe_game).collect::<Value>())?);
+        let describe = |spec: &EnvSpec| {
+            let mut game = describe_game(spec);
+            game["fetch_problem"] = problem_of(&spec.name).into();
+            game
+        };
+        return Ok(writeln!(out, "{:#}", specs.iter().map(describe).collect::<Value>())?);
     }
     let heading = ["NAME", "SIZE", "INPUT", "SOURCE", "LICENCE", "AUTHOR"].map(String::from);
     let rows: Vec<_> = std::iter::once(heading).chain(specs.iter().map(row)).collect();
@@ -30,7 +38,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
         writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
-    Ok(writeln!(out, "\n{}", Census::of(&specs))?)
+    writeln!(out, "\n{}", Census::of(&specs))?;
+    blocked.iter().for_each(|each| eprintln!("note: {each}"));
+    Ok(())
 }
 
 fn row(spec: &EnvSpec) -> [String; 6] {

@@ -54,6 +54,8 @@ struct Use {
     memory_mb: f64,
     descriptors: usize,
     processes: usize,
+    /// In their temporary folders, and in files that they hold open without a name.
+    disk_mb: f64,
 }
 
 #[derive(Default, Serialize)]
@@ -85,6 +87,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         before.memory_mb, after.memory_mb
     )?;
     writeln!(out, "descriptors: {}, then {}", before.descriptors, after.descriptors)?;
+    writeln!(out, "disk: {:.1} MB, then {:.1} MB", before.disk_mb, after.disk_mb)?;
     Ok(writeln!(out, "processes: {}, then {}", before.processes, after.processes)?)
 }
 
@@ -192,7 +195,12 @@ fn browser_processes(env: &Env) -> anyhow::Result<Vec<u32>> {
 fn current_use(env: &Env) -> anyhow::Result<Use> {
     let ids = [browser_processes(env)?, vec![std::process::id()]].concat();
     let memory_mb = processes::megabytes(&ids).context("a soak needs Linux's /proc")?;
-    Ok(Use { memory_mb, descriptors: processes::descriptors(&ids), processes: ids.len() })
+    Ok(Use {
+        memory_mb,
+        descriptors: processes::descriptors(&ids),
+        processes: ids.len(),
+        disk_mb: processes::disk_megabytes(&ids),
+    })
 }
 
 fn median(mut samples: Vec<Use>) -> Option<Use> {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use muniverse::{Backend, Env, EnvSpec, Error, Files, Options, Recording, Result, VecEnv, VecOptions};
+use muniverse::{
+    Backend, Env, EnvSpec, Error, Files, Fonts, ManifestError, Options, Recording, Result, VecEnv, VecOptions,
+};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
@@ -23,6 +25,11 @@ impl Catalogue {
     pub(crate) fn own(&self) -> Result<Vec<EnvSpec>> {
         let is_own = |spec: &EnvSpec| self.games_dir.is_none() || !matches!(spec.files, Files::BuiltIn(_));
         Ok(self.all()?.into_iter().filter(is_own).collect())
+    }
+
+    /// Why the folder's other games cannot be used.
+    pub(crate) fn problems(&self) -> Result<Vec<ManifestError>> {
+        self.games_dir.as_ref().map_or(Ok(Vec::new()), muniverse::games_dir_problems)
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<EnvSpec> {
@@ -64,6 +71,12 @@ pub(crate) struct EnvFlags {
     /// Let the machine's GPU draw WebGL; pixels then depend on it
     #[arg(long)]
     gpu: bool,
+    /// pinned, for the same text on every machine, or system [default: pinned, or a recording's own]
+    #[arg(long)]
+    fonts: Option<Fonts>,
+    /// Go without Chrome's sandbox, where it cannot start; only for games that you trust
+    #[arg(long)]
+    no_sandbox: bool,
     /// The longest wait for the browser
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     timeout: Duration,
@@ -105,6 +118,8 @@ impl EnvFlags {
             compression: self.jpeg.is_some(),
             compression_quality: self.jpeg.unwrap_or(defaults.compression_quality),
             gpu: self.gpu,
+            fonts: self.fonts,
+            sandbox: !self.no_sandbox,
             timeout: self.timeout,
             ..defaults
         }

@@ -8,4 +8,5 @@ pub(crate) mod processes;
 pub(crate) mod recordings;
 pub(crate) mod shutdown;
 pub(crate) mod terminal;
+pub(crate) mod unfetchable;
 pub(crate) mod video;

@@ -1,13 +1,18 @@
 //! A browser's processes and what they use. Only Linux tells, so elsewhere a group has no members.
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::elsewhere::{command_line, descriptors, megabytes, members};
+pub(crate) use self::elsewhere::{command_line, descriptors, disk_megabytes, megabytes, members};
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{command_line, descriptors, megabytes, members};
+pub(crate) use self::linux::{command_line, descriptors, disk_megabytes, megabytes, members};
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use procfs::process::{Process, all_processes};
+    use std::collections::{HashMap, HashSet};
+    use std::os::unix::fs::MetadataExt;
+
+    use muniverse_chrome::Scratch;
+    use procfs::process::{FDTarget, Process, all_processes};
+    use walkdir::WalkDir;
 
     fn process(id: u32) -> Option<Process> {
         Process::new(id as i32).ok()
@@ -34,6 +39,26 @@ mod linux {
     pub(crate) fn descriptors(ids: &[u32]) -> usize {
         ids.iter().filter_map(|&id| process(id)?.fd_count().ok()).sum()
     }
+
+    /// The space of the files that the processes have made: those in the temporary folders that they hold open, and
+    /// those that have no name left.
+    pub(crate) fn disk_megabytes(ids: &[u32]) -> f64 {
+        let (mut files, mut folders) = (Vec::new(), HashSet::new());
+        for &id in ids {
+            for open in process(id).and_then(|process| process.fd().ok()).into_iter().flatten().flatten() {
+                let FDTarget::Path(path) = open.target else { continue };
+                let metadata = std::fs::metadata(format!("/proc/{id}/fd/{}", open.fd));
+                files.extend(metadata.ok().filter(|file| file.nlink() == 0));
+                let is_ours = |folder: &&std::path::Path| {
+                    folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(Scratch::PREFIX))
+                };
+                folders.extend(path.ancestors().find(is_ours).map(ToOwned::to_owned));
+            }
+        }
+        files.extend(folders.into_iter().flat_map(WalkDir::new).filter_map(|entry| entry.ok()?.metadata().ok()));
+        let blocks: HashMap<_, _> = files.iter().map(|file| ((file.dev(), file.ino()), file.blocks())).collect();
+        blocks.values().sum::<u64>() as f64 * 512.0 / 1e6
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -52,5 +77,9 @@ mod elsewhere {
 
     pub(crate) fn descriptors(_: &[u32]) -> usize {
         0
+    }
+
+    pub(crate) fn disk_megabytes(_: &[u32]) -> f64 {
+        0.0
     }
 }

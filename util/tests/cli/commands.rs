@@ -123,4 +123,5 @@ fn a_short_soak_recovers_from_every_kill_and_leaks_no_process_or_descriptor() {
     // The last page may still be closing. One leak a reset would be 50 since the last kill.
     assert!(number("/at_end/processes") <= number("/after_warm_up/processes") + 2, "{report}");
     assert!(number("/at_end/descriptors") <= number("/after_warm_up/descriptors") + 45, "{report}");
+    assert!(report["at_end"]["disk_mb"].as_f64().unwrap() > 15.0, "the fonts alone take that: {report}");
 }

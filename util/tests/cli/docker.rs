@@ -10,6 +10,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use crate::machines::write_script;
 use crate::system::{announce_skip, has_docker, output};
 use crate::{fails_saying, muniverse, succeeds};
 
@@ -131,4 +132,71 @@ fn a_custom_image_is_pulled_if_absent() {
     // It arrives, though a shell and a browser are more than it has.
     fails_saying(&mut muniverse(&format!("{RUN} --image {registry}/empty")), &["Pulling the Docker image", "/bin/sh"]);
     output("docker", &["rmi", &format!("{registry}/empty:latest")]);
+}
+
+/// Answers each HTTP request by its first line, on a loopback port. Returns that port's address.
+fn serve(answer: impl Fn(&str) -> (&'static str, String) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut reader = BufReader::new(stream.try_clone().unwrap());
+            let head: Vec<_> =
+                (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let (status, body) = answer(head.first().map_or("", |line| line));
+            let _ = write!(
+                stream,
+                "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
+                body.len()
+            );
+            let _ = stream.shutdown(Shutdown::Write).and_then(|()| copy(&mut reader, &mut std::io::sink()));
+        }
+    });
+    address
+}
+
+#[test]
+fn an_image_build_goes_through_the_caller_s_proxy() {
+    if !has_docker() {
+        return;
+    }
+    let proxy = serve(|_| ("403 Refused by the proxy of this test", String::new()));
+    let mut build = muniverse("image build --no-cache");
+    build
+        .env_remove("http_proxy")
+        .env_remove("no_proxy")
+        .env_remove("NO_PROXY")
+        .env("HTTP_PROXY", format!("http://{proxy}"));
+    fails_saying(&mut build, &["could not build the image", "Refused by the proxy of this test"]);
+}
+
+/// No snap can be installed in a test, so this engine only answers as one does.
+#[test]
+fn docker_s_snap_fails_with_the_cure() {
+    let engine = serve(|request| match request {
+        _ if request.contains("/version") => {
+            ("200 OK", json!({ "Version": "28.1.1", "ApiVersion": "1.49" }).to_string())
+        }
+        _ if request.contains("/info") => {
+            ("200 OK", json!({ "DockerRootDir": "/var/snap/docker/common/var-lib-docker" }).to_string())
+        }
+        _ if request.contains("/images/") => ("200 OK", json!({ "Id": "sha256:1" }).to_string()),
+        _ => ("500 Failed", json!({ "message": "operation not permitted" }).to_string()),
+    });
+    let mut run = muniverse(&format!("{RUN} --backend docker"));
+    fails_saying(
+        run.env("DOCKER_HOST", format!("tcp://{engine}")),
+        &["operation not permitted", "Docker's snap", "docker.io"],
+    );
+}
+
+#[test]
+fn an_empty_context_as_podman_s_counts_as_none() {
+    let folder = TempDir::new().unwrap();
+    write_script(&folder.path().join("docker"), "exit 0");
+    let doctor = |path: &std::path::Path| {
+        let said = crate::text(muniverse("doctor").env("PATH", path).env("DOCKER_HOST", "").output().unwrap().stdout);
+        said.lines().find(|line| line[5..].starts_with("docker")).unwrap().to_owned()
+    };
+    assert_eq!(doctor(folder.path()), doctor("/absent".as_ref()));
 }

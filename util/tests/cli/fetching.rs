@@ -11,6 +11,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use crate::system::{announce_skip, output};
 use crate::{fails_saying, muniverse, succeeds};
 
 const PAGE: &str =
@@ -48,6 +49,10 @@ impl Setup {
         // Settings that users keep for their own packages.
         command.env("PIP_REQUIRE_VIRTUALENV", "1").env("npm_config_dry_run", "true");
         command.env("npm_config_pack_destination", self.root.path());
+        command.env("PIP_DEST", self.root.path().join("elsewhere")).env("PIP_REQUIRE_HASHES", "1");
+        let project = json!({ "devEngines": { "runtime": { "name": "another", "onFail": "error" } } });
+        fs::write(self.root.path().join("package.json"), project.to_string()).unwrap();
+        command.env("GIT_DEFAULT_HASH", "sha256");
         command
     }
 
@@ -179,4 +184,65 @@ fn a_download_cut_short_is_an_error_and_caches_nothing() {
         &["cannot fetch npm tiny 1.0.0", "`npm` failed"],
     );
     assert_eq!(setup.cached_folders(), 0);
+}
+
+#[test]
+fn a_commit_is_fetched_whatever_hash_git_defaults_to() {
+    let setup = Setup::new("git", b"");
+    let repository = setup.root.path().join("repository");
+    fs::create_dir_all(repository.join("game"))
+        .and_then(|()| fs::write(repository.join("game/index.html"), PAGE))
+        .unwrap();
+    let script = "cd \"$0\" && git init -q --object-format=sha1 && git add . && git -c user.name=a -c user.email=a@b commit -qm a && git rev-parse HEAD";
+    let commit = output("sh", &["-c", script, repository.to_str().unwrap()]);
+    let manifest = format!(
+        "name = 'Tiny-v0'\nwidth = 9\nheight = 9\nlicense = 'MIT'\nentry = 'game/index.html'
+        source = {{ git = 'file://{}', commit = '{commit}' }}",
+        repository.display()
+    );
+    fs::write(setup.root.path().join("games/tiny/game.toml"), manifest).unwrap();
+    assert!(succeeds(&mut setup.command("run")).contains("reward 42"));
+}
+
+#[test]
+fn a_debian_package_that_the_system_s_list_lacks_comes_through_a_private_list() {
+    let mirror = TempDir::new().unwrap();
+    let script = r#"cd "$0" && mkdir -p tiny/DEBIAN tiny/game && printf %s "$1" >tiny/game/index.html
+        printf 'Package: tiny\nVersion: 1.0.0\nArchitecture: all\nMaintainer: a <a@b>\nDescription: a\n' >tiny/DEBIAN/control
+        dpkg-deb --build tiny tiny.deb >/dev/null && list=dists/bookworm/main/binary-$(dpkg --print-architecture) && mkdir -p $list
+        { cat tiny/DEBIAN/control; echo "Filename: tiny.deb"; echo "Size: $(wc -c <tiny.deb)"
+          echo "SHA256: $(sha256sum <tiny.deb | cut -c-64)"; } >$list/Packages"#;
+    output("sh", &["-c", script, mirror.path().to_str().unwrap(), PAGE]);
+    let setup = Setup::new("debian", &fs::read(mirror.path().join("tiny.deb")).unwrap());
+    let with_mirror = |path: &str| {
+        let mut command = setup.command("run");
+        command.env("MUNIVERSE_DEBIAN_MIRROR", format!("copy://{}{path}", mirror.path().display()));
+        command
+    };
+    fails_saying(&mut with_mirror("/absent"), &["`apt-get` failed", "MUNIVERSE_DEBIAN_MIRROR"]);
+    assert!(succeeds(&mut with_mirror("")).contains("reward 42"));
+}
+
+#[test]
+fn a_full_cache_disk_is_named() {
+    let page = wheel(&"a".repeat(40_000));
+    let setup = Setup::with_wheel(&page, &page);
+    let fetch = setup.command("fetch");
+    let mut small = Command::new("unshare");
+    small.args([
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        r#"mkdir -p cache && mount -t tmpfs -o size=16k none cache && exec "$@""#,
+        "sh",
+    ]);
+    if !small.current_dir(&setup.root).output().unwrap().status.success() {
+        return announce_skip("without user namespaces");
+    }
+    small
+        .arg(fetch.get_program())
+        .args(fetch.get_args())
+        .envs(fetch.get_envs().map(|(name, value)| (name, value.unwrap())));
+    fails_saying(&mut small, &["No space left in", "/cache", "MUNIVERSE_CACHE"]);
 }

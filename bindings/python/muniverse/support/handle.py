@@ -15,6 +15,16 @@ Native = TypeVar("Native", bound=Env | VecEnv)
 Result = TypeVar("Result")
 
 
+_CLOSED = "this environment is closed; open a new one"
+_calling = threading.local()
+
+
+def check_not_closed() -> None:
+    """The native module asks this while it waits, so that closing ends a call that hangs."""
+    if any(handle._is_closed for handle in getattr(_calling, "handles", ())):
+        raise ClosedError(_CLOSED)
+
+
 class Handle(Generic[Native]):
     _native: Native | None
     _is_busy: bool
@@ -27,17 +37,18 @@ class Handle(Generic[Native]):
     def call(self, work: Callable[[Native], Result]) -> Result:
         with self._own_lock():
             if self._is_closed:
-                raise ClosedError("this environment is closed; open a new one")
+                raise ClosedError(_CLOSED)
             if self._is_busy:
                 raise CallError("a signal handler cannot use the environment that it interrupted, except to close it")
+            outer = getattr(_calling, "handles", ())
             try:
-                self._is_busy = True
+                self._is_busy, _calling.handles = True, (self,)
                 if self._native is None:
                     self._native = self._open()
                     weakref.finalize(self, _close_unless_busy, self._native)
                 return work(self._native)
             finally:
-                self._is_busy = False
+                self._is_busy, _calling.handles = False, outer
                 if self._is_closed:
                     self.close()
 
@@ -49,8 +60,9 @@ class Handle(Generic[Native]):
                 warnings.warn(line.removeprefix("warning: "), stacklevel=3)
 
     def close(self) -> None:
+        # Set before the lock is taken, which a call that hangs in another thread holds until it sees this.
+        self._is_closed = True
         with self._own_lock():
-            self._is_closed = True
             # From a signal handler, closing is left to the call that was interrupted.
             if self._native is not None and not self._is_busy:
                 self._native.close()

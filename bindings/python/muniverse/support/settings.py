@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+import numpy as np
+
 from .. import _native
 from ..errors import InvalidError
 from .checks import Path, absolute, pair, to_json, whole
@@ -29,6 +31,8 @@ class Settings:
     inputs_only: bool = False
     cursor: bool | Sequence[float] | None = None
     gpu: bool = False
+    fonts: str | None = None
+    sandbox: bool = True
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Settings":
@@ -48,6 +52,8 @@ class Settings:
             raise InvalidError("`container` does not go with `chrome_host`; choose one")
         if self.inputs_only and self.record is None:
             raise InvalidError("`inputs_only` needs `record`, a folder")
+        if not isinstance(self.sandbox, bool | int | np.bool_):
+            raise InvalidError(f"`sandbox` is {self.sandbox!r}; use True or False")
         if self.jpeg_quality is not None:
             whole("`jpeg_quality`", self.jpeg_quality, 0, 100)
         sides = () if self.size is None else pair("`size`", self.size)
@@ -61,6 +67,7 @@ class Settings:
             cursor=None if cursor is None else pair("`cursor`", cursor),
             grayscale=bool(self.grayscale),
             gpu=bool(self.gpu),
+            sandbox=bool(self.sandbox),
             inputs_only=bool(self.inputs_only),
         )
         try:

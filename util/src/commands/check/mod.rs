@@ -64,7 +64,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         failed += usize::from(!failures.is_empty());
     }
     ensure!(failed == 0, "{failed} of {} environments failed", specs.len());
-    Ok(())
+    match catalogue.problems()?.first().filter(|_| args.all) {
+        Some(problem) => anyhow::bail!("not every game could be loaded: {problem}"),
+        None => Ok(()),
+    }
 }
 
 /// An error if the game cannot even be reset, which every check would say again.

@@ -9,6 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use muniverse::{Env, Options, Registry, docker};
 
 use self::fetch_browser::fetch_browser;
+use crate::support::unfetchable::unfetchable;
 use crate::support::video::NO_FFMPEG;
 
 #[derive(clap::Args)]
@@ -53,8 +54,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
     match open("ProbeCanvas-v0") {
         Ok(env) => {
             let browser = env.browser()?;
-            let place = muniverse::find_browser()
-                .map_or("none installed, so Docker's".into(), |path| path.display().to_string());
+            let place = browser
+                .program
+                .as_ref()
+                .map_or("none that starts, so Docker's".into(), |path| path.display().to_string());
             report("browser", Need::Essential, Ok(format!("{place} ({})", browser.version)))?;
             for (topic, game) in [("canvas 2D", "ProbeCanvas-v0"), ("WebGL", "ProbeGl-v0"), ("DOM", "ProbeDom-v0")] {
                 report(topic, Need::Essential, play(game))?;
@@ -98,8 +101,8 @@ fn fonts() -> anyhow::Result<String> {
     let mut env = open("ProbeCanvas-v0")?;
     env.reset(Some(0))?;
     let has_text = env.observe()?.image().rows().take(24).flatten().any(|pixel| pixel[2] > 200);
-    ensure!(has_text, "text is not drawn; install a font (Debian and Ubuntu: `apt-get install fonts-dejavu-core`)");
-    Ok("text is drawn".into())
+    ensure!(has_text, "text is not drawn; with the system's fonts, install one");
+    Ok(format!("text is drawn, in the {} fonts", format!("{:?}", env.browser()?.fonts).to_lowercase()))
 }
 
 fn gpu() -> anyhow::Result<String> {
@@ -108,13 +111,11 @@ fn gpu() -> anyhow::Result<String> {
 }
 
 fn client(registry: Registry) -> anyhow::Result<String> {
-    let (command, how_to_get) = muniverse::registry_client(registry);
-    let name = command.join(" ");
-    ensure!(
-        works(Command::new(command[0]).args(&command[1..]).arg("--version")),
-        "games from this registry need `{name}`; {how_to_get}"
-    );
-    Ok(format!("`{name}` works"))
+    let Some(problem) = muniverse::fetch_problem(registry) else {
+        return Ok(format!("`{}` works", muniverse::registry_client(registry).0.join(" ")));
+    };
+    let blocked = unfetchable(muniverse::env_specs()).into_iter().find(|each| each.problem == problem);
+    Err(anyhow!(blocked.map_or(problem, |blocked| blocked.to_string())))
 }
 
 fn ffmpeg() -> anyhow::Result<String> {

@@ -6,6 +6,9 @@ use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result};
 
+/// At this size the file starts afresh, and frames are drawn again when they are asked for.
+const MAX_BYTES: u64 = 2 << 30;
+
 #[derive(Default)]
 pub(super) struct FrameCache {
     file: Option<File>,
@@ -31,6 +34,9 @@ impl FrameCache {
     }
 
     pub(super) fn add(&mut self, step: usize, png: &[u8]) -> Result<()> {
+        if self.end + png.len() as u64 > MAX_BYTES {
+            *self = Self::default();
+        }
         let place =
             || format!("cannot keep a frame in {}; TMPDIR names another folder", std::env::temp_dir().display());
         let file = self.file.take().map_or_else(tempfile::tempfile, Ok).with_context(place)?;

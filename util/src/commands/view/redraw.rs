@@ -61,13 +61,13 @@ impl Redraw {
         let draws_all = replay.env().spec().all_canvas && self.kept.bytes() < ROOM_FOR_ALL_BYTES;
         let drawn = loop {
             if (draws_all || next >= lead_in || next % gap == 0) && !self.kept.has(next) {
-                let png = frame_at(&mut replay, next).map_err(|error| self.explain(error))?.png();
+                let png = frame_at(&mut replay, next)?.png();
                 self.kept.add(next, &png)?;
                 if next == wanted {
                     break Drawn::Frame(png);
                 }
             } else {
-                replay.seek(next).map_err(|error| self.explain(error))?;
+                replay.seek(next)?;
             }
             if Instant::now() > deadline {
                 break Drawn::Reached(next);
@@ -76,10 +76,6 @@ impl Redraw {
         };
         self.replay = Some(replay);
         Ok(drawn)
-    }
-
-    fn explain(&self, error: muniverse::Error) -> anyhow::Error {
-        anyhow::anyhow!("{}", [&[error.to_string()], &self.differences[..]].concat().join("; "))
     }
 }
 
