@@ -78,6 +78,11 @@ test-learning: python-release .venv/learn/.installed .venv/.installed
 	PYTHONPATH=$(OURS) RAY_USAGE_STATS_ENABLED=0 unshare --map-root-user --net sh -c \
 		'PATH=$$PATH:/usr/sbin ip link set lo up && .venv/learn/bin/pytest bindings/python/tests_learning'
 
+.PHONY: test-compatibility
+test-compatibility: python-release .venv/.installed
+	@scripts/setup.sh browser pip npm apt-lists
+	PYTHONPATH=$(OURS) .venv/bin/python tests/compatibility/compare_builds.py $(GAMES)
+
 test-install: wheel
 	@scripts/setup.sh browser
 	scripts/test-install.sh

@@ -1,0 +1,1 @@
+"""Comparing this checkout with a build of a release, on this machine."""
