@@ -113,6 +113,7 @@ fn a_misplaced_file_is_refused_saying_where_it_belongs() {
         (&[("f/family.toml", SIZE.as_bytes()), ("f/a/game.toml", game)][..], "f/family.toml: key `format`: must be 2"),
         (&[("f/family.toml", listing)], "f/family.toml: key `format`: must be 2"),
         (&[("f/family.toml", b"format = 3\nnew_key = 1")], "not 3; upgrade"),
+        (&[("f/family.toml", b"format = '2'\n[[games]]")], "must be 2, without quotes"),
         (&[family, ("f/a/game.toml", b"family = 'g'")], "f/a/game.toml: key `family`: is g"),
         (&[family, ("f/a/game.toml", listing)], "f/a/game.toml: key `games`"),
         (&[family, ("f/shared/game.toml", game)], "shared/ belongs to the family"),

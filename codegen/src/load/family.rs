@@ -44,7 +44,7 @@ fn load_games(folder: &Path, game_folders: &[PathBuf], scan: &mut Scan) -> Resul
         if game_folders.is_empty() && !table.contains_key("games") {
             return Ok(());
         }
-        let problem = format!("must be {FAMILY_FORMAT} in a family that holds or lists its games");
+        let problem = format!("must be {FAMILY_FORMAT}, without quotes, in a family that holds or lists its games");
         return Err(BadKey::new("format", problem).in_file(&file));
     }
     let defaults = Manifest::from_table(table, folder).map_err(|bad| bad.in_file(&file))?;
