@@ -10,9 +10,13 @@ pub struct Launch {
     pub gpu: bool,
     /// Whether to go without Chrome's sandbox. Root always does, since Chrome refuses it the sandbox.
     pub no_sandbox: bool,
+    /// Whether WebGL runs in a process of its own, which has a sandbox, and not in the browser's, which has none.
+    pub webgl_process: bool,
     /// Variables to set in the browser's environment or, with `None`, to remove.
     pub environment: Vec<(&'static str, Option<OsString>)>,
 }
+
+const IN_PROCESS_GPU: &str = "--in-process-gpu";
 
 const SWITCHES: &[&str] = &[
     // No port is opened, and Chrome exits when its owner's end of the pipe closes.
@@ -68,7 +72,7 @@ const SWITCHES: &[&str] = &[
     // A page that hoards objects crashes alone, before it can exhaust the machine.
     "--js-flags=--max-old-space-size=1024",
     // Fewer hops between processes.
-    "--in-process-gpu",
+    IN_PROCESS_GPU,
     "--enable-features=NetworkServiceInProcess2",
 ];
 
@@ -111,4 +115,17 @@ pub fn flags(profile: &str, sandbox: bool, gpu: bool) -> Vec<String> {
         flags.push("--no-sandbox".into());
     }
     flags
+}
+
+impl Launch {
+    pub(crate) fn flags(&self, profile: &str) -> Vec<String> {
+        let sandbox = !self.no_sandbox && !rustix::process::geteuid().is_root();
+        let mut flags = flags(profile, sandbox, self.gpu);
+        if self.webgl_process {
+            flags.retain(|flag| flag != IN_PROCESS_GPU);
+            // Chrome would otherwise go on without that sandbox if a driver starts threads too early.
+            flags.extend(sandbox.then(|| "--gpu-sandbox-failures-fatal=yes".into()));
+        }
+        flags
+    }
 }

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use command_fds::{CommandFdExt, FdMapping};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitOptions, geteuid, kill_process_group, waitpgid};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
 use crate::Scratch;
 use crate::deadline::Deadline;
-use crate::flags::{Launch, flags};
+use crate::flags::Launch;
 use crate::output::OutputTail;
 
 /// A script that kills the browser's group when its input closes, as it does however the owner ends. A stalled
@@ -44,7 +44,6 @@ impl Process {
             FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 },
             FdMapping { parent_fd: theirs.into(), child_fd: 4 },
         ];
-        let sandbox = !launch.no_sandbox && !geteuid().is_root();
         let watchdog = Command::new("/bin/sh")
             .args(["-c", WATCHDOG])
             .current_dir(scratch.path())
@@ -63,7 +62,7 @@ impl Process {
         }
         let child = command
             .args(["-c".as_ref(), EXEC.as_ref(), program.as_os_str()])
-            .args(flags(&scratch.path().join("profile").to_string_lossy(), sandbox, launch.gpu))
+            .args(launch.flags(&scratch.path().join("profile").to_string_lossy()))
             .env("TMPDIR", short_path_to(&scratch, &watchdog))
             // On Linux this, and not `--lang`, decides the labels on the browser's own controls.
             .env("LANGUAGE", "en_US")

@@ -1,14 +1,17 @@
 use std::future::Future;
+use std::pin::pin;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 
 use bollard::Docker;
+use futures_util::future::{FutureExt, select};
 use tokio::runtime::Runtime;
 
 use crate::Error;
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(15);
+const TICK: Duration = Duration::from_millis(100);
 
 /// A connection to the engine that the `docker` command would use.
 pub struct Engine {
@@ -33,7 +36,17 @@ impl Background {
         work: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {
         let (sender, receiver) = sync_channel(1);
-        self.spawn(async move { drop(sender.send(tokio::time::timeout(patience, work).await.ok())) });
+        // Ticks are counted, and not time, so that time for which the process is stopped counts as one tick.
+        let timeout = async move {
+            for _ in 0..patience.div_duration_f64(TICK) as u64 {
+                tokio::time::sleep(TICK).await;
+            }
+            None
+        };
+        self.spawn(async move {
+            let work = pin!(work.map(Some));
+            drop(sender.send(select(work, pin!(timeout)).await.factor_first().0));
+        });
         receiver.recv().ok().flatten()
     }
 }

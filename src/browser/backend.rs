@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use muniverse_chrome::Launch;
+use muniverse_chrome::waiting::is_interrupted;
+
 use super::launch::{Launched, Location};
 use crate::game::cache_dir;
-use crate::model::{Backend, Error, Fonts, Options, Result, low_limits, quoted};
+use crate::model::{Backend, Error, Fonts, Options, Result, low_limits, quoted, warn_once};
 
 const SANDBOX_ADVICE: &str = "If that speaks of Chrome's sandbox, this system denies it user namespaces, as Ubuntu 23.10 \
     and later do. Install Google Chrome or Docker; or, for games that you trust, go without the sandbox: `sandbox=False`, \
@@ -35,9 +38,11 @@ pub(super) struct Request {
 impl Request {
     /// `fonts` is `None` for the default of whichever location is taken.
     pub(super) fn new(options: &Options, fonts: Option<Fonts>) -> Result<Self> {
-        let (gpu, sandbox) = (options.gpu, options.sandbox && sandbox_variable()?);
+        let mut launch = Launch::default();
+        (launch.gpu, launch.webgl_process) = (options.gpu, options.sandbox_webgl);
+        launch.no_sandbox = !(options.sandbox && sandbox_variable()?);
         let docker = Location::Docker { custom_image: options.custom_image.clone() };
-        let local = |program| Location::Local { program, gpu, sandbox };
+        let local = |program| Location::Local { program, launch: launch.clone() };
         let mut not_found = None;
         let locations = match (&options.devtools_host, &options.browser) {
             (Some(host), _) => vec![Location::Attached { devtools_host: host.clone() }],
@@ -46,7 +51,7 @@ impl Request {
             _ => {
                 // Someone who has named a browser wants to hear that it does not work.
                 let is_named = std::env::var_os("MUNIVERSE_CHROME").is_some_and(|name| !name.is_empty());
-                let docker = (options.backend == Backend::Auto && !gpu && !is_named).then_some(docker);
+                let docker = (options.backend == Backend::Auto && !options.gpu && !is_named).then_some(docker);
                 let programs = match muniverse_chrome::find_browsers(fetched_browser().ok()) {
                     Ok(programs) => programs,
                     Err(absent) if docker.is_none() => return Err(Error::BrowserNotFound(absent.to_string())),
@@ -58,7 +63,7 @@ impl Request {
                 programs.into_iter().map(local).chain(docker).collect()
             }
         };
-        if options.fonts == Some(Fonts::Pinned) && !locations[0].can_pin_fonts() {
+        if options.fonts == Some(Fonts::Pinned) && locations[0].fonts_for(None) != Fonts::Pinned {
             return Err(Error::Invalid("pinned fonts need Linux or the Docker backend; leave `fonts` out".into()));
         }
         // The default is the pinned ones wherever they can be had.
@@ -69,13 +74,15 @@ impl Request {
     pub(super) fn launch(&self, timeout: Duration) -> Result<Launched> {
         let (mut failures, mut lacks_sandbox) = (Vec::new(), false);
         for location in &self.locations {
-            let fonts = self.fonts.unwrap_or(if location.can_pin_fonts() { Fonts::Pinned } else { Fonts::System });
-            // Docker would hide a limit that will be in this process's way all the same.
-            if matches!(location, Location::Docker { .. }) && !failures.is_empty() && !low_limits().is_empty() {
-                break;
-            }
-            match (location.launch(fonts, timeout), &self.not_found) {
-                (Ok(launched), _) => return Ok(launched),
+            match (location.launch(self.fonts, timeout), &self.not_found) {
+                (Ok(launched), _) => {
+                    // Another browser may be slower, and of another version.
+                    failures
+                        .iter()
+                        .for_each(|failure| warn_once(format!("another browser is used, because {failure}")));
+                    return Ok(launched);
+                }
+                (Err(error), _) if is_interrupted() => return Err(error),
                 (Err(Error::Launch(problem)), _) => failures.push(problem),
                 (Err(Error::Docker(problem)), Some(absent)) => {
                     return Err(Error::BrowserNotFound(format!("{absent}. Docker would do instead, but {problem}")));
@@ -83,8 +90,8 @@ impl Request {
                 (Err(error), _) if failures.is_empty() => return Err(error),
                 (Err(error), _) => failures.push(format!("Docker would do instead, but {error}")),
             }
-            lacks_sandbox |=
-                matches!(location, Location::Local { sandbox: true, .. }) && !rustix::process::geteuid().is_root();
+            lacks_sandbox |= matches!(location, Location::Local { launch, .. } if !launch.no_sandbox)
+                && !rustix::process::geteuid().is_root();
         }
         failures.extend(lacks_sandbox.then(|| SANDBOX_ADVICE.into()));
         Err(Error::Launch(failures.join("\n") + &low_limits()))

@@ -1,4 +1,4 @@
-//! The Docker engine and our image. PendingPage an environment does all this by itself.
+//! The Docker engine and our image. Opening an environment does all this by itself.
 
 use muniverse_container::Engine;
 pub use muniverse_container::{LABEL, image_name};

@@ -117,6 +117,11 @@ impl SharedBrowser {
         }
     }
 
+    /// Whether a new browser for `wanted` would have the same fonts as this one.
+    pub(crate) fn has_fonts(&self, wanted: Option<Fonts>) -> bool {
+        self.launched.location.fonts_for(wanted) == self.launched.fonts
+    }
+
     pub(crate) fn is_alive(&self) -> bool {
         self.launched.browser.is_alive()
     }
@@ -148,14 +153,14 @@ impl SharedBrowser {
     }
 
     pub(crate) fn info(&self) -> BrowserInfo {
-        let Launched { browser, docker, proxy, fonts, program, .. } = &self.launched;
+        let Launched { browser, docker, proxy, fonts, location, .. } = &self.launched;
         BrowserInfo {
             version: browser.product().to_owned(),
             fast_screenshots: browser.controls_frames(),
             direct_link: proxy.is_some(),
             gpu: self.gpu.clone(),
             fonts: *fonts,
-            program: program.clone(),
+            program: location.program(),
             process_group: browser.process_group(),
             container_id: docker.as_ref().map(|docker| docker.container.id().to_owned()),
             image_id: docker.as_ref().map(|docker| docker.image_id.clone()),

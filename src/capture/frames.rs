@@ -1,4 +1,4 @@
-//! Semaphore what the browser sends into observations. Every capture path ends in the same scaler.
+//! Turns what the browser sends into observations. Every capture path ends in the same scaler.
 
 use std::io::Cursor;
 use std::sync::Arc;

@@ -34,8 +34,6 @@ pub struct Env {
     pub(super) browser: Option<Arc<SharedBrowser>>,
     /// Which of the process's shared browsers it uses.
     browser_number: usize,
-    /// The fonts that `browser` was asked for. A restore may ask for others than the options do.
-    fonts: Option<Fonts>,
     closed: bool,
     /// Set by a fault that a stalled browser could have caused.
     suspects_browser: bool,
@@ -63,7 +61,6 @@ impl Env {
     fn of(game: Game, spares: Arc<SparePages>, browser_number: usize) -> Result<Self> {
         Ok(Self {
             browser: Some(SharedBrowser::get(&game.options, game.options.fonts, browser_number)?),
-            fonts: game.options.fonts,
             game,
             spares,
             browser_number,
@@ -119,13 +116,12 @@ impl Env {
         self.disown_if_inherited();
         // The earlier page closes after the next has started, since closing it keeps the browser busy.
         let _earlier = self.episode.take();
-        let is_fit = self.check_browser() && fonts == self.fonts;
+        let is_fit = self.check_browser() && self.browser.iter().any(|browser| browser.has_fonts(fonts));
         let browser = match self.browser.clone().filter(|_| is_fit) {
             _ if self.closed => return Err(Error::Closed),
             Some(browser) => browser,
             None => self.browser.insert(SharedBrowser::get(&self.game.options, fonts, self.browser_number)?).clone(),
         };
-        self.fonts = fonts;
         self.game.reload_changed_files()?;
         let episode = match self.spares.take(&browser, &self.game).map(|spare| self.load(spare, seed)) {
             // A spare may have been killed, stalled or cut off while it waited. Any other fault is the game's own,

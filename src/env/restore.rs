@@ -28,7 +28,7 @@ impl Env {
         self.check_restorable(snapshot)?;
         self.disown_if_inherited();
         let fonts = self.game.options.fonts.unwrap_or(snapshot.fonts());
-        let has_fonts = |browser: &Arc<SharedBrowser>| browser.launched.fonts == fonts && browser.is_alive();
+        let has_fonts = |browser: &Arc<SharedBrowser>| browser.has_fonts(Some(fonts)) && browser.is_alive();
         let on_the_way =
             self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.browser.iter().any(has_fonts));
         let mut played = match on_the_way.and_then(|episode| episode.state.history.steps_shared_with(snapshot)) {

@@ -1,13 +1,12 @@
 //! The built-in games, and finding a game by name.
 
-use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use muniverse_codegen::{is_inner_path, scan_games};
 
 use super::embedded;
-use crate::model::{EnvSpec, Error, Files, ManifestError, ManifestErrorKind, Result, Snapshot};
+use crate::model::{EnvSpec, Error, Files, ManifestError, ManifestErrorKind, Result, Snapshot, warn_once};
 
 static SPECS: LazyLock<Vec<EnvSpec>> = LazyLock::new(|| {
     serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/specs.json"))).expect("the build wrote it")
@@ -32,14 +31,6 @@ pub fn env_specs_in(games_dir: impl AsRef<Path>) -> Result<Vec<EnvSpec>> {
 /// Why each broken game in `games_dir` cannot be used.
 pub fn games_dir_problems(games_dir: impl AsRef<Path>) -> Result<Vec<ManifestError>> {
     Ok(scan_games(games_dir.as_ref())?.errors().cloned().collect())
-}
-
-fn warn_once(text: String) {
-    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    // A forked child may find the lock held, and then warns again.
-    if !GIVEN.try_lock().is_ok_and(|mut given| !given.insert(text.clone())) {
-        eprintln!("muniverse: warning: {}", text.replace(|each: char| each.is_control() && each != '\n', "\u{fffd}"));
-    }
 }
 
 /// Fails if one of the `wanted` games is broken, so that no built-in game of its name is taken for it.

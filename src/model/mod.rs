@@ -27,7 +27,7 @@ pub(crate) use self::format::{Format, Versioned};
 pub use self::held::Held;
 pub(crate) use self::log::Log;
 pub use self::log::{LogEntry, LogKind};
-pub(crate) use self::messages::{low_limits, quoted};
+pub(crate) use self::messages::{low_limits, quoted, warn_once};
 pub(crate) use self::notation::{button_name, button_named};
 pub use self::obs::Obs;
 pub use self::options::{Backend, Fonts, Options};

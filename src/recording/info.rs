@@ -171,7 +171,7 @@ fn contents_of(Read { muniverse, steps, .. }: Read, num_obs: usize) -> (Contents
     let fits =
         |entry: &&FrameEntry| (std::mem::replace(&mut earliest, entry.after)..=steps.len()).contains(&entry.after);
     entries.truncate(entries.iter().take(num_obs).take_while(fits).count());
-    // Only the original writes frames without entries, and it writes no setup.
+    // Only the original writes frames that it does not list, and it writes no setup.
     let surplus = if setup.is_some() { unmarked_frames } else { 0 };
     let all_fit = entries.len() == listed && surplus == 0;
     let unmarked_frames = unmarked_frames - surplus;

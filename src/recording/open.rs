@@ -1,4 +1,4 @@
-//! PendingPage a recording, or what is left of one.
+//! Opening a recording, or what is left of one.
 
 use std::path::{Path, PathBuf};
 

@@ -192,11 +192,12 @@ fn a_browser_that_is_slow_to_start_holds_up_no_other() {
     );
     // Written by another process, since a file that any of our forks holds open for writing cannot be run.
     output("sh", &["-c", "printf %s \"$1\" >\"$0\"; chmod +x \"$0\"", program.to_str().unwrap(), &script]);
-    let slow = Fixture::page("").with(|options| (options.browser, options.timeout) = (Some(program), 3600 * SECOND));
+    let slow = Fixture::page("").with(|options| (options.browser, options.timeout) = (Some(program), 120 * SECOND));
     std::thread::scope(|scope| {
         let opening = scope.spawn(|| slow.try_open().map(drop));
         eventually("the slow one is starting", || started.exists());
         Fixture::page("").start();
+        assert!(!opening.is_finished(), "the other waited until it had timed out");
         std::fs::write(&go_on, "").unwrap();
         opening.join().unwrap().unwrap();
     });

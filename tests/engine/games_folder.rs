@@ -13,7 +13,7 @@ fn a_broken_game_is_an_error_only_for_whoever_asks_for_it() {
         ("Cut-v0/info.json", "{".into()),
         ("spec.json", r#"[{"name": "Wide-v0", "width": "9"}, {"name": "Listed-v0", "width": 9, "height": 9}]"#.into()),
         ("good/game.toml", format!("name = 'Good-v0'\n{size}")),
-        ("mine/game.toml", "name = 'ProbeDom-v0'\nwidth = ".into()),
+        ("mine/game.toml", "# After ProbeGl-v0\nname = 'ProbeDom-v0'\nwidth = ".into()),
         ("one/game.toml", format!("name = 'Twice-v0'\n{size}")),
         ("two/game.toml", format!("name = 'Twice-v0'\n{size}")),
         (

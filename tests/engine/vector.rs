@@ -213,5 +213,7 @@ fn a_reset_does_not_wait_for_a_next_episode_that_hangs_as_it_loads() {
     envs.reset(Some(1)).and_then(|_| envs.set_next_seed(0, 2)).unwrap();
     assert!(envs.step(STEP, &[vec![]]).unwrap().outcomes[0].terminated);
     std::thread::sleep(SECOND);
-    assert_eq!(envs.reset(Some(3)).unwrap().outcomes[0].moment.seed, 3);
+    let reset = std::thread::spawn(move || envs.reset(Some(3)).unwrap().outcomes[0].moment.seed);
+    eventually("the reset has returned", || reset.is_finished());
+    assert_eq!(reset.join().unwrap(), 3);
 }

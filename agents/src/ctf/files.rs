@@ -12,6 +12,9 @@ use serde_json::{Map, Value, json};
 /// The largest board or INI file.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
+const SPREADSHEET_ERRORS: [&str; 10] =
+    ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#VALUE!", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!", "#CALC!"];
+
 /// Values by section, in lower case, and by key, in upper case.
 type Config = BTreeMap<String, BTreeMap<String, String>>;
 
@@ -41,12 +44,12 @@ fn read(path: &Path) -> Result<String> {
 }
 
 /// Takes off a spreadsheet's quotes, and refuses its error values, which the page would take for comments.
-/// Every line keeps its number.
+/// A text without such quotes stays exactly as it is, since a snapshot holds it.
 fn plain_board(text: &str) -> Result<String, String> {
     let plain_line = |(number, line): (usize, &str)| {
         let refuse = |problem: String| Err(format!("board line {number}: {problem}"));
         let plain = line.replace('"', "");
-        let (cells, comment) = plain.split_at(plain.find('#').unwrap_or(plain.len()));
+        let comment = &plain[plain.find('#').unwrap_or(plain.len())..];
         if is_spreadsheet_error(comment) {
             let value = comment.split(is_separator).next().unwrap_or(comment);
             return refuse(format!("{value:.60} is a spreadsheet's error, not a code from 0 to 8"));
@@ -56,28 +59,28 @@ fn plain_board(text: &str) -> Result<String, String> {
         match parts.iter().skip(1).step_by(2).find(|quoted| quoted.contains([',', ';'])) {
             Some(quoted) => refuse(format!("the quoted cell \"{quoted:.60}\" is not one code from 0 to 8")),
             None if parts.len().is_multiple_of(2) && comment.is_empty() => refuse("a quote is not closed".into()),
-            None => Ok(cells.to_owned()),
+            None if parts.len() == 1 => Ok(line.to_owned()),
+            None => Ok(plain.clone()),
         }
     };
-    let lines =
-        (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])).map(plain_line).collect::<Result<Vec<_>, _>>();
-    Ok(lines?.join("\n"))
+    let unified = text.replace("\r\n", "\n").replace('\r', "\n");
+    let plain = (1..).zip(unified.split('\n')).map(plain_line).collect::<Result<Vec<_>, _>>()?.join("\n");
+    Ok(if plain == unified { text.to_owned() } else { plain })
 }
 
 fn is_separator(character: char) -> bool {
     matches!(character, ',' | ';') || character.is_whitespace()
 }
 
-/// `#N/A`, `#REF!` or `#NAME?`, and `#NV` or `###` with only cells after it. `#NOTE this` is a comment.
+/// One of the English values, or any word in capitals with nothing but cells after it, as in `#NV;0;1` or `###,1`.
 fn is_spreadsheet_error(comment: &str) -> bool {
-    let mut words = comment.split(is_separator).filter(|word| !word.is_empty());
-    let Some(name) = words.next().and_then(|word| word.strip_prefix('#')) else { return false };
-    let is_in_capitals = name.contains(char::is_alphabetic) && !name.contains(char::is_lowercase);
-    let cells: Vec<_> = words.collect();
-    let leads_cells = cells.iter().any(|cell| cell.parse::<f64>().is_ok())
+    let (value, rest) = comment.split_at(comment.find(is_separator).unwrap_or(comment.len()));
+    let cells: Vec<_> = rest.split(is_separator).filter(|cell| !cell.is_empty()).collect();
+    let leads_cells = rest.starts_with([',', ';'])
+        && !cells.is_empty()
         && cells.iter().all(|cell| cell.parse::<f64>().is_ok() || cell.starts_with('#'));
-    is_in_capitals && (name.ends_with(['!', '?']) || name == "N/A" || leads_cells)
-        || name.len() > 1 && name.chars().all(|each| each == '#') && leads_cells
+    let is_name = value.len() > 2 && !value.contains(char::is_lowercase) && value[1..].parse::<f64>().is_err();
+    SPREADSHEET_ERRORS.contains(&value) || is_name && leads_cells
 }
 
 fn parse_ini(text: &str) -> Result<Config, String> {
@@ -106,12 +109,9 @@ mod tests {
 
     #[test]
     fn quoted_cells_are_read_as_csv_and_comments_stay_comments() {
-        for (text, plain) in [
-            ("\"6\",\"2\"\r\n\"4\";7", "6,2\n4;7"),
-            ("\"6 2\"\n\"# a, b\",\n#NOTE 2 rows\n#0 1\n#####\n4 7 # \"red", "6 2\n\n\n\n\n4 7 "),
-        ] {
-            assert_eq!(plain_board(text).as_deref(), Ok(plain));
-        }
+        assert_eq!(plain_board("\"6\",\"2\"\r\n\"# a, b\",\r\n\"4 7\"").as_deref(), Ok("6,2\n# a, b,\n4 7"));
+        let unquoted = "#LEVEL 2\r\n#TODO!\r\n### 1\r\n#0,1\r\n6 2\r\n4 7 # \"red";
+        assert_eq!(plain_board(unquoted).as_deref(), Ok(unquoted));
     }
 
     #[test]

@@ -170,7 +170,7 @@ def test_an_environment_that_is_never_closed_finishes_its_recording_at_exit(tmp_
 
 @pytest.mark.parametrize("make", ["lone", "vector"])
 def test_closing_from_another_thread_ends_a_hung_step(games_dir, make):
-    spec, keywords = muniverse.spec_for_name("Own-v0", games_dir), {"games_dir": games_dir, "timeout": 3600}
+    spec, keywords = muniverse.spec_for_name("Own-v0", games_dir), {"games_dir": games_dir, "timeout": 120}
     if make == "vector":
         env, action = gymnasium.make_vec("muniverse/Game", 2, name="Own-v0", **keywords), ([0, 4],)
     else:

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest::{FAMILY_FILE, FAMILY_FORMAT, GAME_FILE, Manifest, format_of, read_table};
-use super::scan::Scan;
+use super::scan::{Lost, Scan};
 use super::{disk, game};
 use crate::error::{BadKey, ManifestError, Origin};
 use crate::spec::{EnvSpec, Files, PROOFS};
@@ -31,7 +31,7 @@ pub(super) fn load(folder: &Path, scan: &mut Scan) {
     game_folders.retain(|path| path.join(GAME_FILE).is_file());
     if let Err(error) = load_games(folder, &game_folders, scan) {
         let game_files = game_folders.iter().map(|folder| folder.join(GAME_FILE));
-        scan.add(Err(error), game_files.chain([folder.join(FAMILY_FILE)]).collect());
+        scan.add(Err(error), Lost::DescribedIn(game_files.chain([folder.join(FAMILY_FILE)]).collect()));
     }
 }
 
@@ -57,10 +57,10 @@ fn load_games(folder: &Path, game_folders: &[PathBuf], scan: &mut Scan) -> Resul
     let family = Family { name, folder, defaults, shared: Some(folder.join(SHARED)).filter(|path| path.is_dir()) };
 
     for (index, table) in family.defaults.games.iter().flatten().enumerate() {
-        scan.add(family.load_listed(index, table), vec![file.clone()]);
+        scan.add(family.load_listed(index, table), Lost::one(table.get("name").and_then(toml::Value::as_str), &file));
     }
     for game_folder in game_folders {
-        scan.add(family.load_folder(game_folder), vec![game_folder.join(GAME_FILE)]);
+        scan.add(family.load_folder(game_folder), Lost::DescribedIn(vec![game_folder.join(GAME_FILE)]));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ mod source;
 use std::path::Path;
 
 use self::manifest::{FAMILY_FILE, GAME_FILE};
+use self::scan::Lost;
 pub use self::scan::Scan;
 use crate::error::{ManifestError, ManifestErrorKind, Origin};
 use crate::spec::EnvSpec;
@@ -51,7 +52,7 @@ pub fn scan_games(games_dir: &Path) -> Result<Scan, ManifestError> {
         } else {
             game::load_top_level(&root, folder)
         };
-        scan.add(loaded, vec![file]);
+        scan.add(loaded, Lost::DescribedIn(vec![file]));
     }
     for folder in others.iter().filter(|folder| folder.join(FAMILY_FILE).is_file()) {
         family::load(folder, &mut scan);

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::disk::read_text;
-use super::scan::Scan;
+use super::scan::{Lost, Scan};
 use crate::error::{BadKey, ManifestError, Origin};
 use crate::key::Key;
 use crate::spec::{EnvSpec, Files, MouseType, set, single_key_actions};
@@ -49,26 +49,29 @@ pub(super) fn load(games_dir: &Path, folders: &[PathBuf], scan: &mut Scan) {
             (folder.join("info.json"), folder.file_name().map(|name| name.to_string_lossy().into_owned()));
         let entry = read(&file).and_then(|value| Entry::parse(value, &file, None, name.clone()));
         described.extend(entry.as_ref().map_or(name, |entry| entry.name().map(str::to_owned)));
-        entries.push((entry, file));
+        entries.push((entry, None, file));
     }
     let file = games_dir.join("spec.json");
     match file.is_file().then(|| read::<Vec<Value>>(&file)).transpose() {
-        Err(error) => entries.push((Err(error), file)),
+        Err(error) => entries.push((Err(error), None, file)),
         Ok(values) => {
             let is_new = |value: &Value| !described.iter().any(|name| value["name"] == **name);
             let listed = values.into_iter().flatten().enumerate().filter(|(_, value)| is_new(value));
-            entries.extend(listed.map(|(index, value)| (Entry::parse(value, &file, Some(index), None), file.clone())));
+            for (index, value) in listed {
+                let name = value["name"].as_str().map(str::to_owned);
+                entries.push((Entry::parse(value, &file, Some(index), None), name, file.clone()));
+            }
         }
     }
     // A variant copies its base game, so base games are resolved first.
-    entries.sort_by_key(|(entry, _)| entry.as_ref().is_ok_and(|entry| entry.base().is_some()));
-    for (entry, file) in entries {
+    entries.sort_by_key(|(entry, ..)| entry.as_ref().is_ok_and(|entry| entry.base().is_some()));
+    for (entry, name, file) in entries {
         let loaded = entry.and_then(|entry| {
             scan.warnings.extend(entry.unknown_keys().map(|bad| locate(bad, &file, entry.index)));
             let spec = entry.resolve(games_dir, &scan.specs).map_err(|bad| locate(bad, &file, entry.index))?;
             Ok(vec![(spec, Origin::file(file.clone()))])
         });
-        scan.add(loaded, vec![file]);
+        scan.add(loaded, Lost::one(name.as_deref(), &file));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::{BadKey, ManifestError, Origin};
 use crate::spec::EnvSpec;
@@ -15,9 +15,40 @@ const SEARCHED_BYTES: u64 = 16 << 20;
 #[derive(Default)]
 pub struct Scan {
     pub(super) specs: Vec<(EnvSpec, Origin)>,
-    /// Each with the files whose games it cost.
-    pub(super) errors: Vec<(ManifestError, Vec<PathBuf>)>,
+    pub(super) errors: Vec<(ManifestError, Lost)>,
     pub(super) warnings: Vec<ManifestError>,
+}
+
+/// The games that an error cost.
+pub(super) enum Lost {
+    Named(String),
+    /// All that these files describe.
+    DescribedIn(Vec<PathBuf>),
+}
+
+impl Lost {
+    /// The game of this name if it has one, and otherwise whichever its file describes.
+    pub(super) fn one(name: Option<&str>, file: &Path) -> Self {
+        name.map_or_else(|| Self::DescribedIn(vec![file.to_owned()]), |name| Self::Named(name.to_owned()))
+    }
+
+    /// A broken file cannot be parsed, so its text is searched for a `name` key with this value.
+    fn includes(&self, name: &str) -> bool {
+        let describes = |file: &PathBuf| {
+            let mut bytes = Vec::new();
+            let _ = File::open(file).and_then(|opened| opened.take(SEARCHED_BYTES).read_to_end(&mut bytes));
+            let text = String::from_utf8_lossy(&bytes);
+            let words = text
+                .split(|each: char| !each.is_alphanumeric() && !"-_.".contains(each))
+                .filter(|word| !word.is_empty());
+            let is_in_its_folder = file.ends_with(Path::new(name).join("info.json"));
+            is_in_its_folder || words.clone().zip(words.skip(1)).any(|pair| pair == ("name", name))
+        };
+        match self {
+            Self::Named(lost) => lost == name,
+            Self::DescribedIn(files) => files.iter().any(describes),
+        }
+    }
 }
 
 impl Scan {
@@ -36,23 +67,17 @@ impl Scan {
         &self.warnings
     }
 
-    /// The error that cost the folder a game of this name, if one did. A broken file may have no name that can be
-    /// read, so it counts if the name is anywhere in it, or is that of its folder.
+    /// The error that cost the folder a game of this name, if one did.
     pub fn error_for(&self, name: &str) -> Option<&ManifestError> {
-        let mentions = |file: &PathBuf| {
-            let mut bytes = Vec::new();
-            let _ = File::open(file).and_then(|opened| opened.take(SEARCHED_BYTES).read_to_end(&mut bytes));
-            file.parent().is_some_and(|folder| folder.ends_with(name)) || String::from_utf8_lossy(&bytes).contains(name)
-        };
         let is_lost = self.specs().all(|spec| spec.name != name);
-        self.errors.iter().find(|(_, files)| is_lost && files.iter().any(mentions)).map(|(error, _)| error)
+        self.errors.iter().find(|(_, lost)| is_lost && lost.includes(name)).map(|(error, _)| error)
     }
 
-    /// Takes the outcome of loading the games that `files` describe.
-    pub(super) fn add(&mut self, loaded: Result<Vec<(EnvSpec, Origin)>, ManifestError>, files: Vec<PathBuf>) {
+    /// Takes the outcome of loading some games, which are `lost` if it is an error.
+    pub(super) fn add(&mut self, loaded: Result<Vec<(EnvSpec, Origin)>, ManifestError>, lost: Lost) {
         match loaded {
             Ok(specs) => self.specs.extend(specs),
-            Err(error) => self.errors.push((error, files)),
+            Err(error) => self.errors.push((error, lost)),
         }
     }
 
@@ -64,7 +89,7 @@ impl Scan {
             match &found[..] {
                 [(_, first), (_, second), ..] => {
                     let problem = format!("{name} is already defined in {}", first.file.display());
-                    self.errors.push((BadKey::new("name", problem).at(second), vec![second.file.clone()]));
+                    self.errors.push((BadKey::new("name", problem).at(second), Lost::Named(name)));
                 }
                 _ => self.specs.extend(found),
             }

@@ -2,9 +2,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
+use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -12,16 +12,18 @@ use std::time::Duration;
 
 use muniverse_chrome::waiting::wait_until;
 use muniverse_chrome::{Deadline, OutputTail};
-use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::model::Registry;
 
 const PATIENCE: Duration = Duration::from_secs(30 * 60);
 const QUOTED_LINES: usize = 8;
 /// A shell reports the exit status over the socket that is its input, since an owner that ignores `SIGCHLD` gets no
-/// status of its own. The shell also ends the client if the owner's end closes first.
-const RUN_AND_REPORT: &str =
-    r#"exec 3<&0 </dev/null; { read _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & "$@" 3<&-; printf %3d $? >&3"#;
+/// status of its own. It ends the client if the owner's end closes first, and so leaves Ctrl-C to the owner. The
+/// client stays in the owner's process group, where it may ask for a password.
+const RUN_AND_REPORT: &str = r#"trap '' INT; exec 3<&0 </dev/null
+    "$@" 3<&- & client=$!
+    { read _ <&3; kill $client; } >/dev/null 2>&1 & watcher=$!
+    wait $client; status=$?; kill $watcher 2>/dev/null; printf %3d $status >&3"#;
 /// Overrules settings that the user meant for packages of their own.
 const VARIABLES: [(&str, &str); 4] = [
     ("PIP_REQUIRE_VIRTUALENV", "0"),
@@ -80,12 +82,12 @@ pub(super) fn run(words: &[impl AsRef<OsStr>], folder: &Path, stdout: Stdio) -> 
     let start = || {
         let ((output, stderr), (ours, theirs)) = (OutputTail::new()?, UnixStream::pair()?);
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", RUN_AND_REPORT, "sh"]).args(words).current_dir(folder).envs(VARIABLES).process_group(0);
+        shell.args(["-c", RUN_AND_REPORT, "sh"]).args(words).current_dir(folder).envs(VARIABLES);
         io::Result::Ok((shell.stdin(OwnedFd::from(theirs)).stdout(stdout).stderr(stderr).spawn()?, output, ours))
     };
     let (mut shell, output, socket) = start().map_err(|error| format!("did not start: {error}"))?;
     let status = wait_until(Deadline::after(PATIENCE), |patience| read_status(&socket, patience));
-    let _ = kill_process_group(Pid::from_child(&shell), Signal::KILL);
+    let _ = socket.shutdown(Shutdown::Both);
     let _ = shell.wait();
     match status.as_deref() {
         Some("0") => Ok(()),
@@ -96,7 +98,9 @@ pub(super) fn run(words: &[impl AsRef<OsStr>], folder: &Path, stdout: Stdio) -> 
             let quoted =
                 lines.iter().enumerate().filter(|(index, _)| !(QUOTED_LINES..QUOTED_LINES + skipped).contains(index));
             let said: String = quoted.map(|(_, line)| format!("\n{line}")).collect();
-            Err(format!("failed (exit status: {status}); check the network and its settings. It said:{said}"))
+            Err(format!(
+                "failed (exit status: {status}); check the network, the disk space and its settings. It said:{said}"
+            ))
         }
         None => Err(format!("did not finish in {} minutes", PATIENCE.as_secs() / 60)),
     }

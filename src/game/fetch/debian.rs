@@ -10,6 +10,7 @@ use super::client::{run, run_client};
 use crate::model::Registry;
 
 const MIRROR_VARIABLE: &str = "MUNIVERSE_DEBIAN_MIRROR";
+const DISTRIBUTION_LIST: &str = "/usr/share/python-apt/templates/Debian.info";
 /// Searched in turn for a version that the system's list lacks.
 const RELEASES: [&str; 2] = ["bookworm", "trixie"];
 /// The system's hooks would work on the system's files.
@@ -42,13 +43,15 @@ pub(super) fn download(package: &str, work: &Path, folder: &Path) -> Result<(), 
     outcome.map_err(|error| format!("{error}\n{}", mirror_advice()))
 }
 
-/// What a machine needs if its own package sources are not Debian's.
+/// What to do if the machine knows no mirror of Debian's.
 pub(super) fn missing_mirror() -> Option<String> {
-    (chosen_mirror().is_none() && !is_debian()).then(mirror_advice)
+    mirrors().is_empty().then(mirror_advice)
 }
 
 fn mirror_advice() -> String {
-    format!("Debian's packages need one of Debian's mirrors; set {MIRROR_VARIABLE} to its URL, which ends in /debian")
+    format!(
+        "Debian's packages need one of Debian's mirrors; set {MIRROR_VARIABLE} to its URL, or `apt-get install python-apt-common`"
+    )
 }
 
 fn chosen_mirror() -> Option<String> {
@@ -59,7 +62,7 @@ fn is_debian() -> bool {
     fs::read_to_string("/etc/os-release").is_ok_and(|release| release.lines().any(|line| line == "ID=debian"))
 }
 
-/// The chosen one, or else those of the system's own sources.
+/// The chosen one; or else on Debian those of the system's own sources, and on Ubuntu the one in python-apt's list.
 fn mirrors() -> BTreeSet<String> {
     let of_system = || {
         let mut listing = tempfile::tempfile().ok()?;
@@ -67,8 +70,13 @@ fn mirrors() -> BTreeSet<String> {
         run(&command, Path::new("/"), listing.try_clone().ok()?.into()).ok()?;
         listing.rewind().and_then(|()| io::read_to_string(listing)).ok()
     };
-    let urls = chosen_mirror().or_else(|| is_debian().then(of_system)?).unwrap_or_default();
+    let listed = || mirror_in(&fs::read_to_string(DISTRIBUTION_LIST).ok()?).map(str::to_owned);
+    let urls = chosen_mirror().or_else(|| is_debian().then(of_system)?).or_else(listed).unwrap_or_default();
     urls.split_whitespace().map(str::to_owned).collect()
+}
+
+fn mirror_in(list: &str) -> Option<&str> {
+    list.lines().filter_map(|line| line.strip_prefix("BaseURI:")).map(str::trim).find(|url| url.ends_with("/debian/"))
 }
 
 fn write_settings(work: &Path, mirrors: &BTreeSet<String>, release: &str) -> io::Result<String> {
@@ -78,4 +86,13 @@ fn write_settings(work: &Path, mirrors: &BTreeSet<String>, release: &str) -> io:
     fs::write(work.join("sources.list"), sources)?;
     fs::write(work.join("apt.conf"), SETTINGS.replace("WORK", &work.to_string_lossy()))?;
     Ok("../apt.conf".into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_main_archive_is_taken_from_python_apt_s_list() {
+        let list = "Suite: a-security\nBaseURI: https://a.example/\n\nSuite: a\nBaseURI: https://b.example/debian/\n";
+        assert_eq!(super::mirror_in(list), Some("https://b.example/debian/"));
+    }
 }

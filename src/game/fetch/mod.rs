@@ -6,19 +6,20 @@ mod download;
 mod unpack;
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rustix::process::{Resource, getrlimit};
 use sha2::{Digest, Sha256, Sha512};
 
 pub use self::client::{registry_client, use_python};
 use crate::model::limits::MAX_FILE_BYTES;
 use crate::model::{Checksum, EnvSpec, Error, Package, Registry, Result};
 
-/// A disk with less than this counts as full.
-const MIN_FREE_BYTES: u64 = 1 << 20;
+/// After a failed download, a disk with less than this counts as full: a client may have removed its own files.
+const MIN_FREE_BYTES: u64 = 16 << 20;
 
 /// Where packages are kept: `MUNIVERSE_CACHE`, or else `muniverse` in the user's cache folder.
 pub fn cache_dir() -> Result<PathBuf> {
@@ -29,7 +30,7 @@ pub fn cache_dir() -> Result<PathBuf> {
 }
 
 /// Puts a game's packages in the cache, with a progress bar if standard error is a terminal.
-/// PendingPage an environment does this by itself.
+/// Opening an environment does this by itself.
 pub fn fetch(spec: &EnvSpec) -> Result<()> {
     spec.check().map_err(|bad| Error::Invalid(format!("the spec of {}: {bad}", spec.name)))?;
     spec.packages().try_for_each(|package| fetch_package(package).map(drop))
@@ -87,9 +88,12 @@ pub(crate) fn fetch_package(package: &Package) -> Result<PathBuf> {
 }
 
 fn full_disk(cache: &Path) -> Option<String> {
+    // A write tells of a user's quota too, which the disk's own figures do not.
     let is_full = |folder: &Path| {
-        let disk = rustix::fs::statvfs(folder);
-        disk.is_ok_and(|disk| disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES || disk.f_files > 0 && disk.f_favail == 0)
+        let room = getrlimit(Resource::Fsize).current.map_or(MIN_FREE_BYTES, |limit| limit.min(MIN_FREE_BYTES));
+        let written =
+            tempfile::tempfile_in(folder).and_then(|mut file| io::copy(&mut io::repeat(1).take(room), &mut file));
+        written.is_err_and(|error| matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
     };
     let folders = [(cache.to_owned(), "MUNIVERSE_CACHE"), (std::env::temp_dir(), "TMPDIR")];
     let (folder, variable) = folders.into_iter().find(|(folder, _)| is_full(folder))?;

@@ -12,6 +12,8 @@ from typing import Any
 # By family. Random clicks seldom make a move in a board game, and a MiniWoB++ step needs a screenshot.
 FLAGS = {"jocly": "--agent=baseline --steps=2", "miniwob": "--steps=8"}
 OTHER_FLAGS = "--steps=60"
+# The release has no such flag, and always saw these.
+AS_RELEASED = "--fonts=system"
 
 
 def differences(release: Path, current: Path, work: Path, names: Sequence[str]) -> Iterator[str]:
@@ -24,7 +26,7 @@ def differences(release: Path, current: Path, work: Path, names: Sequence[str]) 
     known: dict[str, Any] = json.loads(kept.read_text()) if kept.exists() else {}
 
     def compare(line: str) -> str | None:
-        now, then = _play(current, line), known.get(line)
+        now, then = _play(current, f"{line} {AS_RELEASED}"), known.get(line)
         # A kept result that differs is made again, since the machine's fonts may have changed.
         if then is None or not then.items() <= now.items():
             then = _play(release, line)

@@ -62,10 +62,10 @@ fn a_built_in_game_needs_no_cache_and_docker_gives_its_digest() {
 #[test]
 fn play_goes_on_after_a_stop_that_is_longer_than_the_timeout() {
     let folder = TempDir::new().unwrap();
-    let arguments = "run ProbeDom-v0 --json --seed 1 --steps 60 --timeout 5 --inputs-only --record";
+    let arguments = "run ProbeDom-v0 --json --seed 1 --steps 60 --timeout 10 --inputs-only --record";
     let expected = succeeds(muniverse(arguments).arg(folder.path().join("alone")));
     let recordings = folder.path().join("stopped");
-    let run = muniverse(arguments).arg(&recordings).stdout(Stdio::piped()).spawn().unwrap();
+    let run = muniverse(arguments).arg(&recordings).args(["--sleep", "0.1"]).stdout(Stdio::piped()).spawn().unwrap();
     eventually("it plays", || recordings.exists());
     // A scheduler stops the browser too, so no reply is waiting when play goes on.
     let children = output("pgrep", &["-P", &run.id().to_string()]);
@@ -76,8 +76,10 @@ fn play_goes_on_after_a_stop_that_is_longer_than_the_timeout() {
         }
     };
     signal_browser("STOP");
+    // By now a step is waiting for the browser.
+    std::thread::sleep(Duration::from_millis(500));
     kill_process(Pid::from_child(&run), Signal::STOP).unwrap();
-    std::thread::sleep(Duration::from_secs(6));
+    std::thread::sleep(Duration::from_secs(11));
     kill_process(Pid::from_child(&run), Signal::CONT).unwrap();
     std::thread::sleep(Duration::from_millis(300));
     signal_browser("CONT");
@@ -87,7 +89,10 @@ fn play_goes_on_after_a_stop_that_is_longer_than_the_timeout() {
 #[test]
 fn a_limit_that_is_too_low_for_the_browser_is_named() {
     for (limit, named) in [("-n 40", "40 open files"), ("-f 100", "`ulimit -f`"), ("-v 2000000", "`ulimit -v`")] {
-        fails_saying(&mut in_shell(&format!(r#"ulimit {limit}; exec "$@""#), &format!("{RUN} --timeout 10")), &[named]);
+        fails_saying(
+            &mut in_shell(&format!(r#"ulimit {limit}; exec "$@""#), &format!("{RUN} --timeout 10 --backend local")),
+            &[named],
+        );
     }
 }
 
@@ -184,4 +189,21 @@ fn an_unknown_key_or_a_broken_neighbour_is_a_warning_but_fails_a_check_of_all() 
     assert!(said.status.success() && listed.contains("Old-v0"));
     assert!(warned.contains("`comment`: is unknown, and ignored") && warned.contains("bad/game.toml"), "{warned}");
     fails_saying(muniverse("check --all --games-dir").arg(games.path()), &["bad/game.toml"]);
+}
+
+#[test]
+fn webgl_can_have_a_sandboxed_process_and_draws_the_same_there() {
+    let script = r#"exec unshare --map-user=1000 --map-group=1000 "$@""#;
+    if !in_shell(script, "--version").output().unwrap().status.success() {
+        return announce_skip("without user namespaces");
+    }
+    let arguments = "run ProbeGl-v0 --json --seed 1 --steps 20 --backend local";
+    let mut run = in_shell(script, &format!("{arguments} --sandbox-webgl --sleep 0.2"));
+    let run = run.stdout(Stdio::piped()).spawn().unwrap();
+    let filtered = format!(
+        "for id in $(pgrep -f 'typ[e]=gpu-process' -g $(pgrep -d, -P {})); do grep 'Seccomp:.2' /proc/$id/status; done; true",
+        run.id()
+    );
+    eventually("WebGL's process has a filter", || !output("sh", &["-c", &filtered]).is_empty());
+    assert_eq!(crate::text(run.wait_with_output().unwrap().stdout), succeeds(&mut muniverse(arguments)));
 }

@@ -5,7 +5,7 @@ import os
 import threading
 import warnings
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from .._native import Env, VecEnv
@@ -21,8 +21,19 @@ _calling = threading.local()
 
 def check_not_closed() -> None:
     """The native module asks this while it waits, so that closing ends a call that hangs."""
-    if any(handle._is_closed for handle in getattr(_calling, "handles", ())):
+    handle = getattr(_calling, "handle", None)
+    if handle is not None and handle._is_closed:
         raise ClosedError(_CLOSED)
+
+
+@contextlib.contextmanager
+def _ended_by_closing(handle: object) -> Iterator[None]:
+    # A signal handler may use another environment in the middle of a call.
+    outer, _calling.handle = getattr(_calling, "handle", None), handle
+    try:
+        yield
+    finally:
+        _calling.handle = outer
 
 
 class Handle(Generic[Native]):
@@ -35,20 +46,19 @@ class Handle(Generic[Native]):
         self._start_afresh()
 
     def call(self, work: Callable[[Native], Result]) -> Result:
-        with self._own_lock():
+        with self._own_lock(), _ended_by_closing(self):
             if self._is_closed:
                 raise ClosedError(_CLOSED)
             if self._is_busy:
                 raise CallError("a signal handler cannot use the environment that it interrupted, except to close it")
-            outer = getattr(_calling, "handles", ())
             try:
-                self._is_busy, _calling.handles = True, (self,)
+                self._is_busy = True
                 if self._native is None:
                     self._native = self._open()
                     weakref.finalize(self, _close_unless_busy, self._native)
                 return work(self._native)
             finally:
-                self._is_busy, _calling.handles = False, outer
+                self._is_busy = False
                 if self._is_closed:
                     self.close()
 
@@ -62,7 +72,7 @@ class Handle(Generic[Native]):
     def close(self) -> None:
         # Set before the lock is taken, which a call that hangs in another thread holds until it sees this.
         self._is_closed = True
-        with self._own_lock():
+        with self._own_lock(), _ended_by_closing(None):
             # From a signal handler, closing is left to the call that was interrupted.
             if self._native is not None and not self._is_busy:
                 self._native.close()

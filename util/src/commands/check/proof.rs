@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, bail, ensure};
-use muniverse::{Env, EnvSpec, Files, RecordedStep, Recording, Snapshot};
+use muniverse::{Env, EnvSpec, Files, Fonts, Options, RecordedStep, Recording, Snapshot};
 use muniverse_agents::{Agent, Random, View};
 
 use super::start::assert_no_trouble;
@@ -18,13 +18,17 @@ fn step_limit(spec: &EnvSpec) -> usize {
     spec.max_steps.map_or(MAX_STEPS, |limit| MAX_STEPS.min(limit as usize))
 }
 
-pub(super) fn scores_and_ends(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
+pub(super) fn scores_and_ends(CheckedGame { env, options, .. }: &mut CheckedGame) -> Result<()> {
     let name = env.spec().name.clone();
     let proof = muniverse::stored_proof(env.spec())?.with_context(|| {
         format!("there is no {}; `muniverse check {name} --prove --games-dir DIR` makes it", env.spec().proof_path())
     })?;
     let steps: Vec<_> = proof.steps().collect();
     let advice = "if the game is not yet released, make a new proof with `--prove`; a released one needs a new version";
+    // A proof has the fonts that it was made with. Built-in games must pass with the usual ones, wherever they run.
+    let is_built_in = matches!(env.spec().files, Files::BuiltIn(_));
+    let fonts = options.fonts.or((!is_built_in && proof.fonts() == Fonts::System).then_some(Fonts::System));
+    let env = &mut Env::with_options(env.spec().clone(), Options { fonts, ..options.clone() })?;
     play_again(env, proof.seed(), &steps).with_context(|| format!("the proof no longer repeats ({advice})"))?;
     assert_no_trouble(env)?;
     judge(env.spec(), &steps)
