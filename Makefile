@@ -41,7 +41,7 @@ test-quick: .venv/.installed
 	@$(HAVE_LINTERS)
 	@$(MAKE) --no-print-directory build-tests node-tests
 	cargo test $(FOR_TESTS) --lib --test task --test manifests --test catalogue
-	cargo test $(FOR_TESTS) --test engine -- QUICK
+	cargo test $(FOR_TESTS) --test engine -- api:: clock:: adapters:: input:: stored_formats::
 	PYTHONPATH=$(OURS) .venv/bin/pytest --quiet bindings/python/tests/test_env.py
 
 build-tests:

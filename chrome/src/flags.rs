@@ -10,7 +10,8 @@ pub struct Launch {
     pub gpu: bool,
     /// Whether to go without Chrome's sandbox. Root always does, since Chrome refuses it the sandbox.
     pub no_sandbox: bool,
-    /// Whether WebGL runs in a process of its own, which has a sandbox, and not in the browser's, which has none.
+    /// Whether WebGL runs in a process of its own, and not in the browser's. On Linux that has no sandbox either:
+    /// SwiftShader starts threads before Chrome would enter it, and cannot load once inside.
     pub webgl_process: bool,
     /// Variables to set in the browser's environment or, with `None`, to remove.
     pub environment: Vec<(&'static str, Option<OsString>)>,
@@ -121,11 +122,7 @@ impl Launch {
     pub(crate) fn flags(&self, profile: &str) -> Vec<String> {
         let sandbox = !self.no_sandbox && !rustix::process::geteuid().is_root();
         let mut flags = flags(profile, sandbox, self.gpu);
-        if self.webgl_process {
-            flags.retain(|flag| flag != IN_PROCESS_GPU);
-            // Chrome would otherwise go on without that sandbox if a driver starts threads too early.
-            flags.extend(sandbox.then(|| "--gpu-sandbox-failures-fatal=yes".into()));
-        }
+        flags.retain(|flag| !(self.webgl_process && flag == IN_PROCESS_GPU));
         flags
     }
 }

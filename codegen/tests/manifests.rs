@@ -4,7 +4,7 @@ mod support;
 
 use std::fs;
 
-use muniverse_codegen::{EnvSpec, Files, Input, Key, Layout, MouseType, write_registry};
+use muniverse_codegen::{EnvSpec, Files, Input, Key, Layout, MouseType, scan_games, write_registry};
 use serde_json::json;
 use support::{assert_refused, folder, load};
 use tempfile::TempDir;
@@ -116,10 +116,11 @@ fn the_original_s_layout_loads_beside_ours() {
     assert_eq!((&variant.key_whitelist[..], variant.mouse_type), (&[Key::Space][..], MouseType::General));
     assert_eq!((&variant.options["level"], described.width), (&json!(2), 9));
 
-    assert_refused(
-        &[("spec.json", br#"[{"name": "B", "width": 1, "height": 1, "allCanvas": true}]"#)],
-        &["spec.json", "`[0].allCanvas`"],
-    );
+    let unknown_key = folder(&[("spec.json", br#"[{"name": "B", "width": 1, "height": 1, "allCanvas": true}]"#)]);
+    let scan = scan_games(unknown_key.path()).unwrap();
+    let [warning] = scan.warnings() else { panic!("{:?}", scan.warnings()) };
+    assert!(warning.to_string().contains("allCanvas`: is unknown, and ignored"), "{warning}");
+    assert!(scan.errors().next().is_none() && !scan.specs().next().unwrap().all_canvas);
     assert_refused(&[("spec.json", br#"[{"name": "B", "width": "1"}]"#)], &["`[0].width`"]);
     assert_refused(&[("spec.json", br#"[{"name": "B", "variant_of": "Z"}]"#)], &["no base game is named Z"]);
 }

@@ -22,7 +22,9 @@ fn options_and_adapters_that_would_end_the_browser_are_refused() {
         &Fixture::page("").file("adapter.js", " ".repeat(17 << 20)).try_open().unwrap_err(),
         "limit of 16 MiB",
     );
-    with("\"".repeat(7 << 20).into()).unwrap().reset(None).unwrap();
+    let allowed =
+        Fixture::page("").with(|options| drop(options.options.insert("a".into(), "\"".repeat(7 << 20).into())));
+    allowed.try_open().unwrap().reset(None).unwrap();
 }
 
 #[test]

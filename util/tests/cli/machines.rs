@@ -163,8 +163,7 @@ fn list_and_doctor_say_which_games_cannot_be_fetched_and_the_cure() {
     };
     for said in [bare("list").stderr, bare("doctor").stdout].map(crate::text) {
         assert!(
-            said.contains("OcamlMinesweeper-v0")
-                && said.contains("cannot be fetched here: `npm` was not found; install"),
+            said.contains("OcamlBoulders-v0") && said.contains("cannot be fetched here: `npm` was not found; install"),
             "{said}"
         );
     }
@@ -192,18 +191,11 @@ fn an_unknown_key_or_a_broken_neighbour_is_a_warning_but_fails_a_check_of_all() 
 }
 
 #[test]
-fn webgl_can_have_a_sandboxed_process_and_draws_the_same_there() {
-    let script = r#"exec unshare --map-user=1000 --map-group=1000 "$@""#;
-    if !in_shell(script, "--version").output().unwrap().status.success() {
-        return announce_skip("without user namespaces");
-    }
+fn webgl_can_have_a_process_of_its_own_and_draws_the_same_there() {
     let arguments = "run ProbeGl-v0 --json --seed 1 --steps 20 --backend local";
-    let mut run = in_shell(script, &format!("{arguments} --sandbox-webgl --sleep 0.2"));
+    let mut run = muniverse(&format!("{arguments} --webgl-process --sleep 0.2"));
     let run = run.stdout(Stdio::piped()).spawn().unwrap();
-    let filtered = format!(
-        "for id in $(pgrep -f 'typ[e]=gpu-process' -g $(pgrep -d, -P {})); do grep 'Seccomp:.2' /proc/$id/status; done; true",
-        run.id()
-    );
-    eventually("WebGL's process has a filter", || !output("sh", &["-c", &filtered]).is_empty());
+    let find = format!("pgrep -f 'typ[e]=gpu-process' -g $(pgrep -d, -P {}) 2>/dev/null; true", run.id());
+    eventually("WebGL has a process", || !output("sh", &["-c", &find]).is_empty());
     assert_eq!(crate::text(run.wait_with_output().unwrap().stdout), succeeds(&mut muniverse(arguments)));
 }

@@ -66,7 +66,8 @@ fn a_browser_ends_with_its_owner_even_if_stalled_and_the_next_start_removes_its_
         assert!(!owner.wait().unwrap().success());
         eventually("the browser has ended", || browser_processes(&temporary).is_empty());
 
-        assert_eq!(entries(&temporary), 1);
+        // The browser's folder, and the fonts'.
+        assert_eq!(entries(&temporary), 2);
         succeeds(muniverse("run ProbeCanvas-v0 --steps 1").env("TMPDIR", temporary.path()));
         assert_eq!(entries(&temporary), 0);
     }

@@ -33,7 +33,7 @@ class Settings:
     gpu: bool = False
     fonts: str | None = None
     sandbox: bool = True
-    sandbox_webgl: bool = False
+    webgl_process: bool = False
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Settings":
@@ -69,7 +69,7 @@ class Settings:
             grayscale=bool(self.grayscale),
             gpu=bool(self.gpu),
             sandbox=bool(self.sandbox),
-            sandbox_webgl=bool(self.sandbox_webgl),
+            webgl_process=bool(self.webgl_process),
             inputs_only=bool(self.inputs_only),
         )
         try:
