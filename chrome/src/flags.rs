@@ -10,14 +10,9 @@ pub struct Launch {
     pub gpu: bool,
     /// Whether to go without Chrome's sandbox. Root always does, since Chrome refuses it the sandbox.
     pub no_sandbox: bool,
-    /// Whether WebGL runs in a process of its own, and not in the browser's. On Linux that has no sandbox either:
-    /// SwiftShader starts threads before Chrome would enter it, and cannot load once inside.
-    pub webgl_process: bool,
     /// Variables to set in the browser's environment or, with `None`, to remove.
     pub environment: Vec<(&'static str, Option<OsString>)>,
 }
-
-const IN_PROCESS_GPU: &str = "--in-process-gpu";
 
 const SWITCHES: &[&str] = &[
     // No port is opened, and Chrome exits when its owner's end of the pipe closes.
@@ -72,8 +67,10 @@ const SWITCHES: &[&str] = &[
     "--disable-site-isolation-trials",
     // A page that hoards objects crashes alone, before it can exhaust the machine.
     "--js-flags=--max-old-space-size=1024",
+    // A crash in drawing must end the browser. Chrome would replace a GPU process unannounced, and WebGL frames would
+    // be wrong from then on. That process has no sandbox with SwiftShader anyway.
+    "--in-process-gpu",
     // Fewer hops between processes.
-    IN_PROCESS_GPU,
     "--enable-features=NetworkServiceInProcess2",
 ];
 
@@ -121,8 +118,6 @@ pub fn flags(profile: &str, sandbox: bool, gpu: bool) -> Vec<String> {
 impl Launch {
     pub(crate) fn flags(&self, profile: &str) -> Vec<String> {
         let sandbox = !self.no_sandbox && !rustix::process::geteuid().is_root();
-        let mut flags = flags(profile, sandbox, self.gpu);
-        flags.retain(|flag| !(self.webgl_process && flag == IN_PROCESS_GPU));
-        flags
+        flags(profile, sandbox, self.gpu)
     }
 }

@@ -39,7 +39,7 @@ impl Request {
     /// `fonts` is `None` for the default of whichever location is taken.
     pub(super) fn new(options: &Options, fonts: Option<Fonts>) -> Result<Self> {
         let mut launch = Launch::default();
-        (launch.gpu, launch.webgl_process) = (options.gpu, options.webgl_process);
+        launch.gpu = options.gpu;
         launch.no_sandbox = !(options.sandbox && sandbox_variable()?);
         let docker = Location::Docker { custom_image: options.custom_image.clone() };
         let local = |program| Location::Local { program, launch: launch.clone() };

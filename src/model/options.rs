@@ -123,11 +123,8 @@ pub struct Options {
     /// other episode has the pinned ones. On macOS, and with `devtools_host`, there are only the system's.
     pub fonts: Option<Fonts>,
     /// Whether a local browser runs pages in Chrome's sandbox. `MUNIVERSE_SANDBOX=0` turns it off too. Without it,
-    /// a page that breaks out of the browser can do all that you can.
+    /// a page that breaks out of the browser can do all that you can. WebGL's drawing is outside it either way.
     pub sandbox: bool,
-    /// Whether a local browser draws WebGL in a process of its own, which is slower, and not in its main one.
-    /// On Linux neither has a sandbox, so use Docker for a WebGL game that you do not trust.
-    pub webgl_process: bool,
     /// Whether to keep the next episode's page ready, from the second reset on. That makes resets quick, and costs
     /// about 20 MB.
     pub spare_page: bool,
@@ -157,7 +154,6 @@ impl Default for Options {
             gpu: false,
             fonts: None,
             sandbox: true,
-            webgl_process: false,
             spare_page: true,
             tool_script: "",
             use_default_for_the_rest: (),
@@ -194,7 +190,6 @@ impl Options {
         let problem = match (&self.devtools_host, &self.game_host) {
             (devtools, _) if self.gpu && (docker || devtools.is_some()) => "`gpu` works only with the local backend".into(),
             (Some(_), _) if self.fonts == Some(Fonts::Pinned) => "a Chrome that you run has its own fonts; leave `fonts` out".into(),
-            (devtools, _) if self.webgl_process && (docker || devtools.is_some()) => "`webgl_process` works only with the local backend".into(),
             _ if docker && local => "`custom_image` and the Docker backend do not go with `browser` or the local one; choose one side".into(),
             (None, None) => return Ok(()),
             (Some(_), None) | (None, Some(_)) => "`devtools_host` and `game_host` go together; set both or neither".into(),

@@ -43,7 +43,6 @@ class Env:
         gpu: bool = False,
         fonts: str | None = None,
         sandbox: bool = True,
-        webgl_process: bool = False,
     ) -> None:
         keywords = {name: value for name, value in locals().items() if name not in ("self", "spec")}
         if not isinstance(spec, dict):

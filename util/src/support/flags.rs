@@ -77,9 +77,6 @@ pub(crate) struct EnvFlags {
     /// Go without Chrome's sandbox, where it cannot start; only for games that you trust
     #[arg(long)]
     no_sandbox: bool,
-    /// Draw WebGL in a process of its own, which is slower
-    #[arg(long)]
-    webgl_process: bool,
     /// The longest wait for the browser
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds)]
     timeout: Duration,
@@ -123,7 +120,6 @@ impl EnvFlags {
             gpu: self.gpu,
             fonts: self.fonts,
             sandbox: !self.no_sandbox,
-            webgl_process: self.webgl_process,
             timeout: self.timeout,
             ..defaults
         }

@@ -189,13 +189,3 @@ fn an_unknown_key_or_a_broken_neighbour_is_a_warning_but_fails_a_check_of_all() 
     assert!(warned.contains("`comment`: is unknown, and ignored") && warned.contains("bad/game.toml"), "{warned}");
     fails_saying(muniverse("check --all --games-dir").arg(games.path()), &["bad/game.toml"]);
 }
-
-#[test]
-fn webgl_can_have_a_process_of_its_own_and_draws_the_same_there() {
-    let arguments = "run ProbeGl-v0 --json --seed 1 --steps 20 --backend local";
-    let mut run = muniverse(&format!("{arguments} --webgl-process --sleep 0.2"));
-    let run = run.stdout(Stdio::piped()).spawn().unwrap();
-    let find = format!("pgrep -f 'typ[e]=gpu-process' -g $(pgrep -d, -P {}) 2>/dev/null; true", run.id());
-    eventually("WebGL has a process", || !output("sh", &["-c", &find]).is_empty());
-    assert_eq!(crate::text(run.wait_with_output().unwrap().stdout), succeeds(&mut muniverse(arguments)));
-}

@@ -33,7 +33,6 @@ class Settings:
     gpu: bool = False
     fonts: str | None = None
     sandbox: bool = True
-    webgl_process: bool = False
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Settings":
@@ -69,7 +68,6 @@ class Settings:
             grayscale=bool(self.grayscale),
             gpu=bool(self.gpu),
             sandbox=bool(self.sandbox),
-            webgl_process=bool(self.webgl_process),
             inputs_only=bool(self.inputs_only),
         )
         try:
