@@ -60,7 +60,7 @@ run-tests:
 	@$(SIDE_BY_SIDE) --output-sync release-tests wheel-tests python-tests gym-tests command-tests client-tests sb3-tests
 
 fetch-games:
-	$(TEST_BUILD)/muniverse fetch --all >/dev/null
+	$(TEST_BUILD)/muniverse fetch --all --games-dir tests/engines >/dev/null
 
 node-tests:
 	node --test tests/*/*.test.js

@@ -16,7 +16,7 @@ function setUpPage({ style, options, adapters, keys }) {
     await wait(50);
     target?.dispatchEvent(up);
   };
-  /** @type {MuniverseTools} */
+  /** @type {Omit<MuniverseTools, "tap" | "pad">} */
   const tools = {
     wait,
     warn: console.warn,
@@ -37,7 +37,7 @@ function setUpPage({ style, options, adapters, keys }) {
   /** @type {Promise<boolean> | undefined} */
   let started;
   const start = async () => {
-    await window.muniverse.init(options, tools);
+    await window.muniverse.init(options, /** @type {MuniverseTools} */ (tools));
     return true;
   };
   const notYet = async () => {

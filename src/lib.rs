@@ -50,7 +50,8 @@ pub use model::Profile;
 pub use model::{
     Backend, Census, Checksum, EnvSpec, Error, Event, Files, Fonts, GameId, Held, Input, Key, KeyEvent, Layout,
     LogEntry, LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType,
-    Obs, Options, Package, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step, limits,
+    Obs, Options, Package, PadEvent, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step,
+    TouchEvent, TouchPhase, TurnEvent, limits,
 };
 pub use recording::Recording;
 pub use replay::Replay;

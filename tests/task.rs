@@ -63,6 +63,48 @@ fn each_scheme_reaches_the_mouse() {
     assert_eq!(play(&axes, &[Action::Axes(&[7.0, -1.0, 0.1, 0.0, 1.0])]), ["+Space, move 39 0, +left 39 0"]);
 }
 
+fn device_task(scheme: Scheme, give_device: fn(&mut EnvSpec)) -> Task {
+    let mut spec = spec(MouseType::None);
+    give_device(&mut spec);
+    let mut task = Task::new(&spec);
+    task.actions = ActionSpace::new(&spec, scheme, None).unwrap();
+    task
+}
+
+#[test]
+fn a_gamepad_and_a_locked_pointer_add_switches_to_each_scheme() {
+    let task = |scheme| device_task(scheme, |spec| (spec.gamepad, spec.relative_mouse) = (true, true));
+    let sizes = [Scheme::Discrete, Scheme::Pointer, Scheme::Box].map(|scheme| task(scheme).actions.sizes().to_vec());
+    assert_eq!(sizes, [vec![3 + 29], vec![40, 50, 3, 3, 1 + 29], vec![2 + 17 + 4 + 2]]);
+    assert_eq!(
+        play(&task(Scheme::Discrete), &[3, 3, 20, 21, 29, 29, 0].map(Action::Index)),
+        ["+pad 0", "", "-pad 0, axis 0 -1", "axis 0 1", "axis 0 0, turn 20 0", "turn 20 0", ""]
+    );
+    let parts: Vec<_> = (0..31).map(|index| usize::from([1, 11, 27, 30].contains(&index))).collect();
+    assert_eq!(play(&task(Scheme::Keys), &[Action::Parts(&parts)]), ["+Space, +pad 9, turn -20 20"]);
+    assert_eq!(play(&task(Scheme::Pointer), &[Action::Parts(&[1, 2, 0, 0, 2])]), ["move 1 2, +pad 1"]);
+    let mut axes = [0.0; 25];
+    (axes[2], axes[20], axes[24]) = (1.0, -0.25, 0.5);
+    assert_eq!(play(&task(Scheme::Box), &[Action::Axes(&axes)]), ["+pad 0, axis 1 -0.25, turn 0 10"]);
+}
+
+#[test]
+fn on_a_touch_screen_fingers_point() {
+    let task = |scheme| device_task(scheme, |spec| spec.touch = true);
+    assert_eq!(
+        play(
+            &task(Scheme::Pointer),
+            &[[3, 4, 1, 0], [9, 4, 1, 0], [5, 5, 2, 0]].each_ref().map(|parts| Action::Parts(parts))
+        ),
+        ["+touch 0 3 4", "touch 0 9 4", "-touch 0 9 4, +touch 0 5 5, -touch 0 5 5"]
+    );
+    assert_eq!(
+        play(&task(Scheme::Fingers), &[Action::Parts(&[1, 2, 1, 3, 4, 1, 0]), Action::Parts(&[1, 2, 0, 3, 9, 1, 0])]),
+        ["+touch 0 1 2, +touch 1 3 4", "-touch 0 1 2, touch 1 3 9"]
+    );
+    assert!(matches!(ActionSpace::new(&spec(MouseType::General), Scheme::Fingers, None), Err(Error::Invalid(_))));
+}
+
 #[test]
 fn an_action_outside_the_space_is_refused_and_changes_nothing() {
     for (scheme, action) in [

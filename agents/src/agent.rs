@@ -20,7 +20,7 @@ impl<'a> View<'a> {
     }
 }
 
-/// A player for one episode, which acts only through key and mouse events.
+/// A player for one episode, which acts only through input events.
 pub trait Agent: Send {
     /// The events for the next step.
     fn act(&mut self, view: &View) -> Vec<Event>;

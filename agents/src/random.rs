@@ -1,6 +1,6 @@
 //! The agent that plays at random.
 
-use muniverse::task::{Button, Intent};
+use muniverse::task::{Button, Devices, Finger, Intent};
 use muniverse::{EnvSpec, Event, MouseType};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -10,6 +10,7 @@ use crate::agent::{Agent, View};
 
 /// At each step, holds one of the spec's actions, chosen uniformly. If the game requires the mouse,
 /// it also either points at a random pixel and presses there, or releases where it pressed.
+/// It uses a touch screen, a gamepad and a locked pointer at random too.
 #[derive(Clone, Debug)]
 pub struct Random {
     rng: ChaCha8Rng,
@@ -21,6 +22,18 @@ impl Random {
     /// The same spec and seed always give the same events.
     pub fn new(spec: &EnvSpec, seed: u64) -> Self {
         Self { rng: ChaCha8Rng::seed_from_u64(seed), spec: spec.clone(), held: Intent::default() }
+    }
+
+    /// One switch or none, and a finger that lands, moves or lifts.
+    fn choose_devices(&mut self) -> Devices {
+        let switches = Devices::switches(&self.spec);
+        let switch = (!switches.is_empty()).then(|| self.rng.random_range(0..=switches.len()));
+        let mut devices = Devices::default().after(switch.and_then(|index| switches.get(index)));
+        if self.spec.touch && self.rng.random() {
+            let point = (self.rng.random_range(0..self.spec.width), self.rng.random_range(0..self.spec.height));
+            devices.fingers.insert(0, Finger { point, is_tap: false });
+        }
+        devices
     }
 
     /// Where to press the button in this step, if anywhere.
@@ -42,6 +55,7 @@ impl Agent for Random {
         if let Some(point) = self.choose_press() {
             wanted = wanted.pointing(point, Button::Down);
         }
+        wanted.devices = self.choose_devices();
         let before = std::mem::replace(&mut self.held, wanted);
         self.held.events_after(&before, self.spec.tap_keys)
     }

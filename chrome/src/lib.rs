@@ -28,4 +28,4 @@ pub use keys::{KeyDefinition, key_definition};
 pub use output::OutputTail;
 pub use scratch::Scratch;
 pub use semaphore::{Permit, Semaphore};
-pub use tab::{Headers, ImageFormat, Logger, Response, Route, Tab, TabConfig, failed_url};
+pub use tab::{Headers, ImageFormat, Logger, Responder, Response, Route, Tab, TabConfig, TabExtras, failed_url};

@@ -1,5 +1,6 @@
 //! The description of one environment.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::error::BadKey;
 use crate::key::Key;
+use crate::outside_url::OutsideUrl;
 use crate::package::{Package, Patch};
 use crate::serde_by_name::serde_by_name;
 
@@ -111,6 +113,30 @@ pub struct EnvSpec {
     pub mouse_type: MouseType,
     /// Whether the game cannot be played by keys alone.
     pub mouse_required: bool,
+    /// Whether the game locks the pointer and reads how far the mouse moves. Its `mouse_type` is then `Tap`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub relative_mouse: bool,
+    /// Whether the page has a touch screen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub touch: bool,
+    /// Whether the page has a gamepad.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gamepad: bool,
+    /// Whether the date at the start follows the seed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seeded_clock: bool,
+    /// Whether `.gz` and `.br` files declare their encoding, so that the browser unpacks them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub precompressed: bool,
+    /// Whether the page is cross-origin isolated, which `SharedArrayBuffer` needs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub isolated: bool,
+    /// Outside URLs, and the game's own files that answer them. If a URL ends in `/`, a folder answers it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub urls: BTreeMap<String, String>,
+    /// Parts of log lines, for errors of the game's own that `muniverse check` lets pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tolerate: Vec<String>,
     /// Animation frames in a second of game time.
     pub frame_rate: u32,
     /// Steps in a second of game time, for callers that give no duration.
@@ -167,6 +193,14 @@ impl EnvSpec {
             tap_keys: false,
             mouse_type: MouseType::None,
             mouse_required: false,
+            relative_mouse: false,
+            touch: false,
+            gamepad: false,
+            seeded_clock: false,
+            precompressed: false,
+            isolated: false,
+            urls: BTreeMap::new(),
+            tolerate: Vec::new(),
             frame_rate: 30,
             step_rate: 15,
             max_steps: None,
@@ -231,6 +265,9 @@ impl EnvSpec {
         if let Some(key) = self.actions.iter().flatten().find(|key| !self.key_whitelist.contains(key)) {
             return Err(BadKey::new("actions", format!("{key} is not among the game's `keys`")));
         }
+        if let Some(index) = self.tolerate.iter().position(|text| text.trim().is_empty()) {
+            return Err(BadKey::new(format!("tolerate[{index}]"), "is empty, and would let every error pass"));
+        }
         self.check_files()
     }
 
@@ -270,6 +307,13 @@ impl EnvSpec {
                 return Err(BadKey::new(format!("patches[{index}].find"), "is empty"));
             }
         }
+        for (url, path) in &self.urls {
+            let key = || format!("urls.{url:?}");
+            let parsed = OutsideUrl::parse(url).map_err(|problem| BadKey::new(key(), problem))?;
+            if !is_inner_path(path.strip_suffix('/').filter(|_| parsed.is_folder()).unwrap_or(path)) {
+                return Err(outside(key(), path));
+            }
+        }
         if let Some(source) = &self.source {
             source.check().map_err(|bad| bad.under("source"))?;
         }
@@ -283,6 +327,10 @@ impl EnvSpec {
 /// Whether `path` is plain names joined by `/`, so that it stays inside any folder it is joined to.
 pub fn is_inner_path(path: &str) -> bool {
     path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']))
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The default actions: holding no key, then each key alone.

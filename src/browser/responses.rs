@@ -2,9 +2,14 @@
 //!
 //! Every game lives at `http://localhost`, which is the same on every run and counts as a secure context.
 
+use std::sync::LazyLock;
+
 use hyper::Uri;
 use muniverse_chrome::{Headers, Response};
+use muniverse_codegen::OutsideUrl;
 use percent_encoding::percent_decode_str;
+use regex::bytes::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::game::GameFiles;
 
@@ -15,8 +20,25 @@ const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow
 /// Blocks nothing, but makes the browser tell the page of every request; see `page/shims/loading.js`.
 const REPORT_REQUESTS: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'";
 
-pub(crate) fn policy_headers() -> Headers {
-    vec![("content-security-policy", SANDBOX.into()), ("content-security-policy-report-only", REPORT_REQUESTS.into())]
+const POLICIES: [(&str, &str); 2] =
+    [("content-security-policy", SANDBOX), ("content-security-policy-report-only", REPORT_REQUESTS)];
+const ISOLATION: [(&str, &str); 2] =
+    [("cross-origin-opener-policy", "same-origin"), ("cross-origin-embedder-policy", "require-corp")];
+/// What an outside host must say for the game to read its files.
+const ALLOW_THE_GAME: [(&str, &str); 4] = [
+    ("access-control-allow-origin", ORIGIN),
+    ("access-control-allow-credentials", "true"),
+    ("access-control-allow-headers", "*"),
+    ("cross-origin-resource-policy", "cross-origin"),
+];
+const ENCODINGS: [(&str, &str); 2] = [(".gz", "gzip"), (".br", "br")];
+/// The runtime must reach every shadow root, or a `<select>` in one would stall screenshots. So these are made open.
+static DECLARED_CLOSED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?i-u)(shadowrootmode\s*=\s*["']?)closed\b"#).expect("the pattern is valid"));
+
+pub(crate) fn policy_headers(isolated: bool) -> Headers {
+    let isolation = ISOLATION.into_iter().filter(|_| isolated);
+    POLICIES.into_iter().chain(isolation).map(|(name, value)| (name, value.into())).collect()
 }
 
 pub(crate) fn is_game_host(url: &Uri) -> bool {
@@ -28,15 +50,33 @@ pub(crate) fn empty(status: u16) -> Response {
 }
 
 pub(crate) fn respond(files: &GameFiles, url: &Uri) -> Response {
-    if !is_game_host(url) {
+    let is_own = is_game_host(url);
+    let Some(path) = (if is_own { Some(file_path(url.path())) } else { stand_in_for(files, url) }) else {
         return empty(403);
-    }
-    let path = file_path(url.path());
-    let Some(body) = files.read(&path) else { return empty(404) };
-    let mut headers = policy_headers();
-    headers.push(("content-type", mime_guess::from_path(&path).first_or_octet_stream().to_string()));
+    };
+    // macOS finds a file however the accents in its name are composed, so a game that was made there may mix them.
+    let composed_otherwise =
+        || files.read(&path.nfd().collect::<String>()).or_else(|| files.read(&path.nfc().collect::<String>()));
+    let Some(body) = files.read(&path).or_else(composed_otherwise) else { return empty(404) };
+    let mut headers = policy_headers(files.serving.isolated);
+    let packed = ENCODINGS.into_iter().filter(|_| files.serving.precompressed);
+    let packed = packed.filter_map(|(ending, encoding)| Some((path.strip_suffix(ending)?, encoding))).next();
+    headers.extend(packed.map(|(_, encoding)| ("content-encoding", encoding.into())));
+    let content_type = mime_guess::from_path(packed.map_or(path.as_str(), |(inner, _)| inner)).first_or_octet_stream();
+    headers.push(("content-type", content_type.to_string()));
     headers.push(("cache-control", "max-age=31536000".into()));
-    Response { status: 200, headers, body: body.into() }
+    headers.extend(ALLOW_THE_GAME.into_iter().filter(|_| !is_own).map(|(name, value)| (name, value.into())));
+    let is_page = content_type == mime_guess::mime::TEXT_HTML && packed.is_none();
+    let body = if is_page { DECLARED_CLOSED.replace_all(&body, b"${1}open").into_owned() } else { body.into() };
+    Response { status: 200, headers, body }
+}
+
+/// The game's file for an outside URL. The longest entry of `[urls]` that fits wins.
+fn stand_in_for(files: &GameFiles, url: &Uri) -> Option<String> {
+    let request = OutsideUrl::parse(&url.to_string()).ok()?;
+    let fitting = files.serving.urls.iter().filter_map(|(url, path)| Some((url.rest_of(&request)?, path)));
+    let (rest, path) = fitting.min_by_key(|(rest, _)| rest.len())?;
+    Some(if rest.is_empty() { path.clone() } else { format!("{}/{}", path.trim_end_matches('/'), file_path(rest)) })
 }
 
 /// As static servers do, this ignores doubled slashes and gives a folder its `index.html`.

@@ -176,7 +176,10 @@ async fn answer<S: Stream>(request: Request<Incoming>, clients: Clients) -> Resu
         is_released = client.is_released.take();
         Some(Arc::clone(&client.files))
     }) {
-        spawn_blocking(move || respond(&files, &url)).await.unwrap_or_else(|_| empty(500))
+        let range = request.headers().get(header::RANGE).cloned();
+        spawn_blocking(move || respond(&files, &url).in_range(range.as_ref().and_then(|range| range.to_str().ok())))
+            .await
+            .unwrap_or_else(|_| empty(500))
     } else {
         empty(403)
     };
@@ -232,4 +235,37 @@ async fn accept_link<S: Stream>(request: Request<Incoming>, clients: Clients) ->
         link?.send(socket).ok()
     };
     spawn_blocking(handshake).await.ok()?
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+
+    use tungstenite::client::IntoClientRequest;
+
+    use super::*;
+    use crate::game::spec_for_name;
+    use crate::model::Options;
+
+    #[test]
+    fn only_the_first_socket_with_an_episode_s_secret_becomes_its_link() {
+        let (server, address) = Server::on_loopback().unwrap();
+        let files = GameFiles::open(&spec_for_name("ProbeCanvas-v0").unwrap(), &Options::default()).unwrap();
+        let registration = server.register(files.into());
+        let opens = |secret: &str| {
+            let mut tunnel = TcpStream::connect(address).unwrap();
+            tunnel.write_all(b"CONNECT localhost:80 HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+            let mut head = Vec::new();
+            while !head.ends_with(b"\r\n\r\n") {
+                let mut byte = [0];
+                tunnel.read_exact(&mut byte).unwrap();
+                head.extend(byte);
+            }
+            let mut request = "ws://localhost/".into_client_request().unwrap();
+            request.headers_mut().insert(header::COOKIE, format!("{COOKIE}={secret}").parse().unwrap());
+            tungstenite::client(request, tunnel).is_ok()
+        };
+        assert_eq!(["guess", &registration.secret, &registration.secret].map(opens), [false, true, false]);
+    }
 }

@@ -278,12 +278,14 @@ impl Env {
         work: impl FnOnce(&mut Episode, Deadline) -> Result<T, Fault>,
     ) -> Result<T> {
         let deadline = Deadline::after(self.game.options.timeout);
-        work(self.episode()?, deadline).map_err(|fault| self.fail(fault, doing))
+        let episode = self.episode()?;
+        let outcome = work(episode, deadline).map_err(|fault| episode.session.explain(fault));
+        outcome.map_err(|fault| self.fail(fault, doing))
     }
 
     fn fail(&mut self, fault: Fault, doing: &str) -> Error {
         self.episode = None;
-        self.suspects_browser = matches!(fault, Fault::Timeout | Fault::Protocol(_));
+        self.suspects_browser = matches!(fault, Fault::Timeout | Fault::Stalled(_) | Fault::Protocol(_));
         let fault = match fault {
             Fault::BrowserExited if self.browser.iter().any(|browser| browser.lost_its_container()) => {
                 Fault::ContainerStopped

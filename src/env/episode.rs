@@ -14,7 +14,7 @@ use crate::session::{Command, FrameKind, PageSession, Reply, StepCommand};
 
 pub(crate) struct Episode {
     pub(super) state: EpisodeState,
-    session: PageSession,
+    pub(super) session: PageSession,
     all_canvas: bool,
     screenshot_format: ImageFormat,
     frames: FrameDecoder,
@@ -30,7 +30,7 @@ impl Episode {
         options: &Options,
         deadline: Deadline,
     ) -> Result<Self, Fault> {
-        let score = session.call(&Command::Start, deadline)?.score()?;
+        let score = session.call(&Command::Start, deadline).map_err(|fault| session.explain(fault))?.score()?;
         session.tab.forget_history(deadline)?;
         Ok(Self {
             state: EpisodeState::new(spec.input, score),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use hyper::body::Bytes;
+use muniverse_codegen::OutsideUrl;
 use serde::Serialize;
 
 use super::content::{self, FileVersion};
@@ -30,7 +31,15 @@ pub(crate) struct Adapter {
     source: String,
 }
 
+/// What the manifest says of how files are served.
+pub(crate) struct Serving {
+    pub(crate) precompressed: bool,
+    pub(crate) isolated: bool,
+    pub(crate) urls: Vec<(OutsideUrl, String)>,
+}
+
 pub(crate) struct GameFiles {
+    pub(crate) serving: Serving,
     /// The game's folders, without its packages.
     own: Vec<Folder>,
     /// The versions of the files on disk when the game was opened.
@@ -61,8 +70,10 @@ impl GameFiles {
         own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?);
         let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
         let versions = content::file_versions(&own, spec);
+        let urls = spec.urls.iter().filter_map(|(url, path)| Some((OutsideUrl::parse(url).ok()?, path.clone())));
+        let serving = Serving { precompressed: spec.precompressed, isolated: spec.isolated, urls: urls.collect() };
         let mut files =
-            Self { own, versions, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
+            Self { serving, own, versions, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
         if options.game_host.is_some() {
             // The user's server supplies the page and its packages.
             return Ok(files);
@@ -72,6 +83,11 @@ impl GameFiles {
             files.mounts.push(Mount { prefix, folder: on_disk(&fetch_package(package)?)? });
         }
         spec.patches.iter().try_for_each(|patch| files.apply(patch)).map_err(broken)?;
+        if let Some((url, path)) =
+            spec.urls.iter().find(|(url, path)| !url.ends_with('/') && files.read(path).is_none())
+        {
+            return Err(broken(format!("[urls] answers {url} with {path}, which does not exist")));
+        }
         match files.read(spec.entry_file()) {
             Some(_) => Ok(files),
             None => Err(broken(format!("its page {} does not exist", spec.entry_file()))),

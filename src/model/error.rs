@@ -59,11 +59,9 @@ pub enum Error {
     /// The game's files or adapter are broken.
     #[error("{game}: {problem}")]
     Game { game: String, problem: String },
-    /// The page did not answer within `Options::timeout`.
-    #[error(
-        "{game} did not finish {doing} within {after:?}; call `reset` to recover, and raise `timeout` if it is just slow{}",
-        low_limits()
-    )]
+    /// The page did not answer within `Options::timeout`. Any lines of `doing` after its first say what the clock
+    /// was waiting for, and what the page logged last.
+    #[error("{}", timeout_message(game, doing, *after))]
     Timeout { game: String, doing: String, after: Duration },
     /// The process that ran the page crashed, ran out of memory or was killed.
     #[error("{game}: the page's renderer crashed or was killed; call `reset` to recover{}", low_limits())]
@@ -142,6 +140,12 @@ impl From<muniverse_container::Error> for Error {
     }
 }
 
+fn timeout_message(game: &str, doing: &str, after: Duration) -> String {
+    let (doing, explanation) = doing.split_at(doing.find('\n').unwrap_or(doing.len()));
+    let advice = "call `reset` to recover, and raise `timeout` if it is just slow";
+    format!("{game} did not finish {doing} within {after:?}; {advice}{explanation}{}", low_limits())
+}
+
 fn did_you_mean(names: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!("did you mean {}? ", names.join(" or ")) }
 }
@@ -153,6 +157,8 @@ pub(crate) enum Fault {
     /// What the adapter's `init` threw.
     Refused(String),
     Timeout,
+    /// A timeout, with lines that explain it.
+    Stalled(String),
     RendererCrashed,
     BrowserExited,
     ContainerStopped,
@@ -170,6 +176,7 @@ impl Fault {
             Self::Game(problem) => Error::Game { game, problem },
             Self::Refused(thrown) => Error::Game { game, problem: format!("{REFUSED}{thrown}") },
             Self::Timeout => Error::Timeout { game, doing: doing.to_owned(), after: timeout },
+            Self::Stalled(why) => Error::Timeout { game, doing: format!("{doing}\n{why}"), after: timeout },
             Self::RendererCrashed => Error::RendererCrashed { game },
             Self::BrowserExited => Error::BrowserExited { game },
             Self::ContainerStopped => Error::ContainerStopped { game },

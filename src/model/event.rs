@@ -4,8 +4,9 @@ use muniverse_chrome::key_definition;
 use serde::{Deserialize, Serialize};
 
 use super::Key;
+use super::devices::{PadEvent, TouchEvent, TouchPhase, TurnEvent};
 
-/// One key or mouse event.
+/// One input event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
@@ -13,6 +14,12 @@ pub enum Event {
     Key(KeyEvent),
     /// From the mouse.
     Mouse(MouseEvent),
+    /// From the touch screen, in a game that has one.
+    Touch(TouchEvent),
+    /// From the gamepad, in a game that has one.
+    Pad(PadEvent),
+    /// A relative move of the mouse.
+    Turn(TurnEvent),
 }
 
 /// Modifiers for one event, in addition to the modifier keys that are held.
@@ -147,5 +154,30 @@ impl Event {
     pub fn click(x: impl Into<f64>, y: impl Into<f64>) -> [Self; 3] {
         let (x, y) = (x.into(), y.into());
         [Self::mouse_move(x, y), Self::mouse_down(x, y), Self::mouse_up(x, y)]
+    }
+
+    /// Lands, moves or lifts a finger.
+    pub fn touch(phase: TouchPhase, id: u8, x: impl Into<f64>, y: impl Into<f64>) -> Self {
+        Self::Touch(TouchEvent { phase, id, x: x.into(), y: y.into() })
+    }
+
+    /// Presses a button of the gamepad.
+    pub fn pad_down(index: u8) -> Self {
+        Self::Pad(PadEvent::Button { index, down: true })
+    }
+
+    /// Releases a button of the gamepad.
+    pub fn pad_up(index: u8) -> Self {
+        Self::Pad(PadEvent::Button { index, down: false })
+    }
+
+    /// Sets an axis of the gamepad.
+    pub fn axis(index: u8, value: impl Into<f64>) -> Self {
+        Self::Pad(PadEvent::Axis { index, value: value.into() })
+    }
+
+    /// Moves the mouse by so many pixels, and leaves the pointer where it is.
+    pub fn turn(right: impl Into<f64>, down: impl Into<f64>) -> Self {
+        Self::Turn(TurnEvent { right: right.into(), down: down.into() })
     }
 }

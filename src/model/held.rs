@@ -1,10 +1,11 @@
 //! What a series of events leaves held.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::Key;
+use super::devices::{PadEvent, TouchEvent, TouchPhase};
 use super::event::{Event, MouseAction, MouseButton};
 
 /// The keys and buttons that are down, and where the pointer is.
@@ -17,6 +18,15 @@ pub struct Held {
     pub buttons: Vec<MouseButton>,
     /// `None` until the mouse is used.
     pub pointer: Option<(f64, f64)>,
+    /// Where each finger that is down is.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub fingers: BTreeMap<u8, (f64, f64)>,
+    /// The gamepad's buttons that are down.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub pad_buttons: BTreeSet<u8>,
+    /// The gamepad's axes that are not at 0.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub axes: BTreeMap<u8, f64>,
 }
 
 impl Held {
@@ -32,6 +42,17 @@ impl Held {
                     self.buttons.extend((event.action == MouseAction::Down(button)).then_some(button));
                 }
             }
+            &Event::Touch(TouchEvent { phase, id, x, y }) => {
+                let was_down = self.fingers.remove(&id).is_some();
+                if phase == TouchPhase::Down || phase == TouchPhase::Move && was_down {
+                    self.fingers.insert(id, (x, y));
+                }
+            }
+            Event::Pad(PadEvent::Button { index, down: true }) => drop(self.pad_buttons.insert(*index)),
+            Event::Pad(PadEvent::Button { index, .. }) => drop(self.pad_buttons.remove(index)),
+            Event::Pad(PadEvent::Axis { index, value: 0.0 }) => drop(self.axes.remove(index)),
+            Event::Pad(PadEvent::Axis { index, value }) => drop(self.axes.insert(*index, *value)),
+            Event::Turn(_) => {}
         }
     }
 }

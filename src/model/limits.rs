@@ -13,6 +13,12 @@ pub const MAX_STEP: Duration = Duration::from_secs(3600);
 pub const MAX_EVENTS: usize = 10_000;
 /// The longest text of one key event, in UTF-16 units: what Chrome's own key events hold.
 pub const MAX_KEY_TEXT: usize = 3;
+/// The most fingers on a touch screen.
+pub const MAX_FINGERS: u8 = 10;
+/// How many buttons the gamepad has.
+pub const PAD_BUTTONS: u8 = 17;
+/// How many axes the gamepad has.
+pub const PAD_AXES: u8 = 4;
 /// The largest JSON text that `state()` may return.
 pub const MAX_STATE_BYTES: usize = 16 << 20;
 /// The most that a game's options may take as JSON text.

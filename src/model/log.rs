@@ -36,6 +36,13 @@ pub struct LogEntry {
     pub text: String,
 }
 
+impl LogEntry {
+    /// The URL, if the line tells of a request that failed.
+    pub fn failed_url(&self) -> Option<&str> {
+        muniverse_chrome::failed_url(&self.text)
+    }
+}
+
 /// The latest lines of one episode, from the page and from the browser.
 #[derive(Default)]
 pub(crate) struct Log(Mutex<Lines>);

@@ -1,5 +1,6 @@
 //! Plain data that every layer shares: events, steps, observations, options, snapshots and errors.
 
+mod devices;
 mod error;
 mod event;
 mod format;
@@ -20,6 +21,7 @@ pub use muniverse_codegen::{
     Registry,
 };
 
+pub use self::devices::{PadEvent, TouchEvent, TouchPhase, TurnEvent};
 pub(crate) use self::error::Fault;
 pub use self::error::{Error, Result};
 pub use self::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};

@@ -6,12 +6,15 @@ use std::str::FromStr;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serializer};
 
+use super::devices::{PadEvent, TouchEvent, TouchPhase, TurnEvent};
 use super::error::Error;
 use super::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 use super::messages::quoted;
 
 const BUTTONS: [(MouseButton, &str); 3] =
     [(MouseButton::Left, "left"), (MouseButton::Middle, "middle"), (MouseButton::Right, "right")];
+const TOUCHES: [(TouchPhase, &str); 3] =
+    [(TouchPhase::Down, "+touch"), (TouchPhase::Move, "touch"), (TouchPhase::Up, "-touch")];
 const BEFORE_TEXT: &str = " =";
 
 pub(crate) fn button_name(button: MouseButton) -> &'static str {
@@ -42,6 +45,13 @@ fn write(event: &Event) -> String {
             };
             (text, *modifiers, (*click_count != 1).then(|| format!(" x{click_count}")))
         }
+        Event::Touch(TouchEvent { phase, id, x, y }) => {
+            let (_, word) = TOUCHES.iter().find(|(each, _)| each == phase).expect("every phase is listed");
+            return format!("{word} {id} {x} {y}");
+        }
+        Event::Pad(PadEvent::Button { index, down }) => return format!("{}pad {index}", if *down { '+' } else { '-' }),
+        Event::Pad(PadEvent::Axis { index, value }) => return format!("axis {index} {value}"),
+        Event::Turn(TurnEvent { right, down }) => return format!("turn {right} {down}"),
     };
     for (name, _) in by_name(&mut modifiers).into_iter().filter(|(_, held)| **held) {
         text.extend([" ", name]);
@@ -51,10 +61,27 @@ fn write(event: &Event) -> String {
 }
 
 pub(crate) fn read(notation: &str) -> Result<Event, String> {
-    parse(notation).ok_or_else(|| format!("{} is not an event such as \"+Space\" or \"move 20 30\"", quoted(notation)))
+    parse_key_or_mouse(notation)
+        .or_else(|| parse_other_device(notation))
+        .ok_or_else(|| format!("{} is not an event such as \"+Space\" or \"move 20 30\"", quoted(notation)))
 }
 
-fn parse(notation: &str) -> Option<Event> {
+fn parse_other_device(notation: &str) -> Option<Event> {
+    let number = |word: &str| word.parse::<f64>().ok();
+    Some(match notation.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        ["+pad", index] => Event::pad_down(index.parse().ok()?),
+        ["-pad", index] => Event::pad_up(index.parse().ok()?),
+        ["axis", index, value] => Event::axis(index.parse().ok()?, number(value)?),
+        ["turn", right, down] => Event::turn(number(right)?, number(down)?),
+        [word, id, x, y] => {
+            let (phase, _) = TOUCHES.into_iter().find(|(_, each)| *each == word)?;
+            Event::touch(phase, id.parse().ok()?, number(x)?, number(y)?)
+        }
+        _ => return None,
+    })
+}
+
+fn parse_key_or_mouse(notation: &str) -> Option<Event> {
     let (words, text) = notation.split_once(BEFORE_TEXT).map_or((notation, None), |(words, text)| (words, Some(text)));
     let mut words = words.split_whitespace();
     let first = words.next()?;
@@ -81,6 +108,7 @@ fn parse(notation: &str) -> Option<Event> {
             (Event::Mouse(MouseEvent { modifiers, .. }) | Event::Key(KeyEvent { modifiers, .. }), _) => {
                 *by_name(modifiers).into_iter().find(|(name, _)| *name == word)?.1 = true;
             }
+            _ => return None,
         }
     }
     match (&mut event, text) {
@@ -97,7 +125,7 @@ impl fmt::Display for Event {
     }
 }
 
-/// Reads text such as `+Space`, `-Space`, `move 20 30` or `+left 20 30`.
+/// Reads text such as `+Space`, `-Space`, `move 20 30`, `+left 20 30`, `+touch 0 20 30`, `+pad 0` or `turn 5 0`.
 impl FromStr for Event {
     type Err = Error;
 

@@ -1,9 +1,12 @@
 //! All that decides an episode, apart from its steps.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::options::Fonts;
+use super::step::is_default;
 use super::{EnvSpec, Input, Key};
 
 /// Which game, exactly.
@@ -33,6 +36,18 @@ pub struct Settings {
     pub input: Input,
     pub key_whitelist: Vec<Key>,
     pub frame_rate: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub touch: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gamepad: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seeded_clock: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub precompressed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub isolated: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub urls: BTreeMap<String, String>,
 }
 
 /// What it takes to play an episode again and get the same frames.
@@ -63,13 +78,41 @@ pub struct Setup {
 
 impl Settings {
     pub(crate) fn of(spec: &EnvSpec) -> Self {
-        let EnvSpec { width, height, all_canvas, input, frame_rate, .. } = *spec;
-        Self { width, height, all_canvas, input, key_whitelist: spec.key_whitelist.clone(), frame_rate }
+        let EnvSpec {
+            width,
+            height,
+            all_canvas,
+            input,
+            frame_rate,
+            touch,
+            gamepad,
+            seeded_clock,
+            precompressed,
+            isolated,
+            ..
+        } = *spec;
+        let (key_whitelist, urls) = (spec.key_whitelist.clone(), spec.urls.clone());
+        Self {
+            width,
+            height,
+            all_canvas,
+            input,
+            key_whitelist,
+            frame_rate,
+            touch,
+            gamepad,
+            seeded_clock,
+            precompressed,
+            isolated,
+            urls,
+        }
     }
 
     pub(crate) fn apply(&self, spec: &mut EnvSpec) {
         (spec.width, spec.height, spec.all_canvas) = (self.width, self.height, self.all_canvas);
         (spec.input, spec.frame_rate) = (self.input, self.frame_rate);
+        (spec.touch, spec.gamepad, spec.seeded_clock) = (self.touch, self.gamepad, self.seeded_clock);
+        (spec.precompressed, spec.isolated, spec.urls) = (self.precompressed, self.isolated, self.urls.clone());
         spec.set_keys(self.key_whitelist.clone());
     }
 }

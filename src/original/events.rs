@@ -101,6 +101,7 @@ impl From<&Event> for Action {
         let mut action = match event {
             Event::Key(key) => Self { key_event: Some(key.into()), ..Self::default() },
             Event::Mouse(mouse) => Self { mouse_event: Some(mouse.into()), ..Self::default() },
+            _ => Self::default(),
         };
         if action.to_event().ok().flatten().as_ref() != Some(event) {
             action.exact = Some(event.to_string());

@@ -4,11 +4,14 @@ import { Episode } from "./host/episode.js";
 import { errorReply } from "./host/error-reply.js";
 import { Link } from "./host/link.js";
 import { Runtime } from "./runtime/runtime.js";
+import { toJson } from "./support/json.js";
+import { copyMethods } from "./support/own-methods.js";
 
 /** @import { EpisodeConfig } from "./host/episode.js" */
-/** @import { RuntimeConfig } from "./runtime/runtime.js" */
+/** @import { RuntimeConfig, Seed } from "./runtime/runtime.js" */
 
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
+const EXPLAIN_STALL = Symbol.for("muniverse.stall");
 const SEED = Symbol.for("muniverse.seed");
 
 /** @param {EpisodeConfig & RuntimeConfig & {binding: string | null}} config */
@@ -16,17 +19,30 @@ export function main(config) {
   if (window !== window.top) {
     if (config.binding) Reflect.deleteProperty(window, config.binding);
     joinTopWindow(config);
+    copyMethods();
     return;
   }
   const runtime = new Runtime(config, () => link.ask("frame"));
   /** @type {Link} */
   const link = new Link(config.binding, runtime.loop.pump, async (command) => {
-    const { payload, ...reply } = await runCommand(command).catch(errorReply);
+    let outcome;
+    try {
+      outcome = await runCommand(command);
+    } catch (error) {
+      outcome = errorReply(error);
+    }
+    const { payload, ...reply } = outcome;
     link.send({ ...reply, log: runtime.log.take() }, payload);
   });
   if (config.binding) Reflect.deleteProperty(window, config.binding);
   const episode = new Episode(config, runtime);
   Object.defineProperty(window, INSTALL_IN_FRAME, { value: runtime.install.bind(runtime) });
+  /** @type {string | undefined} Kept, since the host asks a busy page twice and hears only the second answer. */
+  let stall;
+  Object.defineProperty(window, EXPLAIN_STALL, {
+    value: () => (stall ??= toJson({ waitingFor: episode.waitingFor, log: runtime.log.take() })),
+  });
+  copyMethods();
   onSeed((seed) => {
     runtime.seed(seed);
     episode.loadAdapters();
@@ -37,11 +53,11 @@ export function main(config) {
     runtime.stopwatch.start();
     switch (command.op) {
       case "start":
-        return episode.start();
+        return await episode.start();
       case "step":
         return { ...(await episode.step(command)), ...(command.observe ? await episode.observe() : {}) };
       case "steps":
-        return episode.steps(command.steps, command.budgetMs);
+        return await episode.steps(command.steps, command.budgetMs);
       case "dispatch":
         await episode.dispatch(command.event);
         return {};
@@ -50,13 +66,13 @@ export function main(config) {
         await runtime.loop.settle();
         return {};
       case "observe":
-        return episode.observe();
+        return await episode.observe();
       case "state":
-        return episode.state(command.expression);
+        return await episode.state(command.expression);
       case "profile":
         return { profile: runtime.stopwatch.take() };
       default:
-        return episode.rehearse(command.steps, () => link.ask("screenshot"));
+        return await episode.rehearse(command.steps, () => link.ask("screenshot"));
     }
   }
 }
@@ -77,10 +93,10 @@ function joinTopWindow(config) {
 
 /**
  * The host sends the seed in a separate script. That may run much later, but always before the page's scripts.
- * @param {(seed: number[]) => void} useSeed
+ * @param {(seed: Seed) => void} useSeed
  */
 function onSeed(useSeed) {
-  /** @param {number[]} seed */
+  /** @param {Seed} seed */
   const value = (seed) => {
     Reflect.deleteProperty(window, SEED);
     useSeed(seed);

@@ -1,76 +1,52 @@
-//! The keyboard and mouse of one episode: checks events, and adds what follows from those before.
-
-use std::time::Duration;
+//! The input devices of one episode: adds to each event what follows from those before.
 
 use muniverse_chrome::{Button, InputEvent, KeyInput, MouseInput, MousePhase, key_definition};
-
 use serde::Serialize;
 
-use crate::model::limits::{MAX_EVENTS, MAX_KEY_TEXT, MAX_STEP};
 use crate::model::{
-    EnvSpec, Error, Event, Held, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, Result, quoted,
+    Event, Held, Key, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent, PadEvent, TouchEvent, TouchPhase,
+    TurnEvent,
 };
 
 const SHIFT: u8 = 8;
-const MAX_WHEEL_PIXELS: f64 = 1e6;
 
-/// Refuses a whole step if any part is out of range, so that none is half delivered.
-pub(crate) fn check_step(duration: Duration, events: &[Event], spec: &EnvSpec) -> Result<()> {
-    if duration > MAX_STEP {
-        return Err(Error::Invalid(format!(
-            "a step of {duration:?} is over the limit of {MAX_STEP:?}; use more steps"
-        )));
-    }
-    if events.len() > MAX_EVENTS {
-        let count = events.len();
-        return Err(Error::Invalid(format!(
-            "{count} events in one step is over the limit of {MAX_EVENTS}; use more steps"
-        )));
-    }
-    events.iter().try_for_each(|event| event.check(spec))
-}
-
-impl Event {
-    /// Fails as a step would, if the event is out of range for this game.
-    pub fn check(&self, spec: &EnvSpec) -> Result<()> {
-        problem_with(self, spec).map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
-    }
-}
-
-fn problem_with(event: &Event, spec: &EnvSpec) -> Option<String> {
-    let EnvSpec { name, width, height, .. } = spec;
-    match *event {
-        Event::Key(KeyEvent { text: Some(ref text), .. }) if text.encode_utf16().nth(MAX_KEY_TEXT).is_some() => {
-            Some(format!(
-                "one key cannot type {}, which is over the limit of {MAX_KEY_TEXT} UTF-16 units; send a key event for each character",
-                quoted(text)
-            ))
-        }
-        Event::Mouse(MouseEvent { x, y, .. })
-            if !(0.0..f64::from(*width)).contains(&x) || !(0.0..f64::from(*height)).contains(&y) =>
-        {
-            Some(format!(
-                "the mouse position ({x}, {y}) is outside {name}; use 0 ≤ x < {width} and 0 ≤ y < {height}, \
-                 in the game's own pixels whatever the observation size"
-            ))
-        }
-        Event::Mouse(MouseEvent { action: MouseAction::Wheel(right, down), .. })
-            if !(right.abs() <= MAX_WHEEL_PIXELS && down.abs() <= MAX_WHEEL_PIXELS) =>
-        {
-            Some(format!(
-                "the wheel cannot scroll by ({right}, {down}); use at most {MAX_WHEEL_PIXELS} pixels each way"
-            ))
-        }
-        _ => None,
-    }
-}
-
-/// An event as `page/input/page-input.js` reads it.
+/// An event as `page/input/devices.js` reads it. Only the last kind can be left to the browser.
 #[derive(Debug, Serialize)]
-#[serde(tag = "device", rename_all = "lowercase", rename_all_fields = "camelCase")]
+#[serde(tag = "device", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum BrowserEvent {
-    /// Always made in the page: how far Chrome's own wheel scrolls depends on the frames it draws.
-    Wheel { x: f64, y: f64, delta_x: f64, delta_y: f64, buttons: u8, modifiers: u8 },
+    /// How far Chrome's own wheel scrolls depends on the frames it draws.
+    Wheel {
+        x: f64,
+        y: f64,
+        delta_x: f64,
+        delta_y: f64,
+        buttons: u8,
+        modifiers: u8,
+    },
+    /// Chrome's own touches become gestures by the real clock.
+    Touch {
+        phase: TouchPhase,
+        id: u8,
+        x: f64,
+        y: f64,
+        modifiers: u8,
+    },
+    PadButton {
+        index: u8,
+        value: u8,
+    },
+    PadAxis {
+        index: u8,
+        value: f64,
+    },
+    /// `at` is `None` until the mouse has been somewhere.
+    Turn {
+        at: Option<(f64, f64)>,
+        movement_x: f64,
+        movement_y: f64,
+        buttons: u8,
+        modifiers: u8,
+    },
     /// An event that either the page or the browser can make.
     #[serde(untagged)]
     Native(InputEvent),
@@ -88,6 +64,18 @@ impl Controls {
         match event {
             Event::Key(event) => BrowserEvent::Native(InputEvent::Key(self.key_input(event, is_repeat))),
             Event::Mouse(event) => self.mouse_input(event),
+            &Event::Touch(TouchEvent { phase, id, x, y }) => {
+                BrowserEvent::Touch { phase, id, x, y, modifiers: self.modifiers(Modifiers::default()) }
+            }
+            &Event::Pad(PadEvent::Button { index, down }) => BrowserEvent::PadButton { index, value: down.into() },
+            &Event::Pad(PadEvent::Axis { index, value }) => BrowserEvent::PadAxis { index, value },
+            &Event::Turn(TurnEvent { right, down }) => BrowserEvent::Turn {
+                at: self.held.pointer,
+                movement_x: right,
+                movement_y: down,
+                buttons: self.buttons(),
+                modifiers: self.modifiers(Modifiers::default()),
+            },
         }
     }
 
@@ -113,7 +101,7 @@ impl Controls {
     fn mouse_input(&self, event: &MouseEvent) -> BrowserEvent {
         let (x, y, modifiers) = (event.x, event.y, self.modifiers(event.modifiers));
         let held = || self.held.buttons.iter().copied().map(native_button);
-        let buttons = held().map(|(_, bit)| bit).sum();
+        let buttons = self.buttons();
         let (phase, button, click_count) = match event.action {
             MouseAction::Move => (MousePhase::Move, held().min_by_key(|(_, bit)| *bit), 0),
             MouseAction::Down(button) => (MousePhase::Down, Some(native_button(button)), event.click_count),
@@ -124,6 +112,10 @@ impl Controls {
         };
         let button = button.map(|(button, _)| button);
         BrowserEvent::Native(InputEvent::Mouse(MouseInput { phase, x, y, button, buttons, click_count, modifiers }))
+    }
+
+    fn buttons(&self) -> u8 {
+        self.held.buttons.iter().map(|&button| native_button(button).1).sum()
     }
 
     fn modifiers(&self, extra: Modifiers) -> u8 {

@@ -1,6 +1,7 @@
 //! One loaded page of a game, and the messages to and from it.
 
 mod controls;
+mod event_checks;
 mod link;
 mod page;
 mod pending;
@@ -8,8 +9,10 @@ mod polling;
 mod protocol;
 mod script;
 mod spares;
+mod stall;
 
-pub(crate) use self::controls::{BrowserEvent, Controls, check_step};
+pub(crate) use self::controls::{BrowserEvent, Controls};
+pub(crate) use self::event_checks::check_step;
 pub(crate) use self::page::PageSession;
 pub(crate) use self::pending::PendingPage;
 pub(crate) use self::protocol::{Command, FrameKind, Reply, StepCommand, ticks};

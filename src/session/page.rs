@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use muniverse_chrome::waiting::is_interrupted;
 use muniverse_chrome::{Deadline, ImageFormat, InputEvent, Tab};
 
 use super::link::{Link, LinkError};
 use super::protocol::{Command, Need, Reply};
+use super::stall;
 use crate::browser::Registration;
 use crate::model::{Fault, Log};
 
@@ -39,8 +41,7 @@ impl PageSession {
             reply = self.exchange(&Command::Resume, deadline)?;
         }
         self.waited += started.elapsed();
-        self.log.add_dropped(reply.log.dropped);
-        reply.log.lines.drain(..).for_each(|entry| self.log.add(entry.kind, entry.text));
+        reply.log.move_to(&self.log);
         reply.take_fault().map_or(Ok(reply), Err)
     }
 
@@ -50,6 +51,14 @@ impl PageSession {
         self.tab.dispatch(events, deadline)?;
         self.waited += started.elapsed();
         Ok(())
+    }
+
+    /// Adds the cause to a timeout. Any other fault stays as it is.
+    pub(crate) fn explain(&self, fault: Fault) -> Fault {
+        match fault {
+            Fault::Timeout if !is_interrupted() => Fault::Stalled(stall::explain(&self.tab, &self.log)),
+            other => other,
+        }
     }
 
     fn exchange(&mut self, command: &Command, deadline: Deadline) -> Result<Reply, Fault> {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use muniverse_chrome::waiting::{is_interrupted, receive_by};
-use muniverse_chrome::{Deadline, Route, Tab, TabConfig, failed_url};
+use muniverse_chrome::{Deadline, Responder, Route, Tab, TabConfig, TabExtras, failed_url};
 
 use super::link::{BINDING, Link};
 use super::page::PageSession;
@@ -31,6 +31,13 @@ impl PendingPage {
         let Game { spec, options, files } = game;
         let registered = browser.launched.proxy.as_ref().map(|proxy| (proxy, proxy.server.register(Arc::clone(files))));
         let own_url = format!("{ORIGIN}/{}", spec.entry);
+        let served = Arc::clone(files);
+        let responder: Responder =
+            Arc::new(move |url| url.parse().map_or_else(|_| empty(400), |url| respond(&served, &url)));
+        let mut extras = TabExtras::default();
+        extras.touch = spec.touch;
+        let outside_hosts: Vec<_> = files.serving.urls.iter().map(|(url, _)| url.host().to_owned()).collect();
+        extras.stand_in = Some((outside_hosts, Arc::clone(&responder)));
         let (route, url) = match (&registered, &options.game_host) {
             (Some((proxy, registration)), _) => (
                 Route::Proxy { address: proxy.address.clone(), cookie: (COOKIE.into(), registration.secret.clone()) },
@@ -38,13 +45,9 @@ impl PendingPage {
             ),
             (None, Some(address)) => {
                 let url = format!("http://{address}/{}", spec.variant_of.as_ref().unwrap_or(&spec.name));
-                (Route::Server { address: address.clone(), headers: policy_headers() }, url)
+                (Route::Server { address: address.clone(), headers: policy_headers(spec.isolated) }, url)
             }
-            (None, None) => {
-                let files = Arc::clone(files);
-                let answer = move |url: &str| url.parse().map_or_else(|_| empty(400), |url| respond(&files, &url));
-                (Route::Function(Arc::new(answer)), own_url)
-            }
+            (None, None) => (Route::Function(responder), own_url),
         };
         let (registration, log) = (registered.map(|(_, registration)| registration), Arc::<Log>::default());
         let ((sender, calls), browser_log) = (sync_channel(1), Arc::clone(&log));
@@ -59,7 +62,7 @@ impl PendingPage {
             url,
             logger: Arc::new(move |line| browser_log.add(kind_of(&line), line)),
         };
-        let tab = Tab::open_aside(&browser.launched.browser, config, Deadline::after(options.timeout));
+        let tab = Tab::open_aside_with(&browser.launched.browser, config, extras, Deadline::after(options.timeout));
         Self { tab, registration, calls, log }
     }
 

@@ -6,7 +6,7 @@ use hyper::body::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::controls::BrowserEvent;
-use crate::model::{Fault, LogEntry, Profile};
+use crate::model::{Fault, Log, LogEntry, Profile};
 
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -75,8 +75,15 @@ pub(crate) enum FrameKind {
 
 #[derive(Default, Deserialize)]
 pub(crate) struct PageLog {
-    pub(crate) lines: Vec<LogEntry>,
-    pub(crate) dropped: u64,
+    lines: Vec<LogEntry>,
+    dropped: u64,
+}
+
+impl PageLog {
+    pub(super) fn move_to(&mut self, log: &Log) {
+        log.add_dropped(std::mem::take(&mut self.dropped));
+        self.lines.drain(..).for_each(|entry| log.add(entry.kind, entry.text));
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -16,6 +16,8 @@ pub(crate) const WORKER_SCRIPT: &str =
     concat!("(() => {\n\"use strict\";\n", include_str!(concat!(env!("OUT_DIR"), "/worker.js")), "})();");
 const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/main.js"));
 const DELTA_CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/delta.wasm"));
+/// With `clock = "seeded"`, this times a 32-bit number is added to the date, which then stays within its year.
+const DATE_SPREAD_MS: u64 = 7;
 
 pub(crate) fn page_script(game: &Game, has_socket: bool) -> String {
     // As a string for `JSON.parse`, nothing in it can be read as code, not even a key named `__proto__`.
@@ -30,6 +32,9 @@ pub(crate) fn page_config(game: &Game, has_socket: bool) -> Value {
         "binding": (!has_socket).then_some(BINDING),
         "frameRate": spec.frame_rate,
         "pageInput": spec.input == Input::Page,
+        "touch": spec.touch,
+        "gamepad": spec.gamepad,
+        "seededClock": spec.seeded_clock,
         "style": spec.style,
         "width": spec.width,
         "height": spec.height,
@@ -50,10 +55,9 @@ pub(crate) fn page_config(game: &Game, has_socket: bool) -> Value {
 
 /// Hands the seed to the runtime, so it must run after `page_script` in every frame.
 pub(crate) fn seed_script(seed: u64) -> String {
-    format!("this[Symbol.for('muniverse.seed')]?.({:?});", seed_words(seed))
-}
-
-/// Spreads all 64 bits over the generator's state, so that neighbouring seeds have nothing in common.
-fn seed_words(seed: u64) -> Vec<u32> {
-    Sha256::digest(seed.to_le_bytes()).as_chunks().0.iter().take(4).copied().map(u32::from_le_bytes).collect()
+    // The hash spreads all 64 bits, so that neighbouring seeds have nothing in common.
+    let hash = Sha256::digest(seed.to_le_bytes());
+    let words: Vec<_> = hash.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+    let seed = json!({ "words": words[..4], "dateOffset": u64::from(words[4]) * DATE_SPREAD_MS });
+    format!("this[Symbol.for('muniverse.seed')]?.({seed});")
 }

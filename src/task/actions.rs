@@ -1,12 +1,17 @@
 //! Action spaces: what each numbered action means. `docs/python.md` has a table of them.
 
+use super::devices::{Devices, Finger, TURN_PIXELS};
 use super::intent::{Button, Intent};
-use crate::model::{EnvSpec, Error, Key, MouseType, Result};
+use crate::model::limits::{PAD_AXES, PAD_BUTTONS};
+use crate::model::{EnvSpec, Error, Event, Key, MouseType, Result};
 
 /// The cells that [`Scheme::Discrete`] can click, unless a grid is given.
 pub const CLICK_GRID: (u32, u32) = (16, 16);
 
 /// How actions are numbered.
+///
+/// A gamepad or a locked pointer adds [switches](Devices::switches) at the end: an index or a part for each, or one
+/// part that chooses among none and them. In a game that has a touch screen and needs no mouse, a finger points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scheme {
@@ -21,7 +26,10 @@ pub enum Scheme {
     /// As `Pointer`, and the button's part can also scroll up or down.
     Wheel,
     /// [`Action::Axes`]: x and y if the game needs them, the button if it does, then each key. Above 0 is held.
+    /// Then come the gamepad's buttons and axes, and a turn right and down, in a game that has those.
     Box,
+    /// As `Pointer`, with a column, a row and a button's part for each of two fingers.
+    Fingers,
 }
 
 impl Scheme {
@@ -31,8 +39,22 @@ impl Scheme {
     }
 }
 
+/// What the mouse, or else a finger, must be able to do.
 fn required_mouse(spec: &EnvSpec) -> MouseType {
-    if spec.mouse_required { spec.mouse_type } else { MouseType::None }
+    match spec.mouse_type {
+        mouse if spec.mouse_required => mouse,
+        _ if !spec.touch => MouseType::None,
+        MouseType::Tap => MouseType::Tap,
+        _ => MouseType::General,
+    }
+}
+
+fn mouse_axes(mouse: MouseType) -> usize {
+    match mouse {
+        MouseType::None => 0,
+        MouseType::Tap => 1,
+        MouseType::General => 3,
+    }
 }
 
 /// An action as a learner gives it.
@@ -57,6 +79,10 @@ pub struct ActionSpace {
     keys: Vec<Key>,
     combinations: Vec<Vec<Key>>,
     mouse: MouseType,
+    points_by_finger: bool,
+    has_gamepad: bool,
+    can_turn: bool,
+    switches: Vec<Event>,
 }
 
 impl ActionSpace {
@@ -74,6 +100,9 @@ impl ActionSpace {
         if scheme == Scheme::Keys && (space.mouse == MouseType::General || space.sizes.is_empty()) {
             return Err(Error::Invalid("this game cannot be played by keys alone; use actions='pointer'".into()));
         }
+        if scheme == Scheme::Fingers && !spec.touch {
+            return Err(Error::Invalid("this game has no touch screen; use actions='pointer'".into()));
+        }
         Ok(space)
     }
 
@@ -82,17 +111,20 @@ impl ActionSpace {
         let grid = grid.unwrap_or(if scheme == Scheme::Discrete { CLICK_GRID } else { screen });
         let (columns, rows) = (grid.0 as usize, grid.1 as usize);
         let (keys, combinations) = (spec.key_whitelist.len(), spec.actions.len());
-        let pointer = |buttons| [columns, rows, buttons].into_iter().chain((combinations > 1).then_some(combinations));
+        let switches = Devices::switches(spec);
+        let choices = [combinations, 1 + switches.len()].into_iter().filter(|&count| count > 1);
+        let pointers = |count, buttons| [columns, rows, buttons].repeat(count).into_iter().chain(choices.clone());
+        let device_axes =
+            usize::from(spec.gamepad) * usize::from(PAD_BUTTONS + PAD_AXES) + 2 * usize::from(spec.relative_mouse);
         let sizes = match (scheme, mouse) {
-            (Scheme::Discrete, MouseType::None) => vec![combinations],
-            (Scheme::Discrete, MouseType::Tap) => vec![2 * combinations],
-            (Scheme::Discrete, MouseType::General) => vec![combinations + columns * rows],
-            (Scheme::Keys, _) => vec![2; keys + usize::from(mouse == MouseType::Tap)],
-            (Scheme::Pointer, _) => pointer(3).collect(),
-            (Scheme::Wheel, _) => pointer(Button::ALL.len()).collect(),
-            (Scheme::Box, MouseType::None) => vec![keys],
-            (Scheme::Box, MouseType::Tap) => vec![1 + keys],
-            (Scheme::Box, MouseType::General) => vec![3 + keys],
+            (Scheme::Discrete, MouseType::None) => vec![combinations + switches.len()],
+            (Scheme::Discrete, MouseType::Tap) => vec![2 * combinations + switches.len()],
+            (Scheme::Discrete, MouseType::General) => vec![combinations + columns * rows + switches.len()],
+            (Scheme::Keys, _) => vec![2; keys + usize::from(mouse == MouseType::Tap) + switches.len()],
+            (Scheme::Pointer, _) => pointers(1, 3).collect(),
+            (Scheme::Wheel, _) => pointers(1, Button::ALL.len()).collect(),
+            (Scheme::Fingers, _) => pointers(2, 3).collect(),
+            (Scheme::Box, _) => vec![mouse_axes(mouse) + keys + device_axes],
         };
         Self {
             scheme,
@@ -102,6 +134,10 @@ impl ActionSpace {
             keys: spec.key_whitelist.clone(),
             combinations: spec.actions.clone(),
             mouse,
+            points_by_finger: spec.touch && !spec.mouse_required,
+            has_gamepad: spec.gamepad,
+            can_turn: spec.relative_mouse,
+            switches,
         }
     }
 
@@ -123,12 +159,14 @@ impl ActionSpace {
         match (self.scheme, action) {
             (Scheme::Discrete, Action::Index(index)) if fit(&[index]) => Ok(self.decode_index(index)),
             (Scheme::Keys, Action::Parts(parts)) if fit(parts) => {
-                let intent = self.holding(parts.iter().map(|&part| part == 1));
+                let (parts, are_on) = parts.split_at(parts.len() - self.switches.len());
+                let mut intent = self.holding(parts.iter().map(|&part| part == 1));
+                intent.devices = Devices::default()
+                    .after(self.switches.iter().zip(are_on).filter(|(_, on)| **on == 1).map(|(event, _)| event));
                 Ok(self.tapping(intent, parts.get(self.keys.len()) == Some(&1)))
             }
-            (Scheme::Pointer | Scheme::Wheel, Action::Parts(parts)) if fit(parts) => {
-                let intent = self.combination(parts.get(3).copied().unwrap_or(0));
-                Ok(intent.pointing(self.middle_of(parts[0] as u32, parts[1] as u32), Button::ALL[parts[2]]))
+            (Scheme::Pointer | Scheme::Wheel | Scheme::Fingers, Action::Parts(parts)) if fit(parts) => {
+                Ok(self.decode_pointers(parts))
             }
             (Scheme::Box, Action::Axes(axes))
                 if self.sizes == [axes.len()] && !axes.iter().any(|axis| axis.is_nan()) =>
@@ -142,29 +180,71 @@ impl ActionSpace {
     }
 
     fn decode_index(&self, index: usize) -> Intent {
+        if let Some(switch) = index.checked_sub(self.sizes[0] - self.switches.len()) {
+            return Intent { devices: Devices::default().after([&self.switches[switch]]), ..Intent::default() };
+        }
         match index.checked_sub(self.combinations.len()) {
             None => self.combination(index),
             Some(index) if self.mouse == MouseType::Tap => self.tapping(self.combination(index), true),
             Some(cell) => {
                 let (column, row) = (cell as u32 % self.grid.0, cell as u32 / self.grid.0);
-                Intent::default().pointing(self.middle_of(column, row), Button::Click)
+                self.pointing(Intent::default(), 0, self.middle_of(column, row), Button::Click)
             }
         }
     }
 
+    fn decode_pointers(&self, parts: &[usize]) -> Intent {
+        let (pointers, choices) = parts.split_at(if self.scheme == Scheme::Fingers { 6 } else { 3 });
+        let mut intent = self.combination(if self.combinations.len() > 1 { choices[0] } else { 0 });
+        let switch = choices.last().and_then(|choice| self.switches.get(choice.checked_sub(1)?));
+        intent.devices = Devices::default().after(switch);
+        (0..).zip(pointers.chunks(3)).fold(intent, |intent, (id, part)| {
+            self.pointing(intent, id, self.middle_of(part[0] as u32, part[1] as u32), Button::ALL[part[2]])
+        })
+    }
+
     fn decode_axes(&self, axes: &[f64]) -> Intent {
-        let (mouse, keys) = axes.split_at(axes.len() - self.keys.len());
-        let intent = self.holding(keys.iter().map(|&axis| axis > 0.0));
+        let (mouse, rest) = axes.split_at(mouse_axes(self.mouse));
+        let (keys, devices) = rest.split_at(self.keys.len());
+        let intent =
+            Intent { devices: self.decode_device_axes(devices), ..self.holding(keys.iter().map(|&axis| axis > 0.0)) };
         let cell =
             |axis: f64, count: u32| (((axis.clamp(-1.0, 1.0) + 1.0) / 2.0 * f64::from(count)) as u32).min(count - 1);
         match *mouse {
             [x, y, button] => {
                 let point = self.middle_of(cell(x, self.grid.0), cell(y, self.grid.1));
-                intent.pointing(point, if button > 0.0 { Button::Down } else { Button::Up })
+                self.pointing(intent, 0, point, if button > 0.0 { Button::Down } else { Button::Up })
             }
             [button] => self.tapping(intent, button > 0.0),
             _ => intent,
         }
+    }
+
+    fn decode_device_axes(&self, axes: &[f64]) -> Devices {
+        let mut events = Vec::new();
+        if self.has_gamepad {
+            let (buttons, sticks) = axes.split_at(PAD_BUTTONS.into());
+            events.extend((0..).zip(buttons).filter(|(_, axis)| **axis > 0.0).map(|(index, _)| Event::pad_down(index)));
+            events.extend((0..PAD_AXES).zip(sticks).map(|(index, &axis)| Event::axis(index, axis)));
+        }
+        if let (true, [.., right, down]) = (self.can_turn, axes) {
+            let pixels = |axis: &f64| (axis.clamp(-1.0, 1.0) * f64::from(TURN_PIXELS)).round();
+            events.push(Event::turn(pixels(right), pixels(down)));
+        }
+        Devices::default().after(&events)
+    }
+
+    /// Points with the mouse, or with the finger of this id. Only a mouse has a wheel.
+    fn pointing(&self, mut intent: Intent, id: u8, point: (u32, u32), button: Button) -> Intent {
+        let by_finger = self.points_by_finger || self.scheme == Scheme::Fingers;
+        match button {
+            Button::Up if by_finger => {}
+            Button::Down | Button::Click if by_finger => {
+                intent.devices.fingers.insert(id, Finger { point, is_tap: button == Button::Click });
+            }
+            _ => return intent.pointing(point, button),
+        }
+        intent
     }
 
     fn combination(&self, index: usize) -> Intent {
@@ -177,7 +257,7 @@ impl ActionSpace {
 
     /// Where only the moment of a tap matters, it is at the centre.
     fn tapping(&self, intent: Intent, is_down: bool) -> Intent {
-        if is_down { intent.pointing((self.screen.0 / 2, self.screen.1 / 2), Button::Down) } else { intent }
+        if is_down { self.pointing(intent, 0, (self.screen.0 / 2, self.screen.1 / 2), Button::Down) } else { intent }
     }
 
     fn middle_of(&self, column: u32, row: u32) -> (u32, u32) {

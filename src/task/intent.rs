@@ -1,5 +1,6 @@
 //! From what an agent wants held to the events that bring it about.
 
+use super::devices::Devices;
 use crate::model::{Event, Key, MouseAction};
 
 const SCROLL_PIXELS: f64 = 50.0;
@@ -33,6 +34,8 @@ pub struct Intent {
     pub point: Option<(u32, u32)>,
     /// What happens at the pointer.
     pub button: Button,
+    /// Fingers, the gamepad and turning.
+    pub devices: Devices,
 }
 
 impl Intent {
@@ -46,13 +49,13 @@ impl Intent {
         Self { point: Some(point), button, ..self }
     }
 
-    /// The events that lead here from `before`: releases, presses, then the mouse. With `tap_keys`, a key that
+    /// The events that lead here from `before`: releases, presses, the mouse, then other devices. With `tap_keys`, a key that
     /// stays held is released and pressed again.
     pub fn events_after(&self, before: &Self, tap_keys: bool) -> Vec<Event> {
         let released = before.keys.iter().filter(|key| tap_keys || !self.keys.contains(key));
         let pressed = self.keys.iter().filter(|key| tap_keys || !before.keys.contains(key));
         let keys = released.copied().map(Event::key_up).chain(pressed.copied().map(Event::key_down));
-        keys.chain(self.mouse_events_after(before)).collect()
+        keys.chain(self.mouse_events_after(before)).chain(self.devices.events_after(&before.devices)).collect()
     }
 
     fn mouse_events_after(&self, before: &Self) -> Vec<Event> {

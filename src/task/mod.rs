@@ -21,12 +21,14 @@
 //! ```
 
 mod actions;
+mod devices;
 mod intent;
 mod progress;
 mod seeds;
 mod task;
 
 pub use self::actions::{Action, ActionSpace, CLICK_GRID, Scheme};
+pub use self::devices::{Devices, FULL_TILT, Finger, TURN_PIXELS};
 pub use self::intent::{Button, Intent};
 pub use self::progress::Progress;
 pub use self::seeds::Seeds;

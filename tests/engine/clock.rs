@@ -30,7 +30,7 @@ fn every_way_of_reading_the_time_gives_one_clock() {
         "called": "Wed Jan 01 2025 00:00:01 GMT+0000 (Coordinated Universal Time)",
         "temporal": "2025-01-01T00:00:01.5Z", "plain": "2025-01-01T00:00:01.5",
         "format": "1/1/25, 00:00:01", "parts": "2025", "zone": "UTC", "number": "1,234.5", "language": "en-US",
-        "event": 1500, "file": 1_735_689_601_500_u64, "mark": 1500, "measure": 1500, "entries": ["a", "b"],
+        "event": 1500, "file": 1_735_689_601_500_u64, "mark": 1500, "measure": 1500, "entries": ["a", "b", "http://localhost/index.html"],
     }]);
     assert_eq!(game.after(2 * SECOND), expected);
 }

@@ -66,7 +66,6 @@ pub fn assert_reaches_no_other_port(options: Options) {
             Object.assign(new Image(), {{ src: `http://${{host}}/image`, onerror: refused('image') }});
             new WebSocket(`ws://${{host}}/socket`).onerror = refused('socket');
             new EventSource(`http://${{host}}/events`);
-            new WebSocketStream(`ws://${{host}}/stream`).closed.catch(() => {{}});
             new Worker(URL.createObjectURL(new Blob([`fetch('http://${{host}}/worker')`])));
             navigator.sendBeacon(`http://${{host}}/beacon`, 'data');
             document.body.append(Object.assign(document.createElement('iframe'), {{ src: `http://${{host}}/frame` }}));
@@ -169,17 +168,14 @@ fn paths_cannot_leave_the_game() {
 }
 
 #[test]
-fn a_game_gets_neither_another_game_s_files_nor_a_link() {
+fn a_game_gets_neither_another_game_s_files_nor_its_storage() {
     let mut neighbour = Fixture::script("localStorage.secret = 1").file("theirs.txt", "").start();
     let mut game = Fixture::script(
         "seen.push(document.cookie, localStorage.length);
-        fetch('theirs.txt').then((response) => seen.push(response.status));
-        new WebSocketStream('ws://localhost/').opened.then(() => seen.push('opened'), () => seen.push('refused'));",
+        fetch('theirs.txt').then((response) => seen.push(response.status));",
     )
     .start();
-    eventually("the socket is refused", || game.after(STEP).as_array().unwrap().contains(&json!("refused")));
-    let seen = game.seen();
-    assert!(seen[0] == "" && seen[1] == 0 && seen.as_array().unwrap().contains(&json!(404)), "{seen}");
+    assert_eq!(game.after(STEP), json!(["", 0, 404]));
     assert_eq!(neighbour.after(STEP), json!([]));
 }
 

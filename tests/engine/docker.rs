@@ -91,6 +91,7 @@ fn a_games_folder_with_workers_and_slow_files_works_over_either_link() {
         let mut seen: Vec<Value> = serde_json::from_value(game.after(STEP)).unwrap();
         seen.sort_by_key(Value::to_string);
         assert_eq!(seen, [json!("level"), json!([5 << 20, 10])]);
+        crate::serving::assert_serves_as_the_manifest_says(&options);
         crate::confinement::assert_reaches_no_other_port(options);
     }
 }

@@ -22,7 +22,7 @@ const TREES = [
       ["host"],
       ["adapter"],
       ["runtime"],
-      ["shims", "sandbox", "input", "capture"],
+      ["shims", "threads", "sandbox", "input", "capture"],
       ["clock"],
       ["support"],
     ],

@@ -8,7 +8,13 @@ function setUp() {
   const clock = new Clock();
   const realm = { Function, closed: false };
   const times = [];
-  return { clock, realm, times, note: () => times.push(millisOf(clock)), ...makeTimers(realm, clock) };
+  return {
+    clock,
+    realm,
+    times,
+    note: () => times.push(millisOf(clock)),
+    ...makeTimers(realm, clock, ({ closed }) => closed),
+  };
 }
 
 test("a delay becomes a 32-bit integer, and at least 0", () => {

@@ -29,7 +29,7 @@ mod _native {
     #[pymodule_export]
     use crate::specs::{key, notation, spec, specs};
     #[pymodule_export]
-    use crate::task::{ActionSpace, Task, default_scheme, events_between};
+    use crate::task::{ActionSpace, Task, default_scheme, devices_after, events_between};
     #[pymodule_export]
     use crate::vector::{Outcome, VecEnv};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use muniverse::task::{self, Action, Button, Progress, Scheme};
+use muniverse::task::{self, Action, Button, Devices, Progress, Scheme};
 use muniverse::{EnvSpec, Error, Event, Key, MouseType, RecordedStep, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -11,15 +11,16 @@ use serde::Deserialize;
 use crate::calls::exception;
 use crate::settings::invalid;
 
-const SCHEMES: [(&str, Scheme); 5] = [
+const SCHEMES: [(&str, Scheme); 6] = [
     ("discrete", Scheme::Discrete),
     ("keys", Scheme::Keys),
     ("pointer", Scheme::Pointer),
     ("wheel", Scheme::Wheel),
     ("box", Scheme::Box),
+    ("fingers", Scheme::Fingers),
 ];
 
-/// A `muniverse.task.intent.Intent`: keys, point and the button's number.
+/// A `muniverse.task.intent.Intent`: keys, point and the button's number. Other devices are among the keys, as events.
 type Intent<Keys> = (Keys, Option<(u32, u32)>, usize);
 type NewIntent<'py> = Intent<Bound<'py, PyTuple>>;
 
@@ -33,6 +34,12 @@ struct Controls {
     key_whitelist: Vec<Key>,
     mouse_type: MouseType,
     mouse_required: bool,
+    #[serde(default)]
+    touch: bool,
+    #[serde(default)]
+    gamepad: bool,
+    #[serde(default)]
+    relative_mouse: bool,
 }
 
 fn spec_of(json: &str) -> Result<EnvSpec> {
@@ -40,6 +47,7 @@ fn spec_of(json: &str) -> Result<EnvSpec> {
     let mut spec = EnvSpec::new("", controls.width, controls.height);
     spec.set_keys(controls.key_whitelist);
     (spec.mouse_type, spec.mouse_required) = (controls.mouse_type, controls.mouse_required);
+    (spec.touch, spec.gamepad, spec.relative_mouse) = (controls.touch, controls.gamepad, controls.relative_mouse);
     Ok(spec)
 }
 
@@ -48,14 +56,22 @@ fn keys(codes: &[String]) -> Result<Vec<Key>> {
 }
 
 fn from_python((codes, point, button): Intent<Vec<String>>) -> PyResult<task::Intent> {
+    let (events, codes): (Vec<_>, Vec<_>) = codes.into_iter().partition(|code| code.contains(' '));
     let mut intent = task::Intent::of_keys(keys(&codes).map_err(exception)?);
+    intent.devices = Devices::default().after(&parse(&events)?);
     let unknown = || exception(Error::Invalid(format!("there is no button {button}")));
     (intent.point, intent.button) = (point, *Button::ALL.get(button).ok_or_else(unknown)?);
     Ok(intent)
 }
 
 fn to_python<'py>(py: Python<'py>, intent: &task::Intent) -> PyResult<NewIntent<'py>> {
-    Ok((PyTuple::new(py, intent.keys.iter().map(|key| key.code()))?, intent.point, intent.button as usize))
+    let mut codes: Vec<_> = intent.keys.iter().map(|key| key.code().to_owned()).collect();
+    codes.extend(notations(&intent.devices.events_after(&Devices::default())));
+    Ok((PyTuple::new(py, codes)?, intent.point, intent.button as usize))
+}
+
+fn parse(notations: &[String]) -> PyResult<Vec<Event>> {
+    notations.iter().map(|notation| notation.parse().map_err(exception)).collect()
 }
 
 fn notations(events: &[Event]) -> Vec<String> {
@@ -86,6 +102,12 @@ pub(crate) fn events_between(
     Ok(notations(&from_python(wanted)?.events_after(&from_python(before)?, tap_keys)))
 }
 
+#[pyfunction]
+pub(crate) fn devices_after(before: Intent<Vec<String>>, events: Vec<String>) -> PyResult<Vec<String>> {
+    let devices = from_python(before)?.devices.after(&parse(&events)?);
+    Ok(notations(&devices.events_after(&Devices::default())))
+}
+
 #[pyclass(module = "muniverse._native", frozen)]
 pub(crate) struct ActionSpace {
     spec: EnvSpec,
@@ -108,6 +130,10 @@ impl ActionSpace {
 
     fn sizes(&self) -> Vec<usize> {
         self.space.sizes().to_vec()
+    }
+
+    fn switches(&self) -> Vec<String> {
+        notations(&Devices::switches(&self.spec))
     }
 
     fn decode<'py>(&self, action: &Bound<'py, PyAny>) -> PyResult<NewIntent<'py>> {

@@ -13,6 +13,9 @@ onkeydown = ({ code }) => {
 };
 onkeyup = ({ code }) => seen.push("-" + code);
 onmousemove = onmousedown = onmouseup = (event) => seen.push(`${event.type} ${event.x} ${event.y}`);
+addEventListener("touchstart", ({ touches }) => points += 10 * touches.length);
+addEventListener("mousemove", ({ movementY }) => points += navigator.getGamepads()[0] ? Math.abs(movementY) : 0);
+setInterval(() => points += 100 * (navigator.getGamepads()[0]?.buttons.some(({ pressed }) => pressed) ?? 0), 60);
 muniverse = {
   init(options) { if (luck < options.flaky) throw "unlucky"; console.log("options", JSON.stringify(options)) },
   score: () => points,
@@ -32,6 +35,8 @@ variants = [
   { name = "Tapped-v0", tap_keys = true },
   { name = "Tap-v0", keys = [], mouse = "tap", mouse_required = true },
   { name = "Point-v0", keys = ["ArrowLeft"], mouse = "general", mouse_required = true },
+  { name = "Touch-v0", keys = [], touch = true },
+  { name = "Pad-v0", keys = ["ArrowLeft"], gamepad = true, mouse = "relative" },
 ]
 """
 

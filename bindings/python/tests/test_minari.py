@@ -56,6 +56,20 @@ def test_a_wider_action_space_is_taken_if_the_recording_needs_it(tmp_path, games
     assert_plays_again(dataset, 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "scheme"), [("Touch-v0", "pointer"), ("Touch-v0", "fingers"), ("Pad-v0", "discrete"), ("Pad-v0", "keys")]
+)
+def test_each_device_s_actions_reach_the_game_and_come_back_from_a_recording(tmp_path, games_dir, name, scheme):
+    with gymnasium.make("muniverse/Game", name=name, games_dir=games_dir, actions=scheme, record=tmp_path) as env:
+        env.action_space.seed(1)
+        env.reset(seed=1)
+        rewards = [env.step(env.action_space.sample())[1] for _ in range(5)]
+    assert max(rewards) > 10
+    dataset = export(tmp_path, "devices-v0", games_dir=games_dir)
+    assert dataset.action_space == env.action_space
+    assert_plays_again(dataset, 1)
+
+
 def test_the_wheel_s_actions_scroll_and_come_back_from_a_recording(tmp_path):
     actions = [[80, 90, 4, 0], [80, 90, 3, 0]]
     with gymnasium.make("muniverse/MiniwobSignAgreement-v0", actions="wheel", record=tmp_path) as env:

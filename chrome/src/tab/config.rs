@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
+use super::response::Responder;
 use super::route::Route;
 
 /// Receives a line for each failed request or blocked action.
@@ -27,4 +28,14 @@ pub struct TabConfig {
     pub url: String,
     /// Told of failed requests.
     pub logger: Logger,
+}
+
+/// What only some tabs need.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct TabExtras {
+    /// Whether the page is told that it has a touch screen.
+    pub touch: bool,
+    /// Hosts beyond the route, and what answers for them. No request reaches them.
+    pub stand_in: Option<(Vec<String>, Responder)>,
 }

@@ -9,7 +9,7 @@ use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use serde::Deserialize;
 
 use super::config::{Logger, TabConfig};
-use super::route::PausedRequest;
+use super::interception::PausedRequest;
 use super::workers::Workers;
 use crate::Error;
 use crate::connection::{Connection, Listener};
@@ -71,15 +71,15 @@ pub(crate) struct TabEvents {
 
 impl TabEvents {
     pub(crate) fn new(
-        connection: &Arc<Connection>,
         session: &str,
         config: &TabConfig,
+        paused_requests: Option<Sender<PausedRequest>>,
         binding_calls: Option<SyncSender<String>>,
     ) -> Self {
         Self {
             logger: Arc::clone(&config.logger),
             workers: Workers { script: config.worker_script, page: session.to_owned() },
-            paused_requests: config.route.answer_in_background(connection, session),
+            paused_requests,
             binding_calls: Mutex::new(binding_calls),
             fault: Mutex::default(),
             failed: Condvar::new(),

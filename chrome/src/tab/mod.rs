@@ -2,12 +2,15 @@
 
 mod config;
 mod events;
+mod interception;
+mod response;
 mod route;
 mod setup;
 mod tab;
 mod workers;
 
-pub use self::config::{Logger, TabConfig};
+pub use self::config::{Logger, TabConfig, TabExtras};
 pub use self::events::failed_url;
-pub use self::route::{Headers, Response, Route};
+pub use self::response::{Headers, Responder, Response};
+pub use self::route::Route;
 pub use self::tab::{ImageFormat, Tab};

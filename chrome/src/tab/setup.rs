@@ -8,8 +8,9 @@ use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior,
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 
-use super::config::TabConfig;
+use super::config::{TabConfig, TabExtras};
 use super::events::TabEvents;
+use super::interception::Interception;
 use super::route::Route;
 use super::tab::{Context, Tab};
 use super::workers::pause_new_workers;
@@ -19,6 +20,7 @@ use crate::semaphore::Semaphore;
 use crate::{Browser, Error};
 
 const MIN_WINDOW_SIDE: u32 = 200;
+const MAX_FINGERS: i64 = 10;
 
 type Started = Box<dyn FnOnce(Deadline) -> Result<(), Error>>;
 
@@ -26,7 +28,7 @@ impl Tab {
     /// Opens `config.url`, and returns once the navigation has committed.
     pub fn open(browser: &Browser, config: TabConfig, deadline: impl Into<Deadline>) -> Result<Self, Error> {
         let deadline = deadline.into();
-        Self::open_on(&browser.connection, browser.frame_turn.clone(), config, deadline)
+        Self::open_on(&browser.connection, browser.frame_turn.clone(), config, &TabExtras::default(), deadline)
     }
 
     /// Opens the tab on a thread that does not keep the browser alive. Dropping the receiver closes the tab.
@@ -35,10 +37,19 @@ impl Tab {
         config: TabConfig,
         deadline: impl Into<Deadline>,
     ) -> Receiver<Result<Self, Error>> {
-        let deadline = deadline.into();
+        Self::open_aside_with(browser, config, TabExtras::default(), deadline.into())
+    }
+
+    /// As [`open_aside`](Self::open_aside), with extras.
+    pub fn open_aside_with(
+        browser: &Browser,
+        config: TabConfig,
+        extras: TabExtras,
+        deadline: Deadline,
+    ) -> Receiver<Result<Self, Error>> {
         let (connection, frame_turn) = (Arc::clone(&browser.connection), browser.frame_turn.clone());
         let (sender, tab) = sync_channel(1);
-        let open = move || drop(sender.send(Self::open_on(&connection, frame_turn, config, deadline)));
+        let open = move || drop(sender.send(Self::open_on(&connection, frame_turn, config, &extras, deadline)));
         // Without a thread, the receiver finds its sender gone.
         let _ = std::thread::Builder::new().name("muniverse-tab".into()).spawn(open);
         tab
@@ -48,6 +59,7 @@ impl Tab {
         connection: &Arc<Connection>,
         frame_turn: Option<Arc<Semaphore>>,
         mut config: TabConfig,
+        extras: &TabExtras,
         deadline: Deadline,
     ) -> Result<Self, Error> {
         let id = connection.send(None, config.route.context()).wait(deadline)?.browser_context_id;
@@ -76,10 +88,17 @@ impl Tab {
         let session: String = connection.send(None, attach).wait(deadline)?.session_id.into();
 
         let (binding, calls) = config.binding.take().unzip();
-        let events = Arc::new(TabEvents::new(connection, &session, &config, calls));
+        let interception = Interception::of(&config.route, extras);
+        let paused_requests = interception.clone().map(|each| each.answer_in_background(connection, &session));
+        let events = Arc::new(TabEvents::new(&session, &config, paused_requests, calls));
         connection.listen(&session, events.clone());
         let tab = Self { context, session, events, frame_turn };
-        tab.prepare(&config, binding).into_iter().try_for_each(|finish| finish(deadline))?;
+        let mut started = tab.prepare(&config, binding);
+        started.extend(interception.map(|interception| tab.start(interception.command())));
+        let touch_screen =
+            emulation::SetTouchEmulationEnabledParams { enabled: true, max_touch_points: Some(MAX_FINGERS) };
+        started.extend(extras.touch.then(|| tab.start(touch_screen)));
+        started.into_iter().try_for_each(|finish| finish(deadline))?;
         match tab.call(page::NavigateParams::new(&config.url), deadline)?.error_text {
             Some(why) => Err(Error::protocol(&format!("loading {}", config.url), why)),
             None => Ok(tab),
@@ -109,7 +128,6 @@ impl Tab {
             self.start(animation::SetPlaybackRateParams::new(0.0)),
         ];
         started.extend(binding.map(|name| self.start(runtime::AddBindingParams::new(name))));
-        started.extend(config.route.interception().map(|interception| self.start(interception)));
         if let Route::Proxy { cookie: (name, value), .. } = &config.route {
             started.push(self.start(network::SetCookieParams {
                 url: Some(config.url.clone()),

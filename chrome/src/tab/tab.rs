@@ -155,6 +155,17 @@ impl Tab {
         self.call(runtime::EvaluateParams::new(script), deadline).map(drop)
     }
 
+    /// The text that an expression gives in the page, if it gives text.
+    pub fn text_of(&self, expression: &str, deadline: Deadline) -> Result<Option<String>, Error> {
+        let value = self.call(runtime::EvaluateParams::new(expression), deadline)?.result.value;
+        Ok(value.and_then(|value| value.as_str().map(str::to_owned)))
+    }
+
+    /// Ends the script that is running in the page, even one that would never return.
+    pub fn stop_script(&self, deadline: Deadline) -> Result<(), Error> {
+        self.call(runtime::TerminateExecutionParams::default(), deadline).map(drop)
+    }
+
     /// Runs a script in each frame now, and in each later one before the frame's own scripts.
     pub fn add_script(&self, script: String, deadline: impl Into<Deadline>) -> Result<(), Error> {
         let deadline = deadline.into();

@@ -15,16 +15,22 @@ use crate::connection::{Connection, Listener};
 #[serde(rename_all = "camelCase")]
 struct Child {
     session_id: String,
+    target_info: Option<TargetInfo>,
 }
 
-/// Makes a session's new workers wait for us.
+#[derive(Deserialize)]
+struct TargetInfo {
+    r#type: String,
+}
+
+/// Makes a session's new workers wait for us. Worklets then wait too, even if the filter leaves them out.
 pub(crate) fn pause_new_workers() -> SetAutoAttachParams {
-    let only_workers = TargetFilter::new(vec![FilterEntry { exclude: None, r#type: Some("worker".into()) }]);
+    let kinds = ["worker", "worklet"].map(|kind| FilterEntry { exclude: None, r#type: Some(kind.into()) });
     SetAutoAttachParams {
         auto_attach: true,
         wait_for_debugger_on_start: true,
         flatten: Some(true),
-        filter: Some(only_workers),
+        filter: Some(TargetFilter::new(kinds.to_vec())),
     }
 }
 
@@ -38,11 +44,15 @@ pub(crate) struct Workers {
 
 impl Listener for Workers {
     fn event(&self, connection: &Arc<Connection>, session: &str, method: &str, params: &str) {
-        let child = || serde_json::from_str::<Child>(params).ok().map(|child| child.session_id);
+        let child = || serde_json::from_str::<Child>(params).ok();
         match method {
             // A new worker still lacks many of its globals, so it runs on to its first statement.
             "Target.attachedToTarget" => {
-                let Some(child) = child() else { return };
+                let Some(Child { session_id: child, target_info }) = child() else { return };
+                if target_info.is_some_and(|target| target.r#type == "worklet") {
+                    connection.send(Some(&child), RunIfWaitingForDebuggerParams::default());
+                    return;
+                }
                 connection.listen(&child, Arc::new(self.clone()));
                 connection.send(Some(&child), pause_new_workers());
                 connection.send(Some(&child), debugger::EnableParams::default());
@@ -57,7 +67,7 @@ impl Listener for Workers {
                 connection.send(Some(session), debugger::DisableParams::default());
             }
             "Target.detachedFromTarget" => {
-                child().iter().for_each(|child| connection.end_session(child, &Error::Crashed))
+                child().iter().for_each(|child| connection.end_session(&child.session_id, &Error::Crashed))
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The keys of `game.toml` and `family.toml`, and what each sets in a spec.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use super::source::Source;
 use crate::error::{BadKey, ManifestError};
 use crate::key::Key;
 use crate::package::{Package, Patch};
+use crate::serde_by_name::serde_by_name;
 use crate::spec::{EnvSpec, Input, MouseType, set, single_key_actions};
 
 pub(super) const GAME_FILE: &str = "game.toml";
@@ -17,6 +19,26 @@ pub(super) const FAMILY_FILE: &str = "family.toml";
 /// The format since which a family's folder holds or lists its games.
 pub(super) const FAMILY_FORMAT: i64 = 2;
 const LATEST_FORMAT: i64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+enum Mouse {
+    None,
+    Tap,
+    General,
+    Relative,
+}
+
+serde_by_name!(Mouse, "none, tap, general or relative");
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+enum Clock {
+    Fixed,
+    Seeded,
+}
+
+serde_by_name!(Clock, "fixed or seeded");
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -39,8 +61,15 @@ pub(super) struct Manifest {
     keys: Option<Vec<Key>>,
     actions: Option<Vec<Vec<Key>>>,
     tap_keys: Option<bool>,
-    mouse: Option<MouseType>,
+    mouse: Option<Mouse>,
     mouse_required: Option<bool>,
+    touch: Option<bool>,
+    gamepad: Option<bool>,
+    clock: Option<Clock>,
+    precompressed: Option<bool>,
+    isolated: Option<bool>,
+    urls: BTreeMap<String, String>,
+    tolerate: Vec<String>,
     frame_rate: Option<u32>,
     step_rate: Option<u32>,
     max_steps: Option<u64>,
@@ -130,8 +159,22 @@ impl Manifest {
         set(&mut spec.actions, &self.keys.as_deref().map(single_key_actions));
         set(&mut spec.actions, &self.actions);
         set(&mut spec.tap_keys, &self.tap_keys);
-        set(&mut spec.mouse_type, &self.mouse);
+        if let Some(mouse) = self.mouse {
+            spec.mouse_type = match mouse {
+                Mouse::None => MouseType::None,
+                Mouse::Tap | Mouse::Relative => MouseType::Tap,
+                Mouse::General => MouseType::General,
+            };
+            spec.relative_mouse = mouse == Mouse::Relative;
+            // A game locks the pointer at a click, so agents need the button.
+            spec.mouse_required |= spec.relative_mouse;
+        }
         set(&mut spec.mouse_required, &self.mouse_required);
+        set(&mut spec.touch, &self.touch);
+        set(&mut spec.gamepad, &self.gamepad);
+        set(&mut spec.seeded_clock, &self.clock.map(|clock| clock == Clock::Seeded));
+        set(&mut spec.precompressed, &self.precompressed);
+        set(&mut spec.isolated, &self.isolated);
         set(&mut spec.frame_rate, &self.frame_rate);
         set(&mut spec.step_rate, &self.step_rate);
         set(&mut spec.max_steps, &self.max_steps.map(Some));
@@ -144,6 +187,8 @@ impl Manifest {
         }
         spec.style.push_str(&self.style);
         spec.options.extend(self.options.clone());
+        spec.urls.extend(self.urls.clone());
+        spec.tolerate.extend(self.tolerate.clone());
         spec.libraries.extend(self.libraries.clone());
         spec.patches.extend(self.patches.clone());
     }

@@ -66,6 +66,6 @@ export class AdapterClock {
         await loop.catchUp();
       }
     }
-    return promise;
+    return await promise;
   }
 }

@@ -11,6 +11,10 @@ interface MuniverseTools {
   press(code: string): Promise<void>;
   /** Clicks a point of the viewport, holding the button for 50 ms. */
   click(x: number, y: number): Promise<void>;
+  /** Touches a point of the viewport for 50 ms. */
+  tap(x: number, y: number): Promise<void>;
+  /** Presses a gamepad's button, numbered as in the standard mapping, for 50 ms. */
+  pad(button: number): Promise<void>;
   /** Logs something that the user must hear of, such as an ignored option. */
   warn(text: string): void;
 }

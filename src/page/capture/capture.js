@@ -17,6 +17,9 @@ import { boxOf, NeedsScreenshot, pageLayers, sameBox } from "./layers.js";
  * @typedef {{frame: "screenshot" | "delta" | "bottomUpDelta" | "jpeg", payload?: Uint8Array}} Frame
  */
 
+/** The page's `copyTo` waits for the clock. */
+const copyFrameTo = VideoFrame.prototype.copyTo;
+
 export class Capture {
   #config;
   #contexts;
@@ -86,7 +89,6 @@ export class Capture {
   /** @param {HTMLCanvasElement} canvas */
   #checkReadable(canvas) {
     const { kind, context } = this.#contexts.of(canvas) ?? {};
-    if (kind === "offscreen") throw new NeedsScreenshot("a canvas is drawn off screen");
     // `drawImage` would convert the canvas's colours, and the browser's compositor does not.
     const colorSpace = kind === "2d" ? context.getContextAttributes().colorSpace : context?.drawingBufferColorSpace;
     if (colorSpace && colorSpace !== "srgb") throw new NeedsScreenshot(`a canvas has the colour space ${colorSpace}`);
@@ -160,7 +162,7 @@ export class Capture {
     const frame = new VideoFrame(canvas, { timestamp: 0 });
     this.#stopwatch.lap("drawing");
     try {
-      await frame.copyTo(this.#encoder.pixels);
+      await copyFrameTo.call(frame, this.#encoder.pixels);
       this.#stopwatch.lap("readback");
       return { bottomUp: false, blueFirst: frame.format === "BGRA" || frame.format === "BGRX" };
     } finally {

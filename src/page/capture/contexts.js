@@ -1,6 +1,6 @@
 // Canvas contexts, set up so that their pixels can be read at any time.
 
-import { replaceMethod, watchMembers } from "../support/replace-builtins.js";
+import { replaceMethod } from "../support/replace-builtins.js";
 import { DrawingBuffers } from "./drawing-buffers.js";
 import { skipOverdraw } from "./overdraw.js";
 
@@ -9,6 +9,8 @@ import { skipOverdraw } from "./overdraw.js";
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 export class CanvasContexts {
+  /** @type {WeakSet<object>} The offscreen canvases that a canvas in the page shows. */
+  shownOffscreen = new WeakSet();
   /** @type {WeakMap<object, {kind: string, context: any}>} */
   #byCanvas = new WeakMap();
   drawingBuffers;
@@ -26,15 +28,26 @@ export class CanvasContexts {
     return this.#byCanvas.get(canvas);
   }
 
-  /** @param {Realm} realm */
+  /** @param {Realm} realm a window or a worker */
   install(realm) {
-    const contexts = this;
     this.drawingBuffers.install(realm);
+    this.#watch(realm.HTMLCanvasElement?.prototype, () => true);
+    this.#watch(realm.OffscreenCanvas.prototype, (canvas) => this.shownOffscreen.has(canvas));
+    if (realm.document) skipOverdraw(realm);
+  }
+
+  /**
+   * @param {object | undefined} prototype
+   * @param {(canvas: object) => boolean} isShown
+   */
+  #watch(prototype, isShown) {
+    const contexts = this;
     replaceMethod(
-      realm.HTMLCanvasElement.prototype,
+      prototype,
       "getContext",
       (native) =>
         function (name, options) {
+          if (!isShown(this)) return native.call(this, name, options);
           const readable = { ...options, willReadFrequently: true, preserveDrawingBuffer: true, desynchronized: false };
           const context = native.call(this, name, readable);
           if (context && !contexts.of(this)) {
@@ -45,9 +58,5 @@ export class CanvasContexts {
           return context;
         },
     );
-    watchMembers(realm.HTMLCanvasElement.prototype, ["transferControlToOffscreen"], (canvas) => {
-      this.#byCanvas.set(canvas, { kind: "offscreen", context: null });
-    });
-    skipOverdraw(realm);
   }
 }

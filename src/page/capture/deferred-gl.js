@@ -22,6 +22,15 @@ const DEFERRABLE = new RegExp(
 const NEEDS_NO_FLUSH = /^(get(Uniform|Attrib)Location|getContextAttributes|isContextLost)$/;
 /** After these calls, a draw may do more than colour the canvas, or a clear may not clear all of it. */
 const ENDS_DEFERRING = /^(begin(Query|TransformFeedback)|drawBuffers)/;
+const NEED_PIXELS = [
+  "toDataURL",
+  "toBlob",
+  "convertToBlob",
+  "transferToImageBitmap",
+  "captureStream",
+  "setAttribute",
+  "removeAttribute",
+];
 const RASTERIZER_DISCARD = 0x8c89;
 const MAX_QUEUE_BYTES = 16 << 20;
 const BYTES_PER_CALL = 128;
@@ -64,6 +73,8 @@ export class DeferredCalls {
 
   /** @param {Realm} realm */
   install(realm) {
+    // A worker has no steps, so it queues nothing.
+    if (!realm.document) return;
     for (const kind of ARRAY_KINDS) plainArrays.add(Reflect.get(realm, `${kind}Array`).prototype);
     for (const { prototype } of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext]) {
       this.wrap(prototype, prototype, (gl) => gl);
@@ -78,11 +89,11 @@ export class DeferredCalls {
       this.#flushCanvas(args[0]);
       return build(args);
     });
-    const { prototype } = realm.HTMLCanvasElement;
-    const needPixels = ["toDataURL", "toBlob", "captureStream", "setAttribute", "removeAttribute"];
-    watchMembers(prototype, needPixels, (canvas) => this.#flushCanvas(canvas));
-    for (const side of ["width", "height"]) {
-      watchMembers(prototype, [side], (canvas, [size]) => size === canvas[side] || this.#flushCanvas(canvas));
+    for (const { prototype } of [realm.HTMLCanvasElement, realm.OffscreenCanvas]) {
+      watchMembers(prototype, NEED_PIXELS, (canvas) => this.#flushCanvas(canvas));
+      for (const side of ["width", "height"]) {
+        watchMembers(prototype, [side], (canvas, [size]) => size === canvas[side] || this.#flushCanvas(canvas));
+      }
     }
   }
 

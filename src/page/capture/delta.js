@@ -26,7 +26,7 @@ export class DeltaEncoder {
     const memory = new WebAssembly.Memory({ initial: Math.ceil((3 * this.#paddedBytes) / WASM_PAGE_BYTES) + 1 });
     const module = new WebAssembly.Module(Uint8Array.fromBase64(code));
     const { exports } = new WebAssembly.Instance(module, { page: { memory } });
-    this.#code = /** @type {Record<string, (...args: number[]) => number>} */ (exports);
+    this.#code = /** @type {Record<string, (...args: number[]) => number>} */ ({ ...exports });
     this.#memory = new Uint8Array(memory.buffer).fill(0xff, 4 * pixelCount, this.#paddedBytes);
     this.pixels = this.#memory.subarray(0, 4 * pixelCount);
   }

@@ -12,6 +12,8 @@ const DRAW_CALLS = [
   ...["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "drawRangeElements"],
   ...["blitFramebuffer", "clearBufferfv", "clearBufferiv", "clearBufferuiv", "clearBufferfi"],
 ];
+/** These tell how long the browser took to compile or draw. */
+const REAL_TIME_EXTENSION = /^(KHR_parallel_shader_compile|EXT_disjoint_timer_query)/i;
 const WRITE_MASKS = { colorMask: 0x4000, depthMask: 0x100, stencilMask: 0x400, stencilMaskSeparate: 0x400 };
 /** NONE; PACK_ROW_LENGTH, _SKIP_ROWS, _SKIP_PIXELS and _ALIGNMENT; PIXEL_PACK_BUFFER. */
 const READ_SETTINGS = [0, 0x0d02, 0x0d03, 0x0d04, 0x0d05, 0x88eb];
@@ -38,9 +40,13 @@ export class DrawingBuffers {
   constructor(clock, log) {
     this.deferred = new DeferredCalls(log);
     clock.onFrame(() => {
-      this.#frame++;
+      this.endFrame();
       return [];
     });
+  }
+
+  endFrame() {
+    this.#frame++;
   }
 
   /**
@@ -85,8 +91,7 @@ export class DrawingBuffers {
         "getExtension",
         (native) =>
           function (name) {
-            // Whether a shader has finished compiling depends on real time.
-            if (name === "KHR_parallel_shader_compile") return null;
+            if (REAL_TIME_EXTENSION.test(name)) return null;
             const extension = native.call(this, name);
             if (!extension || seenExtensions.has(extension)) return extension;
             seenExtensions.add(extension);

@@ -14,17 +14,23 @@ import { Clock } from "./clock.js";
  */
 /** @typedef {() => void} Delivery a callback that gives the page a result of background work */
 /**
+ * @template T
+ * @typedef {{what: string, arrival: Promise<T>}} Wait `what` names the work in the message of a timeout
+ */
+/**
  * @typedef {object} WorkSource a kind of background work that the loop must poll for
- * @property {() => Promise<unknown> | null} pending returns a promise for some unfinished work, or null if none is left
+ * @property {() => Wait<unknown> | null} pending returns some unfinished work, or null if none is left
  * @property {() => Delivery[]} deliveries returns the results; called once no work is under way
  */
 
 export class EventLoop {
   clock = new Clock();
   pump;
+  /** The background work for which the clock stands still, or "". */
+  waitingFor = "";
   #nativeTasksDone;
   #reportUncaught;
-  /** @type {Promise<Delivery[]>[]} */
+  /** @type {Wait<Delivery[]>[]} */
   #awaited = [];
   /** @type {WorkSource[]} */
   #sources = [];
@@ -44,22 +50,25 @@ export class EventLoop {
 
   /**
    * Stops the clock until `arrival` resolves, which must not depend on any task of the clock.
+   * @param {string} what
    * @param {Promise<Delivery[]>} arrival
    */
-  waitFor(arrival) {
-    this.#awaited.push(arrival);
+  waitFor(what, arrival) {
+    this.#awaited.push({ what, arrival });
     this.noteBackgroundWork();
   }
 
   /**
    * Returns a promise with the outcome of `native`, but settled by a task of the clock.
    * @template T
+   * @param {string} what
    * @param {Promise<T>} native
    * @returns {Promise<T>}
    */
-  deferToClock(native) {
+  deferToClock(what, native) {
     return new Promise((resolve, reject) => {
       this.waitFor(
+        what,
         native.then(
           (value) => [() => resolve(value)],
           (error) => [() => reject(error)],
@@ -78,16 +87,22 @@ export class EventLoop {
     /** @type {Delivery[][]} */
     const arrived = [];
     for (let busy = true; busy; ) {
+      this.waitingFor = "the browser's own queue of tasks to empty";
       await this.#nativeTasksDone();
       busy = this.#awaited.length > 0;
-      for (const arrival of this.#awaited.splice(0)) arrived.push(await arrival);
+      for (const { what, arrival } of this.#awaited.splice(0)) {
+        this.waitingFor = what;
+        arrived.push(await arrival);
+      }
       for (const source of this.#sources) {
         for (let pending = source.pending(); pending; pending = source.pending()) {
           busy = true;
-          await pending;
+          this.waitingFor = pending.what;
+          await pending.arrival;
         }
       }
     }
+    this.waitingFor = "";
     this.#hasBackgroundWork = false;
     for (const source of this.#sources) for (const delivery of source.deliveries()) this.clock.after(0, delivery);
     for (const deliveries of arrived) for (const delivery of deliveries) this.clock.after(0, delivery);

@@ -11,8 +11,10 @@ const NESTED_MINIMUM_MS = 4;
  * Makes `setTimeout`, `setInterval` and their `clear` functions, which run on `clock`.
  * @param {Realm} realm
  * @param {Clock} clock
+ * @param {(realm: Realm) => boolean} isClosed
  */
-export function makeTimers(realm, clock) {
+export function makeTimers(realm, clock, isClosed = () => false) {
+  const RealmFunction = realm.Function;
   /** @type {Map<number, Task>} */
   const active = new Map();
   let lastId = 0;
@@ -26,7 +28,7 @@ export function makeTimers(realm, clock) {
       const callback =
         typeof handler === "function"
           ? handler
-          : new realm.Function("source", "(0, eval)(source)").bind(realm, String(handler));
+          : new RealmFunction("source", "(0, eval)(source)").bind(realm, String(handler));
       const schedule = () => {
         const nesting = clock.timerNesting;
         const delay = nesting > MAX_UNCLAMPED_NESTING ? Math.max(millis, NESTED_MINIMUM_MS) : millis;
@@ -34,7 +36,7 @@ export function makeTimers(realm, clock) {
           clock.timerNesting = nesting + 1;
           try {
             // A frame that has been removed runs nothing more.
-            if (realm.closed) active.delete(id);
+            if (isClosed(realm)) active.delete(id);
             else callback.apply(realm, args);
           } finally {
             if (repeats && active.has(id)) schedule();

@@ -7,16 +7,17 @@ import { makeTools } from "../adapter/tools.js";
 import { Capture } from "../capture/capture.js";
 import { TICKS_PER_MS } from "../clock/clock.js";
 import { describe } from "../support/describe.js";
+import { toJson } from "../support/json.js";
 import { realMillis } from "../support/stopwatch.js";
 
 /** @import { CaptureConfig } from "../capture/capture.js" */
-/** @import { Input } from "../input/page-input.js" */
+/** @import { Input } from "../input/devices.js" */
 /** @import { Runtime } from "../runtime/runtime.js" */
 /** @import { KeyTable } from "../adapter/tools.js" */
 
 /**
  * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
- *   keys: KeyTable, maxStateBytes: number}} EpisodeConfig
+ *   keys: KeyTable, touch: boolean, gamepad: boolean, maxStateBytes: number}} EpisodeConfig
  * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
  */
 
@@ -24,7 +25,6 @@ const LIMIT_SECONDS = 300;
 const ADAPTER_TIMEOUT_MS = 30_000;
 const ADAPTER_POLL_MS = 50;
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
-const toJson = JSON.stringify;
 
 export class Episode {
   #config;
@@ -33,6 +33,7 @@ export class Episode {
   #capture;
   #loaded;
   #originalGlobals;
+  #hasLoaded = false;
   /** @type {ContractError | undefined} */
   #adapterError;
 
@@ -63,20 +64,29 @@ export class Episode {
     }
   }
 
+  /** What the clock stands still for, or "" if it does not. */
+  get waitingFor() {
+    if (this.#hasLoaded) return this.#runtime.loop.waitingFor;
+    return `the page's load event (its document is "${document.readyState}")`;
+  }
+
   async start() {
     if (this.#adapterError) throw this.#adapterError;
-    const { realFrames, input, log } = this.#runtime;
+    const { realFrames } = this.#runtime;
     await this.#loaded;
+    this.#hasLoaded = true;
     // Only a real frame gives focus to an `autofocus` element.
     await this.#finishStep(document.querySelector("[autofocus]") !== null);
-    const afterEach = async () => (realFrames.needed ? realFrames.run() : undefined);
+    const afterEach = async () => (realFrames.needed ? await realFrames.run() : undefined);
     const runOptions = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
 
     const defined = this.#adapterClock.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_TIMEOUT_MS);
-    await this.#adapterClock.runUntil(defined, runOptions).catch(() => {
+    try {
+      await this.#adapterClock.runUntil(defined, runOptions);
+    } catch {
       throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
-    });
-    const tools = makeTools(this.#adapterClock, (event) => input.dispatch(event), this.#config.keys, log);
+    }
+    const tools = makeTools(this.#adapterClock, this.#runtime, this.#config);
     await this.#call("init", [this.#config.options, tools], runOptions);
     if (!window.muniverse.step && !window.muniverse.done)
       throw new ContractError("window.muniverse has neither done() nor step()");
@@ -124,8 +134,8 @@ export class Episode {
 
   /** @param {Input} event */
   dispatch(event) {
-    const { loop, input } = this.#runtime;
-    return loop.runAndSettle(() => input.dispatch(event));
+    const { loop, devices } = this.#runtime;
+    return loop.runAndSettle(() => devices.dispatch(event));
   }
 
   observe() {
@@ -170,6 +180,7 @@ export class Episode {
     const runtime = this.#runtime;
     runtime.layOut();
     await runtime.loop.catchUp();
+    if (runtime.offscreen.requestPictures()) await runtime.loop.catchUp();
     if (withRealFrame || runtime.realFrames.needed) await runtime.realFrames.run();
   }
 

@@ -1,11 +1,10 @@
 // The page's end of the link to the host, whose end is `link.rs`. The host sends JSON text.
 // The page sends bytes: a payload, a JSON header, and the header's length as 32 bits, little-endian.
 
+import { toJson } from "../support/json.js";
+
 /** @import { MicrotaskPump } from "../clock/microtask-pump.js" */
 
-const stringify = JSON.stringify;
-const parse = JSON.parse;
-const { toBase64 } = Uint8Array.prototype;
 const utf8 = new TextEncoder();
 
 export class Link {
@@ -23,14 +22,14 @@ export class Link {
   constructor(binding, pump, handle) {
     /** @param {string} json */
     const receive = (json) => {
-      const command = parse(json);
+      const command = JSON.parse(json);
       if (command.op === "resume") this.#resume?.();
       else handle(command);
     };
     if (binding) {
       const sendText = Reflect.get(window, binding);
       Object.defineProperty(window, "muniverseReceive", { value: receive });
-      this.#send = (bytes) => sendText(toBase64.call(bytes));
+      this.#send = (bytes) => sendText(bytes.toBase64());
       sendText("");
     } else {
       const socket = new WebSocket("ws://localhost/");
@@ -56,7 +55,7 @@ export class Link {
    * @param {Uint8Array} payload
    */
   send(header, payload = new Uint8Array(0)) {
-    const text = stringify(header);
+    const text = /** @type {string} */ (toJson(header));
     const room = payload.length + 3 * text.length + 4;
     if (this.#buffer.length < room) this.#buffer = new Uint8Array(room + (room >> 2));
     this.#buffer.set(payload);

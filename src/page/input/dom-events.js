@@ -1,8 +1,27 @@
 // Finding the target of an input event, and firing the event at it.
 
+/** @import { Realm } from "../support/replace-builtins.js" */
+
+/** @typedef {"KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent" | "TouchEvent"} EventKind */
+
+/** @type {WeakMap<object, Pick<Realm, EventKind | "Touch">>} */
+const classesByWindow = new WeakMap();
+
+/** @param {Realm} realm a window whose scripts have not yet had the chance to replace these classes */
+export function keepEventClasses(realm) {
+  const { KeyboardEvent, MouseEvent, PointerEvent, WheelEvent, TouchEvent, Touch } = realm;
+  classesByWindow.set(realm, { KeyboardEvent, MouseEvent, PointerEvent, WheelEvent, TouchEvent, Touch });
+}
+
+/** @param {Element} target */
+export function eventClassesFor(target) {
+  const own = classesByWindow.get(target.ownerDocument.defaultView ?? window);
+  return own ?? /** @type {Realm} */ (classesByWindow.get(window));
+}
+
 /**
  * @param {Element} target
- * @param {"KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent"} kind
+ * @param {EventKind} kind
  * @param {string} type
  * @param {{modifiers: number} & Record<string, unknown>} fields
  * @returns {boolean} false if a listener cancelled it
@@ -11,7 +30,7 @@ export function fire(target, kind, type, fields) {
   const view = target.ownerDocument.defaultView ?? window;
   const propagates = !type.endsWith("enter") && !type.endsWith("leave");
   const { modifiers } = fields;
-  const event = new view[kind](type, {
+  const event = new (eventClassesFor(target)[kind])(type, {
     view,
     bubbles: propagates,
     cancelable: propagates,

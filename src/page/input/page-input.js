@@ -1,4 +1,4 @@
-// Input made in the page: the events a browser would send, without their default actions
+// The keyboard and the mouse, made in the page: the events a browser would send, without their default actions
 // except that the wheel scrolls.
 
 import { selfAndAncestors } from "../support/ancestors.js";
@@ -6,6 +6,7 @@ import { replaceMethod } from "../support/replace-builtins.js";
 import { fire, hitTest } from "./dom-events.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
+/** @import { PointerLock } from "./pointer-lock.js" */
 
 /**
  * @typedef {{device: "key", down: boolean, code: string, key: string, keyCode: number, location: number,
@@ -15,14 +16,17 @@ import { fire, hitTest } from "./dom-events.js";
  *   modifiers: number}} MouseInput
  * @typedef {{device: "wheel", x: number, y: number, deltaX: number, deltaY: number, buttons: number,
  *   modifiers: number}} WheelInput
- * @typedef {KeyInput | MouseInput | WheelInput} Input
+ * @typedef {{device: "turn", at: number[] | null, movementX: number, movementY: number, buttons: number,
+ *   modifiers: number}} TurnInput
  */
 
 const BUTTON_NUMBERS = { left: 0, middle: 1, right: 2 };
+/** The old `wheelDelta` counts 120 for a notch of 100 pixels, and has the opposite sign. */
+const WHEEL_DELTA_PER_PIXEL = -1.2;
 const MOUSE_POINTER = { pointerId: 1, pointerType: "mouse", isPrimary: true };
 
 /** @param {KeyInput} input */
-function dispatchKey(input) {
+export function dispatchKey(input) {
   /** @type {any} */
   let target = document.activeElement ?? document.documentElement;
   for (let inner = target; inner; inner = (inner.shadowRoot ?? inner.contentDocument)?.activeElement) target = inner;
@@ -36,9 +40,12 @@ function dispatchKey(input) {
  * Fires `wheel`. Unless a listener cancels it, scrolls the innermost box that can scroll in that direction.
  * @param {WheelInput} input
  */
-function dispatchWheel(input) {
+export function dispatchWheel(input) {
   const { target, x, y } = hitTest(document, input.x, input.y);
-  if (!fire(target, "WheelEvent", "wheel", { ...input, clientX: x, clientY: y })) return;
+  const [wheelDeltaX, wheelDeltaY] = [input.deltaX, input.deltaY].map((each) =>
+    Math.round(each * WHEEL_DELTA_PER_PIXEL),
+  );
+  if (!fire(target, "WheelEvent", "wheel", { ...input, clientX: x, clientY: y, wheelDeltaX, wheelDeltaY })) return;
   for (const element of selfAndAncestors(target)) {
     const { overflowX, overflowY } = getComputedStyle(element);
     const scrolls = element === element.ownerDocument.scrollingElement ? /visible|auto|scroll/ : /auto|scroll/;
@@ -52,7 +59,7 @@ function dispatchWheel(input) {
   }
 }
 
-export class PageInput {
+export class PageMouse {
   /** @type {Element[]} */
   #hovered = [];
   /** @type {Element[]} */
@@ -63,6 +70,12 @@ export class PageInput {
   #last = null;
   /** Cancelling `pointerdown` silences mouse events until the release. */
   #mouseEventsOn = true;
+  #lock;
+
+  /** @param {PointerLock} lock */
+  constructor(lock) {
+    this.#lock = lock;
+  }
 
   /** @param {Realm} realm */
   install(realm) {
@@ -89,21 +102,26 @@ export class PageInput {
     );
   }
 
-  /** @param {Input} input */
-  dispatch(input) {
-    if (input.device === "key") dispatchKey(input);
-    else if (input.device === "wheel") dispatchWheel(input);
-    else this.#dispatchMouse(input);
+  /**
+   * A move that leaves the pointer where it is.
+   * @param {TurnInput} input
+   */
+  turn(input) {
+    const [screenX, screenY] = input.at ?? [this.#last?.x ?? 0, this.#last?.y ?? 0];
+    const { target: hit, x: clientX, y: clientY } = hitTest(document, screenX, screenY);
+    const [target, fields] = [this.#lock.element ?? hit, { ...input, clientX, clientY, screenX, screenY }];
+    fire(target, "PointerEvent", "pointermove", { ...fields, ...MOUSE_POINTER, button: -1 });
+    fire(target, "MouseEvent", "mousemove", fields);
   }
 
   /** @param {MouseInput} input */
-  #dispatchMouse(input) {
+  dispatch(input) {
     const { phase, buttons, modifiers } = input;
     const last = this.#last ?? { ...input, buttons: 0 };
     this.#last = input;
     if (last.buttons === 0) this.#captureTarget = null;
     const hit = hitTest(document, input.x, input.y);
-    const target = this.#captureTarget ?? hit.target;
+    const target = this.#lock.element ?? this.#captureTarget ?? hit.target;
     // With no button, a mouse event's `which` is 0.
     const button = input.button ? BUTTON_NUMBERS[input.button] : -1;
     const position = { button, clientX: hit.x, clientY: hit.y, screenX: input.x, screenY: input.y, buttons, modifiers };

@@ -4,32 +4,38 @@ import { CanvasContexts } from "../capture/contexts.js";
 import { StyleChanges } from "../capture/style-changes.js";
 import { makeBrowserLoop } from "../clock/browser-loop.js";
 import { FrameQueue } from "../clock/frame-queue.js";
-import { PageInput } from "../input/page-input.js";
+import { Devices } from "../input/devices.js";
 import { installBlockedActions } from "../sandbox/blocked-actions.js";
 import { EpisodeClipboard } from "../sandbox/clipboard.js";
 import { InjectedStyle } from "../sandbox/injected-style.js";
 import { installPickers } from "../sandbox/pickers.js";
+import { watchShadowRoots } from "../sandbox/shadow-roots.js";
 import { Animations } from "../shims/animations.js";
 import { installAudio } from "../shims/audio.js";
 import { ResourceLoading } from "../shims/loading.js";
 import { Media } from "../shims/media.js";
 import { installWindowMessages } from "../shims/messages.js";
 import { RealFrames } from "../shims/real-frames.js";
-import { Workers } from "../shims/workers.js";
+import { EPOCH } from "../shims/time.js";
+import { isClosed } from "../support/is-closed.js";
 import { Log } from "../support/log.js";
 import { makeRandom } from "../support/random-generator.js";
-import { replaceMethod } from "../support/replace-builtins.js";
 import { Stopwatch } from "../support/stopwatch.js";
+import { OffscreenCanvases } from "../threads/offscreen.js";
+import { Workers } from "../threads/workers.js";
 import { installGlobalScope } from "./global-scope.js";
 
+/** @import { DeviceConfig } from "../input/devices.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
-/** @typedef {{frameRate: number, pageInput: boolean, style: string}} RuntimeConfig */
+/**
+ * @typedef {DeviceConfig & {frameRate: number, style: string, seededClock: boolean}} RuntimeConfig
+ * @typedef {{words: number[], dateOffset: number}} Seed
+ */
 
 export class Runtime {
   log = new Log();
   stopwatch = new Stopwatch();
-  input = new PageInput();
   styleChanges = new StyleChanges();
   /** @type {Set<Realm>} */
   #realms = new Set();
@@ -38,6 +44,7 @@ export class Runtime {
   #clipboard = new EpisodeClipboard();
   #style = new InjectedStyle();
   #nextWord = makeRandom([0, 0, 0, 0]);
+  #calendar = { epoch: EPOCH };
   #config;
   #loading;
   #animations;
@@ -62,17 +69,22 @@ export class Runtime {
     clock.frameRate = config.frameRate;
     // Each of the next four objects adds a phase to every frame, so they are built in the browser's order of phases.
     this.#animations = new Animations(clock, onStyleChange);
-    const animation = new FrameQueue(clock);
+    this.animationFrames = new FrameQueue(clock);
     this.contexts = new CanvasContexts(clock, this.log);
-    const frames = { animation, idle: new FrameQueue(clock) };
-    const { loop, log } = this;
+    const frames = { animation: this.animationFrames, idle: new FrameQueue(clock) };
+    const { loop, log, contexts } = this;
     this.#media = new Media(loop, log);
-    this.#scope = { loop, log, frames, nextWord, workers: new Workers(loop, log, nextWord, config.frameRate) };
+    const calendar = this.#calendar;
+    const workers = new Workers(loop, log, { id: "", nextWord, frameRate: config.frameRate, calendar });
+    this.#scope = { loop, log, frames, nextWord, calendar, workers, contexts };
+    this.offscreen = new OffscreenCanvases(clock, workers.ports, contexts);
+    this.devices = new Devices(clock, config);
   }
 
-  /** @param {number[]} words */
-  seed(words) {
+  /** @param {Seed} seed */
+  seed({ words, dateOffset }) {
     this.#nextWord = makeRandom(words);
+    if (this.#config.seededClock) this.#calendar.epoch += dateOffset;
   }
 
   /**
@@ -93,7 +105,6 @@ export class Runtime {
   /** @param {Realm} realm */
   #installInWindow(realm) {
     const { loop, log } = this;
-    const addRoot = this.#addRoot.bind(this);
     const loaded = this.#loading.install(realm);
     installGlobalScope(realm, this.#scope);
     installAudio(realm, loop);
@@ -106,16 +117,9 @@ export class Runtime {
     realm.addEventListener("focusin", () => this.styleChanges.markChanged(), true);
     this.#animations.install(realm);
     this.realFrames.install(realm);
-    this.contexts.install(realm);
-    if (this.#config.pageInput) this.input.install(realm);
-    replaceMethod(
-      realm.Element.prototype,
-      "attachShadow",
-      (native) =>
-        function (options) {
-          return addRoot(native.call(this, options));
-        },
-    );
+    this.offscreen.install(realm);
+    this.devices.install(realm);
+    watchShadowRoots(realm, (root) => this.#addRoot(root));
     return loaded;
   }
 
@@ -126,13 +130,12 @@ export class Runtime {
     this.#loading.holdEvents(root);
     this.#animations.addRoot(root);
     this.#media.addRoot(root);
-    return root;
   }
 
   /** Lays the page out, so that the browser starts to load any font or background image that is newly needed. */
   layOut() {
     for (const realm of this.#realms) {
-      if (realm.closed) this.#realms.delete(realm);
+      if (isClosed(realm)) this.#realms.delete(realm);
       else if (Object.getPrototypeOf(realm)) realm.document.documentElement?.getBoundingClientRect();
     }
   }

@@ -5,6 +5,8 @@ import { intercept, replaceMethod } from "../support/replace-builtins.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
 
+/** @typedef {Pick<Realm, "ClipboardEvent" | "DataTransfer" | "document">} Globals a window's, before its scripts ran */
+
 const PLAIN_TEXT = "text/plain";
 
 export class EpisodeClipboard {
@@ -13,11 +15,16 @@ export class EpisodeClipboard {
 
   /** @param {Realm} realm */
   install(realm) {
+    const globals = {
+      ClipboardEvent: realm.ClipboardEvent,
+      DataTransfer: realm.DataTransfer,
+      document: realm.document,
+    };
     intercept(realm, ["copy", "cut", "paste"], (event) => {
       event.preventDefault();
       const target = event.composedPath()[0];
-      if (event.type === "paste") this.#paste(realm, target);
-      else this.#copy(realm, target, event.type);
+      if (event.type === "paste") this.#paste(globals, target);
+      else this.#copy(globals, target, event.type);
     });
     const scripted = realm.Clipboard?.prototype;
     replaceMethod(scripted, "readText", () => async () => this.#content.get(PLAIN_TEXT) ?? "");
@@ -27,7 +34,7 @@ export class EpisodeClipboard {
   }
 
   /**
-   * @param {Realm} realm
+   * @param {Globals} realm
    * @param {EventTarget} target
    * @param {string} type
    */
@@ -37,14 +44,14 @@ export class EpisodeClipboard {
       if (data.types.length > 0) this.#content = new Map(data.types.map((format) => [format, data.getData(format)]));
       return;
     }
-    const text = String(realm.getSelection() ?? "");
+    const text = String(realm.document.getSelection() ?? "");
     if (!text || realm.document.activeElement?.matches("input[type=password]")) return;
     this.#content = new Map([[PLAIN_TEXT, text]]);
     if (type === "cut") realm.document.execCommand("delete");
   }
 
   /**
-   * @param {Realm} realm
+   * @param {Globals} realm
    * @param {EventTarget} target
    */
   #paste(realm, target) {
@@ -56,7 +63,7 @@ export class EpisodeClipboard {
 }
 
 /**
- * @param {Realm} realm
+ * @param {Globals} realm
  * @param {EventTarget} target
  * @param {string} type
  * @param {DataTransfer} clipboardData

@@ -1,6 +1,7 @@
 // Adds the runtime's style sheets to each document and shadow root, and keeps them when the page sets its own.
 
 import { replaceAccessor } from "../support/replace-builtins.js";
+import { FULLSCREEN_STYLE } from "./fullscreen.js";
 import { PICKER_STYLE } from "./pickers.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
@@ -33,8 +34,8 @@ export class InjectedStyle {
    */
   addDocument({ document, CSSStyleSheet }, gameStyle) {
     const [outer, inShadow] = [new CSSStyleSheet(), new CSSStyleSheet()];
-    outer.replaceSync(STEADY_CARET + PICKER_STYLE + gameStyle);
-    inShadow.replaceSync(PICKER_STYLE);
+    outer.replaceSync(STEADY_CARET + PICKER_STYLE + FULLSCREEN_STYLE + gameStyle);
+    inShadow.replaceSync(PICKER_STYLE + FULLSCREEN_STYLE);
     this.#sheets.set(document, { outer, inShadow });
   }
 

@@ -23,10 +23,11 @@ export const PICKER_STYLE = `@layer {
 
 /** @param {Realm} realm */
 export function installPickers(realm) {
+  const { Element } = realm;
   /** @type {(selector: string, opens: (event: KeyboardEvent) => boolean) => (event: KeyboardEvent) => false} */
   const preventOpening = (selector, opens) => (event) => {
     const [target] = event.composedPath();
-    if (opens(event) && target instanceof realm.Element && target.matches(selector)) event.preventDefault();
+    if (opens(event) && target instanceof Element && target.matches(selector)) event.preventDefault();
     return false;
   };
   /** @param {KeyboardEvent} event */

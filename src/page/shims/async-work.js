@@ -20,47 +20,11 @@ const PROGRESS_EVENTS = ["readystatechange", "loadstart", "progress", "load", "e
  * @param {EventLoop} loop
  */
 export function installAsyncWork(realm, loop) {
-  /** @type {(owner: object | undefined, names: string[]) => void} */
-  const deferResults = (owner, names) => {
-    for (const name of names) {
-      replaceMethod(
-        owner,
-        name,
-        (native) =>
-          function (...args) {
-            return loop.deferToClock(native.apply(this, args));
-          },
-      );
-    }
-  };
-  const subtle = realm.SubtleCrypto?.prototype;
-  deferResults(subtle, Object.keys(subtle ?? {}));
-  deferResults(realm, ["createImageBitmap"]);
-  deferResults(realm.WebAssembly, ["compile", "instantiate"]);
-  deferResults(realm.Blob.prototype, ["arrayBuffer", "bytes", "text"]);
-  deferResults(realm.OffscreenCanvas.prototype, ["convertToBlob"]);
-  deferResults(realm.FontFace.prototype, ["load"]);
-  deferResults(Object.getPrototypeOf((realm.document ?? realm).fonts), ["load"]);
-  deferResults(realm.StorageManager?.prototype, ["estimate", "getDirectory", "persist", "persisted"]);
-  deferResults(realm.CacheStorage?.prototype, ["delete", "has", "keys", "match", "open"]);
-  deferResults(realm.Cache?.prototype, ["add", "addAll", "delete", "keys", "match", "matchAll", "put"]);
-  deferResults(realm.FileSystemDirectoryHandle?.prototype, [
-    "getDirectoryHandle",
-    "getFileHandle",
-    "removeEntry",
-    "resolve",
-  ]);
-  deferResults(realm.FileSystemFileHandle?.prototype, ["createSyncAccessHandle", "createWritable", "getFile"]);
-  deferResults(realm.FileSystemWritableFileStream?.prototype, ["close", "seek", "truncate", "write"]);
-  deferResults(realm.IDBFactory.prototype, ["databases"]);
-  deferResults(realm.Permissions.prototype, ["query"]);
-  deferResults(realm.OfflineAudioContext?.prototype, ["startRendering"]);
-  deferResults(realm.Worklet?.prototype, ["addModule"]);
-  deferResults(realm.CookieStore?.prototype, ["delete", "get", "getAll", "set"]);
-
+  const { Blob, WebAssembly } = realm;
   for (const name of ["compile", "instantiate"]) {
-    replaceMethod(realm.WebAssembly, `${name}Streaming`, () => async (source, ...rest) => {
-      return realm.WebAssembly[name](await (await source).arrayBuffer(), ...rest);
+    const fromBytes = WebAssembly[name];
+    replaceMethod(WebAssembly, `${name}Streaming`, () => async (source, ...rest) => {
+      return await fromBytes(await (await source).arrayBuffer(), ...rest);
     });
   }
   // The native `toBlob` waits for idle time, which needs real frames.
@@ -71,10 +35,11 @@ export function installAsyncWork(realm, loop) {
       function (callback, type, quality) {
         const [header, data] = this.toDataURL(type, quality).split(",");
         const bytes = Uint8Array.fromBase64(data);
-        const blob = data ? new realm.Blob([bytes], { type: header.split(/[:;]/)[1] }) : null;
+        const blob = data ? new Blob([bytes], { type: header.slice("data:".length).split(";")[0] }) : null;
         loop.clock.after(0, () => callback(blob));
       },
   );
+  installBlobStreams(realm, loop);
   installFetch(realm, loop);
   installReaders(realm, loop);
   installDatabases(realm, loop);
@@ -101,6 +66,7 @@ function installDatabases(realm, loop) {
         function (...args) {
           const work = native.apply(this, args);
           loop.waitFor(
+            `IndexedDB's ${name}()`,
             new Promise((resolve) => {
               for (const type of endings) work.addEventListener(type, () => resolve([]));
             }),
@@ -112,33 +78,94 @@ function installDatabases(realm, loop) {
 }
 
 /**
+ * The browser reads a blob's stream, and a response made of a blob, in the background.
+ * @param {Realm} realm
+ * @param {EventLoop} loop
+ */
+function installBlobStreams(realm, loop) {
+  const { Blob, ReadableStream } = realm;
+  /** @param {Blob} blob */
+  const streamOf = (blob) =>
+    new ReadableStream({
+      type: "bytes",
+      async pull(controller) {
+        const bytes = await blob.bytes();
+        // What the stream is piped to goes on in the browser's tasks.
+        loop.noteBackgroundWork();
+        if (bytes.length > 0) controller.enqueue(bytes);
+        controller.close();
+        controller.byobRequest?.respond(0);
+      },
+    });
+  replaceMethod(
+    Blob.prototype,
+    "stream",
+    () =>
+      function () {
+        return streamOf(this);
+      },
+  );
+  replaceConstructor(realm, "Response", (build, [body, options]) => {
+    if (!(body instanceof Blob)) return build([body, options]);
+    const response = build([streamOf(body), options]);
+    if (body.type && !response.headers.has("content-type")) response.headers.set("content-type", body.type);
+    return response;
+  });
+}
+
+/**
  * @param {Realm} realm
  * @param {EventLoop} loop
  */
 function installFetch(realm, loop) {
+  const { Blob, Request, Response } = realm;
   /**
    * Copies a response with its body in memory, so that reading the body involves no waiting.
    * @param {Response} response
    */
   async function complete(response) {
     if (STATUSES_WITHOUT_BODY.includes(response.status)) return response;
-    const copy = new realm.Response(await response.arrayBuffer(), response);
+    const copy = new Response(await response.arrayBuffer(), response);
     return Object.defineProperties(copy, { url: { value: response.url }, type: { value: response.type } });
   }
   replaceMethod(realm, "fetch", (native) => async (resource, options) => {
     // The game server identifies the page by a cookie, so every request must carry it.
-    const request = new realm.Request(new realm.Request(resource, options), { credentials: "same-origin" });
-    return loop.deferToClock(native.call(realm, request).then(complete));
+    const request = new Request(new Request(resource, options), { credentials: "same-origin" });
+    const arrival = async () => await complete(await native.call(realm, request));
+    return await loop.deferToClock(`fetch(${request.url})`, arrival());
   });
-  watchMembers(realm.Response.prototype, ["arrayBuffer", "bytes", "formData", "json", "text"], () =>
+  for (const [name, method] of ["Cache.match", "Cache.matchAll", "CacheStorage.match"].map((path) => path.split("."))) {
+    replaceMethod(
+      /** @type {any} */ (realm)[name]?.prototype,
+      method,
+      (native) =>
+        function (...args) {
+          const arrival = async () => {
+            const found = await native.apply(this, args);
+            return Array.isArray(found) ? await Promise.all(found.map(complete)) : found && (await complete(found));
+          };
+          return loop.deferToClock(`${name}.${method}()`, arrival());
+        },
+    );
+  }
+  // The clock stands still during a `put`, so a body that needs the clock is read first.
+  replaceMethod(
+    realm.Cache?.prototype,
+    "put",
+    (native) =>
+      async function (request, response) {
+        return await native.call(this, request, await complete(response));
+      },
+  );
+  watchMembers(Response.prototype, ["arrayBuffer", "bytes", "formData", "json", "text"], () =>
     loop.noteBackgroundWork(),
   );
   replaceMethod(
-    realm.Response.prototype,
+    Response.prototype,
     "blob",
     () =>
       async function () {
-        return new realm.Blob([await this.arrayBuffer()], { type: this.headers.get("content-type") ?? "" });
+        return new Blob([await this.arrayBuffer()], { type: this.headers.get("content-type") ?? "" });
       },
   );
 }
@@ -149,20 +176,27 @@ function installFetch(realm, loop) {
  * @param {EventLoop} loop
  */
 function installReaders(realm, loop) {
+  const { ProgressEvent } = realm;
   /** @typedef {{events: Map<string, ProgressEvent>, finish: () => void}} Transfer */
   /** @type {WeakMap<EventTarget, Transfer>} */
   const transfers = new WeakMap();
+  /** @type {WeakMap<EventTarget, string>} */
+  const urls = new WeakMap();
 
-  /** @param {EventTarget} reader */
-  function begin(reader) {
+  /**
+   * @param {EventTarget} reader
+   * @param {string} what
+   */
+  function begin(reader, what) {
     /** @type {Transfer["events"]} The last event of each type, since their number depends on timing. */
     const events = new Map();
     /** @type {(type: string) => () => void} */
     const replay = (type) => () => {
       const event = events.get(type);
-      if (event) reader.dispatchEvent(new realm.ProgressEvent(type, event));
+      if (event) reader.dispatchEvent(new ProgressEvent(type, event));
     };
     loop.waitFor(
+      what,
       new Promise((resolve) => transfers.set(reader, { events, finish: () => resolve(PROGRESS_EVENTS.map(replay)) })),
     );
   }
@@ -198,7 +232,7 @@ function installReaders(realm, loop) {
           function (...args) {
             native.apply(this, args);
             // In both classes, `readyState` 1 means under way. A synchronous request has finished by now.
-            if (this.readyState === 1) begin(this);
+            if (this.readyState === 1) begin(this, `${name}.${starter}() ${urls.get(this) ?? ""}`.trimEnd());
           },
       );
     }
@@ -215,6 +249,8 @@ function installReaders(realm, loop) {
       );
     }
   }
+
+  watchMembers(realm.XMLHttpRequest.prototype, ["open"], (request, [, url]) => urls.set(request, url));
 
   // A request takes no virtual time, so it never times out.
   /** @type {WeakMap<XMLHttpRequest, number>} */

@@ -2,9 +2,11 @@
 // comes from the virtual clock, and its sources end at the virtual time when they would have finished.
 
 import { replaceAccessor, replaceMethod } from "../support/replace-builtins.js";
+import { installAudioWorklets, installScriptProcessors } from "./audio-callbacks.js";
 
 /** @import { Clock, Task } from "../clock/clock.js" */
 /** @import { EventLoop } from "../clock/event-loop.js" */
+/** @import { Timed } from "./audio-callbacks.js" */
 
 const SAMPLE_RATE = 44100;
 
@@ -14,8 +16,10 @@ const SAMPLE_RATE = 44100;
  */
 export function installAudio(realm, loop) {
   const { clock } = loop;
-  /** @type {WeakMap<object, Set<PlayingSource>>} */
+  const { DOMException, MediaStream } = realm;
+  /** @type {Timed} */
   const playingIn = new WeakMap();
+  const makeWorklet = installAudioWorklets(realm, clock, playingIn);
 
   class AudioContext extends realm.OfflineAudioContext {
     baseLatency = 0;
@@ -23,10 +27,15 @@ export function installAudio(realm, loop) {
     #state = "running";
     #secondsBefore = 0;
     #runningSince = clock.read();
+    #worklet = makeWorklet(/** @type {any} */ (this));
 
     constructor({ sampleRate = SAMPLE_RATE } = {}) {
       super(2, 1, sampleRate);
       playingIn.set(this, new Set());
+    }
+
+    get audioWorklet() {
+      return this.#worklet;
     }
 
     get state() {
@@ -62,12 +71,12 @@ export function installAudio(realm, loop) {
     }
 
     createMediaStreamDestination() {
-      return Object.assign(this.createGain(), { stream: new realm.MediaStream() });
+      return Object.assign(this.createGain(), { stream: new MediaStream() });
     }
 
     /** @param {string} state */
     #setState(state) {
-      if (this.#state === "closed") throw new realm.DOMException("The AudioContext is closed.", "InvalidStateError");
+      if (this.#state === "closed") throw new DOMException("The AudioContext is closed.", "InvalidStateError");
       if (state === this.#state) return;
       this.#secondsBefore = this.currentTime;
       this.#runningSince = clock.read();
@@ -83,17 +92,20 @@ export function installAudio(realm, loop) {
     "decodeAudioData",
     (native) =>
       function (data, onDecoded, onError) {
-        const decoded = loop.deferToClock(native.call(this, data));
+        const decoded = loop.deferToClock("decodeAudioData()", native.call(this, data));
         if (onDecoded || onError) decoded.then(onDecoded, onError ?? (() => {}));
         return decoded;
       },
   );
   installSources(realm, clock, playingIn);
+  installScriptProcessors(realm, clock, playingIn);
 }
 
 /** A source that has been started and has not ended. Its times are its context's, in seconds. */
 class PlayingSource {
   stopsAt = Infinity;
+  /** How much of the buffer was played before `startsAt`, at other speeds. */
+  #played = 0;
   /** @type {Task | undefined} */
   #ending;
 
@@ -101,7 +113,7 @@ class PlayingSource {
    * @param {any} source
    * @param {number[]} startArguments
    * @param {Clock} clock
-   * @param {Set<PlayingSource>} all
+   * @param {Set<{schedule: () => void}>} all
    */
   constructor(source, [when = 0, offset = 0, duration = Infinity], clock, all) {
     this.source = source;
@@ -112,12 +124,24 @@ class PlayingSource {
     this.all = all.add(this);
   }
 
+  get #speed() {
+    const { buffer, playbackRate, detune } = this.source;
+    return buffer ? playbackRate.value * 2 ** (detune.value / 1200) : 1;
+  }
+
+  /** Call this before the speed changes. */
+  countPlayed() {
+    const now = Math.max(this.source.context.currentTime, this.startsAt);
+    this.#played += (now - this.startsAt) * this.#speed;
+    this.startsAt = now;
+  }
+
   schedule() {
     const { source, clock } = this;
     const { buffer, loop, context } = source;
     const left = Math.min(this.duration, buffer && !loop ? Math.max(buffer.duration - this.offset, 0) : Infinity);
-    const speed = buffer ? source.playbackRate.value * 2 ** (source.detune.value / 1200) : 1;
-    const endsAt = Math.min(this.stopsAt, speed > 0 ? this.startsAt + left / speed : Infinity);
+    const speed = this.#speed;
+    const endsAt = Math.min(this.stopsAt, speed > 0 ? this.startsAt + (left - this.#played) / speed : Infinity);
     clock.cancel(this.#ending);
     if (context.state !== "running" || endsAt === Infinity || !this.all.has(this)) return;
     this.#ending = clock.after((endsAt - context.currentTime) * 1000, () => {
@@ -130,11 +154,14 @@ class PlayingSource {
 /**
  * @param {any} realm
  * @param {Clock} clock
- * @param {WeakMap<object, Set<PlayingSource>>} playingIn has no entry for a page's own offline context
+ * @param {Timed} playingIn has no entry for a page's own offline context
  */
 function installSources(realm, clock, playingIn) {
   /** @type {WeakMap<object, PlayingSource>} */
   const started = new WeakMap();
+  /** @type {WeakMap<AudioParam, PlayingSource>} */
+  const pacedBy = new WeakMap();
+  const { DOMException } = realm;
   for (const { prototype } of [realm.AudioScheduledSourceNode, realm.AudioBufferSourceNode]) {
     replaceMethod(
       prototype,
@@ -144,9 +171,10 @@ function installSources(realm, clock, playingIn) {
           const all = playingIn.get(this.context);
           // Our contexts never render, so the browser would keep a natively started source in memory forever.
           if (!all) return native.apply(this, args);
-          if (started.has(this)) throw new realm.DOMException("cannot call start more than once.", "InvalidStateError");
+          if (started.has(this)) throw new DOMException("cannot call start more than once.", "InvalidStateError");
           const playing = new PlayingSource(this, args, clock, all);
           started.set(this, playing);
+          if (this.playbackRate) pacedBy.set(this.playbackRate, playing).set(this.detune, playing);
           return playing.schedule();
         },
     );
@@ -162,6 +190,14 @@ function installSources(realm, clock, playingIn) {
         return playing.schedule();
       },
   );
+  replaceAccessor(realm.AudioParam.prototype, "value", ({ set }) => ({
+    set(value) {
+      const playing = pacedBy.get(this);
+      playing?.countPlayed();
+      set.call(this, value);
+      playing?.schedule();
+    },
+  }));
   for (const name of ["buffer", "loop"]) {
     replaceAccessor(realm.AudioBufferSourceNode.prototype, name, ({ set }) => ({
       set(value) {

@@ -1,16 +1,18 @@
 // What documents load by themselves: images, scripts, style sheets, fonts and frames. The clock
 // waits for each, and the page gets their events in an order that does not depend on which arrived first.
 
+import { isClosed } from "../support/is-closed.js";
 import { intercept, replaceMethod, watchMembers } from "../support/replace-builtins.js";
+import { watchRequests } from "./script-loading.js";
 
-/** @import { EventLoop } from "../clock/event-loop.js" */
+/** @import { EventLoop, Wait } from "../clock/event-loop.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 /** Stages in the order that a browser finishes them. */
 const STAGES = { resource: 0, frameWindow: 1, frameElement: 2, topWindow: 3 };
 const HELD_ELEMENTS = ["img", "image", "link", "iframe"];
 
-/** @typedef {{target: any, type: string, stage: number}} HeldLoad */
+/** @typedef {{target: any, type: string, stage: number, frame?: Element | null}} HeldLoad `frame` is a window's */
 
 /**
  * The source that an element is loading, or "" if no `load` or `error` event will follow.
@@ -68,9 +70,10 @@ export class ResourceLoading {
         },
     );
     const stage = realm === globalThis ? STAGES.topWindow : STAGES.frameWindow;
+    const frame = realm.frameElement;
     return new Promise((loaded) =>
       intercept(realm, ["load"], () => {
-        this.#held.push({ target: realm, type: "load", stage });
+        this.#held.push({ target: realm, type: "load", stage, frame });
         loaded();
       }),
     );
@@ -89,24 +92,24 @@ export class ResourceLoading {
   }
 
   /**
-   * The server's content security policy blocks nothing, but it reports the start of every request,
-   * including those that no script can intercept: `import()`, and images in style sheets.
+   * Notices the images and style sheets that a document asks for, even from within a style sheet.
    * @param {Realm} realm
    */
   #watchRequests(realm) {
-    const scriptArrival = watchArrivals(realm);
-    intercept(realm, ["securitypolicyviolation"], ({ effectiveDirective, blockedURI: url }) => {
+    watchRequests(realm, this.#loop, (kind, url) => {
       const { document } = realm;
-      /** @type {(arrival: Promise<unknown>) => void} */
-      const waitFor = (arrival) => this.#loop.waitFor(Promise.allSettled([arrival]).then(() => []));
-      if (effectiveDirective === "img-src") {
+      if (kind === "img-src") {
         for (const image of document.images) if (!image.complete) this.#images.add(image);
         if (url.startsWith("http")) this.#addProbeImage(url);
-      } else if (effectiveDirective === "script-src-elem") {
-        if (url.startsWith("http")) waitFor(scriptArrival(url));
-      } else if (effectiveDirective === "style-src-elem") {
+      } else if (kind === "style-src-elem") {
         const links = Array.from(document.querySelectorAll("link[rel=stylesheet i]:not([disabled])"));
-        for (const link of links) if (sourceOf(link) === url && this.#isLoading(link)) waitFor(this.#endOf(link));
+        for (const link of links.filter((each) => sourceOf(each) === url && this.#isLoading(each))) {
+          const { what, arrival } = this.#endOf(link);
+          this.#loop.waitFor(
+            what,
+            arrival.then(() => []),
+          );
+        }
       }
     });
   }
@@ -122,6 +125,7 @@ export class ResourceLoading {
 
   /** @param {Realm} realm */
   #installImages(realm) {
+    const { DOMException } = realm;
     const { prototype } = realm.HTMLImageElement;
     watchMembers(prototype, ["src", "srcset", "setAttribute"], (image) => {
       if (!this.#requestOrder.has(image)) this.holdEvents(image);
@@ -140,8 +144,7 @@ export class ResourceLoading {
               for (const type of ["load", "error"]) this.addEventListener(type, finish, { once: true });
             });
           }
-          if (this.naturalWidth === 0)
-            throw new realm.DOMException("The source image cannot be decoded.", "EncodingError");
+          if (this.naturalWidth === 0) throw new DOMException("The source image cannot be decoded.", "EncodingError");
         },
     );
   }
@@ -153,11 +156,14 @@ export class ResourceLoading {
 
   /**
    * @param {Element} element
-   * @returns {Promise<void>}
+   * @returns {Wait<void>}
    */
   #endOf(element) {
     const earlier = this.#awaited.get(element);
-    return new Promise((resolve) => this.#awaited.set(element, () => resolve(earlier?.())));
+    return {
+      what: `<${element.localName}> to load ${sourceOf(element)}`,
+      arrival: new Promise((resolve) => this.#awaited.set(element, () => resolve(earlier?.()))),
+    };
   }
 
   #pending() {
@@ -171,11 +177,14 @@ export class ResourceLoading {
 
   /**
    * @param {Document} document
-   * @returns {Promise<unknown> | null}
+   * @returns {Wait<unknown> | null}
    */
   #pendingIn(document) {
     if (document.fonts.status === "loading") {
-      for (const face of document.fonts) if (face.status === "loading") return Promise.allSettled([face.loaded]);
+      for (const face of document.fonts) {
+        if (face.status === "loading")
+          return { what: `the font ${face.family}`, arrival: face.loaded.then(String, String) };
+      }
     }
     for (const frame of document.getElementsByTagName("iframe")) {
       const pending = this.#isLoading(frame)
@@ -192,13 +201,13 @@ export class ResourceLoading {
     const order = (load) => this.#requestOrder.get(load.target) ?? 0;
     /** @type {(a: HeldLoad, b: HeldLoad) => number} */
     const position = (a, b) => {
-      const [first, second] = [a, b].map(({ target }) => target.frameElement ?? target);
+      const [first, second] = [a, b].map(({ target, frame }) => frame ?? target);
       if (first === second) return 0;
       return first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
     };
     const held = this.#held
       .splice(0)
-      .filter(({ target }) => !target.closed && this.#probeImages.get(target.src) !== target);
+      .filter(({ target, frame }) => !(frame && isClosed(target)) && this.#probeImages.get(target.src) !== target);
     held.sort((a, b) => a.stage - b.stage || order(a) - order(b) || position(a, b));
     return held.map(
       ({ target, type }) =>
@@ -206,24 +215,4 @@ export class ResourceLoading {
           target.dispatchEvent(new Event(type)),
     );
   }
-}
-
-/**
- * @param {Realm} realm
- * @returns {(url: string) => Promise<void>} resolves once some request for the URL has ended
- */
-function watchArrivals(realm) {
-  /** @type {Map<string, PromiseWithResolvers<void>>} */
-  const arrivals = new Map();
-  /** @param {string} address */
-  const arrivalOf = (address) => {
-    const [url] = address.split("#");
-    const arrival = arrivals.get(url) ?? Promise.withResolvers();
-    arrivals.set(url, arrival);
-    return arrival;
-  };
-  new realm.PerformanceObserver((list) => {
-    for (const entry of list.getEntries()) arrivalOf(entry.name).resolve();
-  }).observe({ type: "resource" });
-  return (url) => arrivalOf(url).promise;
 }

@@ -1,6 +1,7 @@
 // `<audio>` and `<video>`. The browser loads them but never plays them: their position and events
 // follow the virtual clock, and a video keeps showing its first picture.
 
+import { realDelay } from "../support/real-timers.js";
 import {
   intercept,
   replaceAccessor,
@@ -32,7 +33,6 @@ const TIME_UPDATE_MS = 250;
 const REAL_POLL_MS = 2;
 /** The wait needs a limit, because a stream that the page feeds never becomes ready while the clock stands still. */
 const REAL_TIMEOUT_MS = 10_000;
-const setRealTimeout = setTimeout;
 const pauseNatively = HTMLMediaElement.prototype.pause;
 
 /** One element's playback. Its times are in seconds. */
@@ -111,7 +111,8 @@ export class Media {
     this.#loop = loop;
     this.#log = log;
     loop.addSource({
-      pending: () => (this.#loading.size > 0 ? this.#finishLoading() : null),
+      pending: () =>
+        this.#loading.size > 0 ? { what: "a sound or video to load", arrival: this.#finishLoading() } : null,
       deliveries: () => this.#loaded.splice(0),
     });
   }
@@ -129,6 +130,7 @@ export class Media {
   /** @param {Realm} realm */
   install(realm) {
     const media = this;
+    const { DOMException } = realm;
     const { prototype } = realm.HTMLMediaElement;
     replaceConstructor(realm, "Audio", (build, [source]) =>
       Object.assign(build([]), source === undefined ? {} : { src: source }),
@@ -147,7 +149,7 @@ export class Media {
       "play",
       () =>
         async function () {
-          if (this.error) throw new realm.DOMException("The element has no supported sources.", "NotSupportedError");
+          if (this.error) throw new DOMException("The element has no supported sources.", "NotSupportedError");
           media.#of(this).play();
         },
     );
@@ -168,7 +170,7 @@ export class Media {
     }
     replaceAccessor(prototype, "currentTime", () => ({
       set(seconds) {
-        if (!Number.isFinite(Number(seconds))) throw new realm.TypeError("The provided double value is non-finite.");
+        if (!Number.isFinite(Number(seconds))) throw new TypeError("The provided double value is non-finite.");
         const playback = media.#of(this);
         const position = Math.max(Math.min(seconds, this.duration || Infinity), 0);
         playback.update({ position }, playback.ready ? ["seeking", "timeupdate", "seeked"] : []);
@@ -210,7 +212,7 @@ export class Media {
       !element.error &&
       !element.srcObject;
     let waited = 0;
-    do await new Promise((wake) => setRealTimeout(wake, REAL_POLL_MS));
+    do await realDelay(REAL_POLL_MS);
     while ([...this.#loading].some(isBusy) && ++waited * REAL_POLL_MS < REAL_TIMEOUT_MS);
 
     for (const element of this.#loading) {

@@ -3,19 +3,25 @@
 import { replaceAccessor, replaceConstructor, replaceMethod } from "../support/replace-builtins.js";
 
 /** @import { Clock } from "../clock/clock.js" */
-/** @import { Realm } from "../support/replace-builtins.js" */
+/** @import { Method, Realm } from "../support/replace-builtins.js" */
 
-const EPOCH = Date.UTC(2025, 0, 1);
+/** @typedef {{epoch: number}} Calendar the date when the clock reads 0, which a seed may change after installation */
+
+export const EPOCH = Date.UTC(2025, 0, 1);
 const USER_TIMING = ["mark", "measure"];
+/** The times in the page's navigation entry. Loading takes no game time, so all are 0. */
+const LOADING_TIME = /(Start|End|Time|^duration|^dom(Interactive|Complete))$/;
+const parseDate = Date.parse;
 
 /**
  * @param {Realm} realm a window or a worker
  * @param {Clock} clock
+ * @param {Calendar} calendar
  */
-export function installTime(realm, clock) {
-  const now = () => EPOCH + Math.floor(clock.read());
+export function installTime(realm, clock, calendar) {
+  const now = () => calendar.epoch + Math.floor(clock.read());
   installDates(realm, now);
-  installPerformance(realm, clock);
+  installPerformance(realm, clock, calendar);
 
   /** @type {WeakMap<Event, number>} */
   const stamps = new WeakMap();
@@ -33,7 +39,7 @@ export function installTime(realm, clock) {
   replaceAccessor(realm.Document?.prototype, "cookie", ({ set }) => ({
     set(cookie) {
       const withoutExpiry = String(cookie).replace(/;\s*(?:expires=([^;]*)|max-age=([^;]*))/gi, (_, date, age) =>
-        Date.parse(date) <= now() || Number(age) <= 0 ? "; max-age=0" : "",
+        parseDate(date) <= now() || Number(age) <= 0 ? "; max-age=0" : "",
       );
       set.call(this, withoutExpiry);
     },
@@ -83,34 +89,34 @@ function installDates(realm, now) {
 /**
  * @param {any} realm
  * @param {Clock} clock
+ * @param {Calendar} calendar
  */
-function installPerformance(realm, clock) {
+function installPerformance(realm, clock, calendar) {
+  const { performance } = realm;
   const timeline = realm.Performance.prototype;
   replaceMethod(timeline, "now", () => () => clock.read());
-  replaceAccessor(timeline, "timeOrigin", () => ({ get: () => EPOCH }));
+  replaceAccessor(timeline, "timeOrigin", () => ({ get: () => calendar.epoch }));
   const legacy = realm.PerformanceTiming?.prototype;
-  for (const name of Object.keys(legacy ?? {})) replaceAccessor(legacy, name, () => ({ get: () => EPOCH }));
+  for (const name of Object.keys(legacy ?? {})) replaceAccessor(legacy, name, () => ({ get: () => calendar.epoch }));
+  for (const owner of [timeline, legacy]) replaceMethod(owner, "toJSON", withReplacedGetters);
 
   /** @type {(options: object | undefined) => object} */
   const startingNow = (options) => ({ startTime: clock.read(), ...options });
   replaceConstructor(realm, "PerformanceMark", (build, [name, options]) => build([name, startingNow(options)]));
-  replaceMethod(
-    timeline,
-    "mark",
-    (native) => (name, options) => native.call(realm.performance, name, startingNow(options)),
-  );
+  replaceMethod(timeline, "mark", (native) => (name, options) => native.call(performance, name, startingNow(options)));
   replaceMethod(timeline, "measure", (native) => (name, start, end) => {
     const span = typeof start === "object" && start ? { ...start } : { start, end };
     if (span.end === undefined && (span.start === undefined || span.duration === undefined)) span.end = clock.read();
-    return native.call(realm.performance, name, span);
+    return native.call(performance, name, span);
   });
 
-  // Only marks and measures are shown, because all other performance entries hold real times.
+  // Only marks, measures and the navigation are shown, because all other performance entries hold real times.
   for (const name of ["getEntries", "getEntriesByType", "getEntriesByName"]) {
     replaceMethod(timeline, name, (native) => (...args) => {
       /** @type {PerformanceEntry[]} */
-      const entries = native.apply(realm.performance, args);
-      return entries.filter((entry) => USER_TIMING.includes(entry.entryType));
+      const entries = native.apply(performance, args);
+      for (const entry of entries) if (entry.entryType === "navigation") hideLoadingTimes(entry);
+      return entries.filter(({ entryType }) => USER_TIMING.includes(entryType) || entryType === "navigation");
     });
   }
   replaceMethod(
@@ -122,4 +128,24 @@ function installPerformance(realm, clock) {
         if (types.length > 0) native.call(this, options.type ? options : { entryTypes: types });
       },
   );
+}
+
+/** @param {PerformanceEntry} entry */
+function hideLoadingTimes(entry) {
+  if (Object.hasOwn(entry, "toJSON")) return;
+  for (const name in entry) if (LOADING_TIME.test(name)) Object.defineProperty(entry, name, { value: 0 });
+  replaceMethod(entry, "toJSON", withReplacedGetters);
+}
+
+/**
+ * The browser's `toJSON` reads its own values, and not the getters that we have replaced.
+ * @param {Method} native
+ * @returns {Method}
+ */
+function withReplacedGetters(native) {
+  return function () {
+    const fields = native.call(this);
+    for (const name of Object.keys(fields)) fields[name] = this[name]?.toJSON?.() ?? this[name];
+    return fields;
+  };
 }

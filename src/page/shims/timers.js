@@ -1,6 +1,7 @@
 // Puts every API that waits for time on the virtual clock.
 
 import { makeTimers } from "../clock/timeouts.js";
+import { isClosed } from "../support/is-closed.js";
 import { replaceMethod } from "../support/replace-builtins.js";
 
 /** @import { Clock } from "../clock/clock.js" */
@@ -15,13 +16,14 @@ const IDLE_READS = 10;
  * @param {{animation: FrameQueue, idle: FrameQueue}} frames
  */
 export function installTimers(realm, clock, frames) {
-  for (const [name, method] of Object.entries(makeTimers(realm, clock))) replaceMethod(realm, name, () => method);
+  const { AbortController, AbortSignal, DOMException } = realm;
+  for (const [name, method] of Object.entries(makeTimers(realm, clock, isClosed)))
+    replaceMethod(realm, name, () => method);
 
   /** @type {(queue: FrameQueue, callback: unknown, argument: (time: number) => unknown) => number} */
   const request = (queue, callback, argument) => {
-    if (typeof callback !== "function")
-      throw new realm.TypeError("The callback provided as parameter 1 is not a function.");
-    return queue.add((time) => realm.closed || callback(argument(time)));
+    if (typeof callback !== "function") throw new TypeError("The callback provided as parameter 1 is not a function.");
+    return queue.add((time) => isClosed(realm) || callback(argument(time)));
   };
   for (const name of ["requestAnimationFrame", "webkitRequestAnimationFrame"]) {
     replaceMethod(realm, name, () => (callback) => request(frames.animation, callback, Number));
@@ -32,10 +34,10 @@ export function installTimers(realm, clock, frames) {
   replaceMethod(realm, "requestIdleCallback", () => (callback) => request(frames.idle, callback, idleDeadline));
   replaceMethod(realm, "cancelIdleCallback", () => (id) => frames.idle.cancel(id | 0));
 
-  replaceMethod(realm.AbortSignal, "timeout", (native) => (millis) => {
-    native.call(realm.AbortSignal, millis); // Throws what the standard says for a bad delay.
-    const controller = new realm.AbortController();
-    clock.after(Number(millis), () => controller.abort(new realm.DOMException("signal timed out", "TimeoutError")));
+  replaceMethod(AbortSignal, "timeout", (native) => (millis) => {
+    native.call(AbortSignal, millis); // Throws what the standard says for a bad delay.
+    const controller = new AbortController();
+    clock.after(Number(millis), () => controller.abort(new DOMException("signal timed out", "TimeoutError")));
     return controller.signal;
   });
   installScheduler(realm, clock);

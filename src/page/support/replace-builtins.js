@@ -31,13 +31,14 @@ export function replaceAccessor(owner, name, make) {
  * Replaces a class by one that has the same prototype and statics, and can still be extended.
  * @param {any} realm
  * @param {string} name
- * @param {(build: (args: any[]) => any, args: any[]) => any} construct
+ * @param {(build: (args: any[]) => any, args: any[], subclass: Function) => any} construct
  * @param {Method} [call] what the class does when called without `new`
  */
 export function replaceConstructor(realm, name, construct, call) {
   if (!realm[name]) return;
   const replacement = new Proxy(realm[name], {
-    construct: (native, args, subclass) => construct((given) => Reflect.construct(native, given, subclass), args),
+    construct: (native, args, subclass) =>
+      construct((given) => Reflect.construct(native, given, subclass), args, subclass),
     apply: call,
   });
   replacement.prototype.constructor = replacement;

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use muniverse::{Census, EnvSpec, MouseType};
+use muniverse::{Census, EnvSpec};
 use serde_json::Value;
 
-use crate::support::describe::{describe_game, source};
+use crate::support::describe::{describe_game, devices, source};
 use crate::support::flags::Catalogue;
 use crate::support::unfetchable::unfetchable;
 
@@ -44,12 +44,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
 }
 
 fn row(spec: &EnvSpec) -> [String; 6] {
-    let input = match (spec.key_whitelist.is_empty(), spec.mouse_type == MouseType::None) {
-        (true, true) => "none",
-        (true, false) => "mouse",
-        (false, true) => "keys",
-        (false, false) => "keys, mouse",
-    };
+    let input = if devices(spec).is_empty() { "none".into() } else { devices(spec).join(", ") };
     let size = format!("{}×{}", spec.width, spec.height);
-    [spec.name.clone(), size, input.into(), source(spec), spec.license.clone(), spec.author.clone()]
+    [spec.name.clone(), size, input, source(spec), spec.license.clone(), spec.author.clone()]
 }

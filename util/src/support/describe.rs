@@ -1,7 +1,7 @@
 //! Games, recordings and running totals as JSON, for the commands and pages that show them.
 
 use muniverse::task::Progress;
-use muniverse::{EnvSpec, Files, Recording};
+use muniverse::{EnvSpec, Files, MouseType, Recording};
 use serde_json::{Value, json};
 
 pub(crate) fn describe_game(spec: &EnvSpec) -> Value {
@@ -19,9 +19,22 @@ pub(crate) fn describe_game(spec: &EnvSpec) -> Value {
         "width": spec.width,
         "height": spec.height,
         "keys": spec.key_whitelist,
-        "mouse": spec.mouse_type,
+        "mouse": mouse_name(spec),
+        "touch": spec.touch,
+        "gamepad": spec.gamepad,
         "max_steps": spec.max_steps,
     })
+}
+
+/// As a manifest has it.
+fn mouse_name(spec: &EnvSpec) -> String {
+    if spec.relative_mouse { "relative".into() } else { spec.mouse_type.to_string() }
+}
+
+/// The names of the devices that a game takes.
+pub(crate) fn devices(spec: &EnvSpec) -> Vec<&'static str> {
+    let has = [!spec.key_whitelist.is_empty(), spec.mouse_type != MouseType::None, spec.touch, spec.gamepad];
+    ["keys", "mouse", "touch", "gamepad"].into_iter().zip(has).filter_map(|(name, has)| has.then_some(name)).collect()
 }
 
 pub(crate) fn source(spec: &EnvSpec) -> String {

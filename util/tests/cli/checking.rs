@@ -99,8 +99,9 @@ fn a_proof_is_needed_and_notices_a_change_in_the_game() {
 fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
     let overlay = |html: &str| format!("document.body.insertAdjacentHTML('beforeend', `{html}`)");
     let covering = "style='position: fixed; inset: 9px 0 0 30px";
-    let real_clock = "new Promise((done) => { const [out, back] = [0, 0].map(() => new BroadcastChannel('a'));
-        back.onmessage = () => { spot = (spot + 1) % 47; out.postMessage(0) }; out.postMessage(0) })";
+    let real_chance = "setInterval(async () => {
+        const key = await crypto.subtle.generateKey({ name: 'AES-GCM', length: 128 }, true, ['encrypt']);
+        spot = new Uint8Array(await crypto.subtle.exportKey('raw', key))[0] % 47 }, 20)";
     for (manifest, script, check, advice) in [
         (
             "",
@@ -114,9 +115,16 @@ fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
         ("", &overlay(&format!("<div {covering}; background: red'></div>")), "frames", "all_canvas = false"),
         ("", "onkeydown = null; setInterval(() => points++, 99)", "input", "list the game's `keys`"),
         ("", "onkeydown = (event) => points += 1 + event.isTrusted", "input", "input = \"browser\""),
-        ("", real_clock, "repeats", "Outside our control"),
+        ("", real_chance, "repeats", "Outside our control"),
         ("", "onkeyup = () => location.reload()", "stays", "take it out of `keys`"),
         ("mouse = 'general'", &overlay(&format!("<a href=other.html {covering}'></a>")), "stays", "hide that link"),
+        ("touch = true", "ontouchend = () => open()", "stays", "a tap tries to leave"),
+        (
+            "gamepad = true",
+            "setInterval(() => navigator.getGamepads()[0].buttons[9].pressed && open(), 20)",
+            "stays",
+            "`+pad 9`",
+        ),
         ("", "muniverse.done = () => false", "proof", "endless = true"),
     ] {
         let (game, prove) = (Game::new(manifest, script), (check == "proof").then_some("--prove"));
@@ -125,6 +133,39 @@ fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
         let line = report.lines().find(|line| line.starts_with(&format!("  {check}: ")));
         assert!(!said.status.success() && line.is_some_and(|line| line.contains(advice)), "{script}\n{report}");
     }
+}
+
+#[test]
+fn two_seeds_that_give_one_episode_are_warned_of() {
+    let from_date = "spot = Math.floor(Date.now() / 1000) % 47";
+    for (manifest, script, is_warned) in
+        [("", from_date, true), ("clock = 'seeded'", from_date, false), ("", "spot = Math.random() * 47", false)]
+    {
+        let said = Game::new(manifest, script).run("check Own-v0 --only repeats").output().unwrap();
+        let warning = crate::text(said.stderr);
+        assert!(said.status.success(), "{warning}");
+        assert_eq!(
+            warning.contains("two seeds give the same") && warning.contains("clock = \"seeded\""),
+            is_warned,
+            "{manifest} {script}"
+        );
+    }
+}
+
+#[test]
+fn only_the_errors_that_a_manifest_tolerates_pass() {
+    let game = Game::new("tolerate = ['absent.png', 'harmless']", "new Image().src = 'absent.png'; throw 'harmless'");
+    succeeds(&mut game.run("check Own-v0 --only start"));
+    game.write("tolerate = ['absent.png']", "new Image().src = 'absent.png'; throw 'grave'");
+    fails_saying(&mut game.run("check Own-v0 --only start"), &["grave", "`tolerate`"]);
+}
+
+#[test]
+fn a_game_of_each_registry_engine_starts_answers_input_and_repeats() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/engines");
+    let report =
+        succeeds(muniverse("check --all --only start,input,frames,repeats --timeout 120 --games-dir").arg(folder));
+    assert_eq!(report.matches(": ok").count(), 9, "{report}");
 }
 
 #[test]

@@ -98,3 +98,52 @@ fn a_repository_gives_the_files_of_its_commit() {
         fails_saying(&mut with_source(source), &[said]);
     }
 }
+
+/// What `new` says of a folder with these files, and the manifest that it writes.
+fn drafted(folder: &TempDir, page: &str, files: &[(&str, &str)]) -> (String, String) {
+    for (name, text) in files {
+        let path = folder.path().join("source").join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+    let said = succeeds(&mut run_in(folder, &format!("new Own --from source/{page}")));
+    (said, fs::read_to_string(folder.path().join("my-games/own/game.toml")).unwrap())
+}
+
+#[test]
+fn new_finds_files_above_the_page_and_a_canvas_inside_a_transform() {
+    let page = "<div style='position: absolute; top: 50%; left: 50%; transform: translate(-50%, -50%)'>
+        <div style='filter: blur(0); width: 90px; height: 70px'><canvas id=c width=90 height=70></canvas></div><p>footer</div>
+        <script src=../../lib/engine.js></script><script src=absent.js></script><script src=https://cdn.invalid/a.js></script>";
+    let engine = "const pen = c.getContext('2d'); let score = 0, gameOver = false;
+        onkeydown = ({ code }) => { if (code == 'ArrowLeft') pen.fillRect(++score, 0, 1, 70); gameOver = score > 3 }; pen.fillRect(40, 30, 9, 9)";
+    let folder = TempDir::new().unwrap();
+    let (said, manifest) =
+        drafted(&folder, "demos/one/index.html", &[("demos/one/index.html", page), ("lib/engine.js", engine)]);
+    for part in ["from above its folder", "Missing: demos/one/absent.js", "Refused: https://cdn.invalid/a.js", "[urls]"]
+    {
+        assert!(said.contains(part), "{said}");
+    }
+    assert!(manifest.contains("entry = \"demos/one/index.html\""), "{manifest}");
+    let mut env =
+        muniverse::Env::new(muniverse::spec_for_name_in("Own-v0", folder.path().join("my-games")).unwrap()).unwrap();
+    env.reset(Some(0)).unwrap();
+    assert_eq!(
+        env.evaluate("['x', 'y'].map((side) => c.getBoundingClientRect()[side])").unwrap(),
+        serde_json::json!([0, 0])
+    );
+}
+
+#[test]
+fn new_finds_a_touch_screen_a_gamepad_and_a_locked_pointer() {
+    let page = |script: &str| {
+        format!("<canvas id=c width=40 height=30></canvas><script>const pen = c.getContext('2d'); {script}</script>")
+    };
+    let both = "c.ontouchstart = () => pen.fillRect(0, 0, 9, 9); c.addEventListener('touchstart', c.ontouchstart);
+        setInterval(() => navigator.getGamepads()[0]?.axes[1] && pen.fillRect(9, 9, 9, 9), 20)";
+    for (script, lines) in
+        [(both, "touch = true\ngamepad = true"), ("c.onclick = () => c.requestPointerLock()", "mouse = \"relative\"")]
+    {
+        let (_, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", &page(script))]);
+        assert!(manifest.contains(lines), "{manifest}");
+    }
+}

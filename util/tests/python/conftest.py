@@ -44,7 +44,11 @@ height = 60
 all_canvas = true
 keys = ["ArrowLeft", "ArrowRight", "Space", "KeyF", "Enter"]
 mouse = "general"
-variants = [{{ name = "OwnTapped-v0", tap_keys = true }}]
+variants = [
+  {{ name = "OwnTapped-v0", tap_keys = true }},
+  {{ name = "OwnTouched-v0", touch = true, gamepad = true }},
+  {{ name = "OwnLocked-v0", mouse = "relative" }},
+]
 options = {{ text = {json.dumps(MARKUP)} }}
 """
 

@@ -78,6 +78,12 @@ class Wheel(Pointer):
     _name = "wheel"
 
 
+class Fingers(Pointer):
+    """As `Pointer`, with a column, a row and a button's part for each of two fingers."""
+
+    _name = "fingers"
+
+
 class Box(Scheme):
     """From -1 to 1: x and y if the game needs them, the button if it does, then each key. Above 0 is held."""
 
@@ -91,7 +97,14 @@ class Box(Scheme):
         return list(parts)
 
 
-SCHEMES: dict[str, type[Scheme]] = {"discrete": Discrete, "keys": Keys, "pointer": Pointer, "wheel": Wheel, "box": Box}
+SCHEMES: dict[str, type[Scheme]] = {
+    "discrete": Discrete,
+    "keys": Keys,
+    "pointer": Pointer,
+    "wheel": Wheel,
+    "box": Box,
+    "fingers": Fingers,
+}
 
 
 def scheme_for(spec: Spec, actions: str | Sequence[Sequence[str]] | None, grid: Sequence[int] | None) -> Scheme:

@@ -56,11 +56,14 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     };
     let mut failed = 0;
     for spec in &specs {
-        let failures = failures(spec, args).unwrap_or_else(|error| vec![("start", error)]);
+        let mut warnings = Vec::new();
+        let failures = failures(spec, args, &mut warnings).unwrap_or_else(|error| vec![("start", error)]);
         writeln!(out, "{}: {}", spec.name, if failures.is_empty() { "ok" } else { "FAILED" })?;
         for (check, error) in &failures {
             writeln!(out, "  {check}: {}", printable(&format!("{error:#}")).replace('\n', "\n    "))?;
         }
+        // Warnings go to standard error, since programs read the verdicts.
+        warnings.iter().for_each(|warning| eprintln!("  warning: {warning}"));
         failed += usize::from(!failures.is_empty());
     }
     ensure!(failed == 0, "{failed} of {} environments failed", specs.len());
@@ -71,12 +74,16 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 }
 
 /// An error if the game cannot even be reset, which every check would say again.
-fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Error)>> {
+fn failures(spec: &EnvSpec, args: &Args, warnings: &mut Vec<String>) -> Result<Vec<(&'static str, anyhow::Error)>> {
     // Observation options would hide what the checks look for.
     let plain = Options { size: None, grayscale: false, compression: false, ..args.env.options() };
     let options = with_inspector(plain);
-    let mut game =
-        CheckedGame { env: Env::with_options(spec.clone(), options.clone())?, options, trial: Trial::random(spec) };
+    let mut game = CheckedGame {
+        env: Env::with_options(spec.clone(), options.clone())?,
+        options,
+        trial: Trial::random(spec),
+        warnings: Vec::new(),
+    };
     if let Err(error) = game.env.reset(Some(0)) {
         anyhow::bail!(
             std::iter::once(error.to_string()).chain(start::trouble(&game.env)).collect::<Vec<_>>().join("\n")
@@ -88,5 +95,6 @@ fn failures(spec: &EnvSpec, args: &Args) -> Result<Vec<(&'static str, anyhow::Er
     let checks = CHECKS.into_iter().filter(|(name, _)| is_wanted(name) && (unproved.is_none() || *name != "proof"));
     let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut game).err()?))).collect();
     failures.extend(unproved.map(|error| ("proof", error)));
+    warnings.append(&mut game.warnings);
     Ok(failures)
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use muniverse::{Env, Event, Input, LogKind, MouseType, Obs, Options, stored_proof};
+use muniverse::limits::PAD_BUTTONS;
+use muniverse::{Env, Event, Input, LogKind, MouseType, Obs, Options, TouchPhase, stored_proof};
 
 use super::start::assert_no_trouble;
 use super::trial::{CheckedGame, Sample, Trial};
@@ -58,7 +59,7 @@ fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result
 }
 
 /// Also replaces the trial, for the later checks, if it does not move the game.
-pub(super) fn input_matters(CheckedGame { env, options, trial }: &mut CheckedGame) -> Result<()> {
+pub(super) fn input_matters(CheckedGame { env, options, trial, .. }: &mut CheckedGame) -> Result<()> {
     let mut played = trial.effect(env)?;
     // Random clicks can miss the few places that answer.
     if played.is_none()
@@ -68,7 +69,7 @@ pub(super) fn input_matters(CheckedGame { env, options, trial }: &mut CheckedGam
         played = trial.effect(env)?;
     }
     let played = played.context(
-        "input changes nothing; list the game's `keys`, or set `mouse` and `mouse_required`, and see that `init` \
+        "input changes nothing; list the game's `keys`, or set `mouse` and `mouse_required`, `touch` or `gamepad`, and see that `init` \
          passes every menu. If random play is too clumsy for the game, give it a proof with `--prove --from`",
     )?;
     let by_browser = (env.spec().input == Input::Page).then(|| {
@@ -85,7 +86,7 @@ pub(super) fn input_matters(CheckedGame { env, options, trial }: &mut CheckedGam
     Ok(())
 }
 
-pub(super) fn repeats(CheckedGame { env, options, trial }: &mut CheckedGame) -> Result<()> {
+pub(super) fn repeats(CheckedGame { env, options, trial, warnings }: &mut CheckedGame) -> Result<()> {
     let played = trial.play(env)?;
     let mut fresh = Env::with_options(env.spec().clone(), Options { share_browser: false, ..options.clone() })?;
     let advice = "look for what the game uses under \"Outside our control\" in docs/exactness.md, and patch it out";
@@ -99,28 +100,45 @@ pub(super) fn repeats(CheckedGame { env, options, trial }: &mut CheckedGame) -> 
     if let Some(step) = first_difference(&played, &sleeping) {
         bail!("step {step} differs with sleeps between steps, so the game reads a real clock; {advice}");
     }
+    if trial.reseeded().play(env)? == played {
+        let mut warning = format!("two seeds give the same first {} steps", played.len() - 1);
+        if !env.spec().seeded_clock {
+            warning += "; if the game takes its chances from the date, set `clock = \"seeded\"`";
+        }
+        warnings.push(warning);
+    }
     Ok(())
 }
 
-/// Tries each key, and clicks all over.
+/// Tries each key and each button of a gamepad, and clicks and taps all over.
 pub(super) fn input_cannot_leave(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
     let spec = env.spec().clone();
     let keys = spec.key_whitelist.iter().flat_map(|&key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]);
-    let spread = |side: u32| {
-        let count = match spec.mouse_type {
+    let pad = (0..PAD_BUTTONS)
+        .filter(|_| spec.gamepad)
+        .flat_map(|index| [vec![Event::pad_down(index)], vec![Event::pad_up(index)]]);
+    let spread = |side: u32, reach| {
+        let count = match reach {
             MouseType::None => 0,
             MouseType::Tap => 1,
             MouseType::General => side.div_ceil(CLICK_SPACING).min(MAX_CLICKS_A_SIDE),
         };
         (0..count).map(move |index| (2 * index + 1) * side / (2 * count))
     };
-    let rows = spread(spec.height).map(|y| spread(spec.width).flat_map(|x| Event::click(x, y)).collect());
+    let rows = |reach, press: fn(u32, u32) -> Vec<Event>| {
+        spread(spec.height, reach).map(move |y| spread(spec.width, reach).flat_map(|x| press(x, y)).collect())
+    };
+    let clicks = rows(spec.mouse_type, |x, y| Event::click(x, y).into());
+    let tap = |x: u32, y: u32| [TouchPhase::Down, TouchPhase::Up].map(|phase| Event::touch(phase, 0, x, y)).into();
+    let taps = rows(if spec.touch { MouseType::General } else { MouseType::None }, tap);
     env.reset(Some(0))?;
-    for events in keys.chain(rows) {
+    for events in keys.chain(pad).chain(clicks).chain(taps) {
         let done = env.step(spec.step_duration(), &events)?.done;
         if let Some(line) = first_logged(env, LogKind::Leaving) {
             let (input, advice) = match &events[0] {
                 Event::Key(event) => (event.key.to_string(), "take it out of `keys`"),
+                Event::Pad(_) => (format!("`{}`", events[0]), "make the adapter ignore it"),
+                Event::Touch(_) => ("a tap".into(), "hide that link or button with `style`"),
                 _ => ("a click".into(), "hide that link or button with `style`"),
             };
             bail!("{input} tries to leave the game ({line}); {advice}, or patch it out");

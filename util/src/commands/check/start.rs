@@ -35,9 +35,10 @@ pub(super) fn assert_no_trouble(env: &Env) -> Result<()> {
 
 /// Requests to other hosts, as for fonts and analytics, are refused by design.
 pub(super) fn trouble(env: &Env) -> Vec<String> {
-    let advised = env.log_entries().into_iter().filter_map(|LogEntry { kind, text, .. }| match kind {
+    let is_tolerated = |entry: &LogEntry| env.spec().tolerate.iter().any(|part| entry.text.contains(part));
+    let advised = env.log_entries().into_iter().filter(|entry| !is_tolerated(entry)).filter_map(|LogEntry { kind, text, .. }| match kind {
         LogKind::MissingFile => Some(format!("{text}; add that file, or remove the request with a patch")),
-        LogKind::Uncaught => Some(format!("{text}\nmend that error with a patch, or in the adapter")),
+        LogKind::Uncaught => Some(format!("{text}\nmend that error with a patch, or in the adapter. If it does no harm, list part of its text in `tolerate`")),
         _ => None,
     });
     advised.take(3).collect()

@@ -16,6 +16,8 @@ pub(super) struct CheckedGame {
     pub(super) env: Env,
     pub(super) options: Options,
     pub(super) trial: Trial,
+    /// What is worth knowing, but fails no check.
+    pub(super) warnings: Vec<String>,
 }
 
 pub(super) struct Trial {
@@ -38,6 +40,11 @@ impl Trial {
         let idle = Self { steps: self.steps.iter().map(|(duration, _)| (*duration, Vec::new())).collect(), ..*self };
         let played = self.play(env)?;
         Ok((played != idle.play(env)?).then_some(played))
+    }
+
+    /// The same input, with the next seed.
+    pub(super) fn reseeded(&self) -> Self {
+        Self { seed: self.seed.wrapping_add(1), steps: self.steps.clone() }
     }
 
     pub(super) fn play(&self, env: &mut Env) -> Result<Sample> {

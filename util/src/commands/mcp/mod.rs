@@ -1,5 +1,6 @@
 //! `muniverse mcp`: the Model Context Protocol on standard input and output.
 
+mod devices;
 mod games;
 mod key_names;
 mod session;

@@ -187,6 +187,15 @@ impl Playing {
             "height": spec.height,
             "keys": spec.key_whitelist.iter().map(|key| key.code()).collect::<Vec<_>>().join(" "),
         });
+        let extras = [
+            (spec.touch, "a touch screen: `taps`, `touches`"),
+            (spec.gamepad, "a gamepad: `pad`, `axes`"),
+            (spec.relative_mouse, "a locked pointer: click once, then `turn`"),
+        ];
+        let extras: Vec<_> = extras.into_iter().filter_map(|(has, words)| has.then_some(words)).collect();
+        if !extras.is_empty() {
+            report["instructions"]["devices"] = json!(extras);
+        }
         match state.to_string().len() {
             _ if state.is_null() => {}
             ..=MAX_STATE_BYTES => report["state"] = state,

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use muniverse::limits::MAX_FINGERS;
 use muniverse::task::Intent;
-use muniverse::{EnvSpec, Event, Input, Key, KeyEvent, MouseAction, MouseButton};
+use muniverse::{EnvSpec, Event, Input, Key, KeyEvent, MouseAction, MouseButton, TouchPhase};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::key_names;
+use super::{devices, key_names};
 use crate::support::play_session::PlaySession;
 
 const MAX_SECONDS: f64 = 60.0;
@@ -22,8 +23,9 @@ const DRAG_MOVES: u32 = 4;
 const ROUNDING: Duration = Duration::from_millis(1);
 
 /// Sends input, advances game time, and returns the reward and the new frame. All arguments are optional; with none,
-/// one short step passes. Inputs happen in this order: hold, move_to, clicks, drag, scroll, text, keys. A key, a scroll
-/// or the text takes one of the game's steps (usually 1/15 s), a click two, and one more follows the last input.
+/// one short step passes. Inputs happen in this order: hold, touches, pad, axes, turn, move_to, clicks, taps, drag,
+/// scroll, text, keys. A key, a scroll or the text takes one of the game's steps (usually 1/15 s), a click or a tap
+/// two, and one more follows the last input.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Step {
@@ -42,6 +44,20 @@ pub(super) struct Step {
     drag: Option<Drag>,
     /// Turns the mouse wheel over a place.
     scroll: Option<Scroll>,
+    /// Touch screens only: places to tap, one after another.
+    #[serde(default)]
+    taps: Vec<Point>,
+    /// Touch screens only: fingers to keep down. In the next call, each moves to the place with its index, or lifts.
+    #[serde(default)]
+    touches: Vec<Point>,
+    /// Gamepads only: buttons to keep down. 0 to 3 are A, B, X and Y; 9 is Start; 12 to 15 are up, down, left and right.
+    #[serde(default)]
+    pad: Vec<u8>,
+    /// Gamepads only: the left stick's x and y, then the right one's, from -1 to 1. Those left out are 0.
+    #[serde(default)]
+    axes: Vec<f64>,
+    /// Moves the mouse by so many pixels, to look around in a game that has locked the pointer.
+    turn: Option<Turn>,
     /// Text to type into whatever has the focus. A line break is Enter.
     #[serde(default)]
     text: String,
@@ -105,6 +121,17 @@ struct Scroll {
     right: f64,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = r#"a turn such as {"right": 30, "down": -10}"#)]
+struct Turn {
+    /// Negative is left.
+    #[serde(default)]
+    right: f64,
+    /// Negative is up.
+    #[serde(default)]
+    down: f64,
+}
+
 /// The events of each step. The last is the one still to begin.
 struct Plan(Vec<Vec<Event>>);
 
@@ -125,6 +152,7 @@ impl Plan {
         let is_undone = |earlier: &Event| match (earlier, &press) {
             (Event::Key(earlier), Event::Key(press)) => !earlier.down && earlier.key == press.key,
             (Event::Mouse(earlier), Event::Mouse(_)) => matches!(earlier.action, MouseAction::Up(_)),
+            (Event::Touch(earlier), Event::Touch(press)) => earlier.id == press.id,
             _ => false,
         };
         if self.0.last().is_some_and(|events| events.iter().any(is_undone)) {
@@ -141,12 +169,20 @@ impl Step {
     /// Checks every event first, so that a wrong call changes nothing.
     pub(super) fn steps(&self, session: &PlaySession) -> Result<Vec<(Duration, Vec<Event>)>> {
         let spec = session.spec();
-        let taps = self.clicks.len() + self.keys.len();
+        let taps = self.clicks.len() + self.taps.len() + self.keys.len();
         ensure!(taps <= MAX_TAPS, "{taps} clicks and keys are over the limit of {MAX_TAPS}; use several calls");
         let holds = self.hold.iter().map(|name| key_names::press(name, spec)).collect::<Result<Vec<_>>>()?;
         let mut plan = Plan(vec![holding(&holds, session)]);
+        let (held, fingers) = (&session.progress.held, self.touches.iter().map(|at| (at.x, at.y)).collect::<Vec<_>>());
+        plan.send(devices::touching(&fingers, held)?).send(devices::holding_pad(&self.pad, &self.axes, held)?);
+        plan.send(self.turn.as_ref().map(|turn| Event::turn(turn.right, turn.down)));
         plan.send(self.move_to.map(|Point { x, y }| Event::mouse_move(x, y)));
         self.clicks.iter().for_each(|click| click.add_to(&mut plan));
+        ensure!(self.taps.is_empty() || fingers.len() < MAX_FINGERS.into(), "`touches` leaves no finger for `taps`");
+        for &Point { x, y } in &self.taps {
+            let touch = |phase| Event::touch(phase, fingers.len() as u8, x, y);
+            plan.press(touch(TouchPhase::Down)).send([touch(TouchPhase::Up)]);
+        }
         self.drag.iter().for_each(|drag| drag.add_to(&mut plan));
         if let Some(Scroll { x, y, down, right }) = self.scroll {
             plan.send([Event::mouse_move(x, y), Event::mouse(MouseAction::Wheel(right, down), x, y)]).wait();

@@ -1,6 +1,7 @@
 //! Finds a game's controls by experiment. Episodes repeat, so any difference in frames is the input's doing.
 
-use muniverse::{Env, Event, Key, MouseType, Obs, Result};
+use muniverse::task::Devices;
+use muniverse::{Env, Event, Key, MouseType, Obs, Result, TouchPhase};
 
 use super::draft::Start;
 
@@ -81,4 +82,22 @@ pub(super) fn find_mouse(env: &mut Env) -> Result<MouseType> {
         () if effects[0] != frames(env, &[&[], &[]])? => MouseType::Tap,
         () => MouseType::None,
     })
+}
+
+pub(super) fn locks_pointer(env: &mut Env) -> Result<bool> {
+    frames(env, &[&Event::click(env.spec().width / 2, env.spec().height / 2)])?;
+    Ok(env.evaluate("document.pointerLockElement !== null")? == true)
+}
+
+pub(super) fn answers_touch(env: &mut Env) -> Result<bool> {
+    let (width, height) = (env.spec().width, env.spec().height);
+    let touch = |phase, part: u32| [Event::touch(phase, 0, width * part / 4, height * part / 4)];
+    let swipe = [touch(TouchPhase::Down, 2), touch(TouchPhase::Move, 3), touch(TouchPhase::Up, 3)];
+    Ok(frames(env, &swipe.each_ref().map(|events| &events[..]))? != frames(env, &[&[][..]; 3])?)
+}
+
+pub(super) fn answers_gamepad(env: &mut Env) -> Result<bool> {
+    let switches = Devices::switches(env.spec());
+    let phases: Vec<_> = switches.chunks(1).collect();
+    Ok(frames(env, &phases)? != frames(env, &vec![&[][..]; phases.len()])?)
 }

@@ -5,8 +5,11 @@ use std::{fs, io};
 
 use muniverse::{Key, MouseType};
 
-/// Puts canvases in the corner, and hides the rest.
-const CANVAS_ALONE: &str = "body { visibility: hidden } canvas { all: initial !important; position: fixed !important; \
+/// Puts canvases in the corner, and hides the rest. A fixed box would follow an ancestor that has a transform or the like.
+const CANVAS_ALONE: &str = "body { visibility: hidden } :has(canvas) { transform: none !important; translate: none !important; \
+    rotate: none !important; scale: none !important; zoom: 1 !important; perspective: none !important; \
+    filter: none !important; backdrop-filter: none !important; will-change: auto !important; contain: none !important; \
+    container-type: normal !important; clip-path: none !important } canvas { all: initial !important; position: fixed !important; \
     inset: 0 !important; width: WIDTHpx !important; height: HEIGHTpx !important }";
 const MAX_STEPS: u32 = 9000;
 
@@ -27,6 +30,9 @@ pub(super) struct Draft {
     pub(super) start: Option<Start>,
     pub(super) keys: Vec<Key>,
     pub(super) mouse: MouseType,
+    pub(super) locks_pointer: bool,
+    pub(super) touch: bool,
+    pub(super) gamepad: bool,
     pub(super) score: Option<String>,
     pub(super) done: Option<String>,
 }
@@ -34,12 +40,30 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn new(name: String, source: PathBuf, entry: String, size: (u32, u32)) -> Self {
         let (keys, mouse) = (Vec::new(), MouseType::None);
-        Self { name, source, entry, size, all_canvas: false, start: None, keys, mouse, score: None, done: None }
+        Self {
+            name,
+            source,
+            entry,
+            size,
+            all_canvas: false,
+            start: None,
+            keys,
+            mouse,
+            locks_pointer: false,
+            touch: false,
+            gamepad: false,
+            score: None,
+            done: None,
+        }
     }
 
     /// Takes every key, and never scores or ends.
     pub(super) fn for_trial(&self) -> Self {
         Self { keys: Key::ALL.to_vec(), score: Some("0".into()), done: Some("false".into()), ..self.clone() }
+    }
+
+    pub(super) fn mouse_name(&self) -> String {
+        if self.locks_pointer { "relative".into() } else { self.mouse.to_string() }
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
@@ -59,10 +83,12 @@ impl Draft {
         entries.extend([("width", self.size.0.into()), ("height", self.size.1.into())]);
         entries.push(if self.all_canvas { ("all_canvas", true.into()) } else { ("input", "browser".into()) });
         entries.push(("keys", self.keys.iter().map(|key| key.code()).collect::<Vec<_>>().into()));
-        if self.mouse != MouseType::None {
-            entries.push(("mouse", self.mouse.to_string().into()));
+        if self.mouse != MouseType::None || self.locks_pointer {
+            entries.push(("mouse", self.mouse_name().into()));
             entries.extend(self.keys.is_empty().then(|| ("mouse_required", true.into())));
         }
+        entries.extend(self.touch.then(|| ("touch", true.into())));
+        entries.extend(self.gamepad.then(|| ("gamepad", true.into())));
         entries.push(("max_steps", MAX_STEPS.into()));
         entries.push(("source.folder", source.to_string_lossy().as_ref().into()));
         let style = CANVAS_ALONE.replace("WIDTH", &self.size.0.to_string()).replace("HEIGHT", &self.size.1.to_string());

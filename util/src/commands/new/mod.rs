@@ -2,6 +2,7 @@
 
 mod controls;
 mod draft;
+mod missing_files;
 mod variables;
 
 use std::fs;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use muniverse::limits::MAX_SIDE;
-use muniverse::{Env, EnvSpec, Options};
+use muniverse::{Env, EnvSpec, MouseType, Options};
 use serde::Deserialize;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -55,12 +56,37 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let (source, entry) = find_page(&args.from)?;
     let mut draft = Draft::new(name, source, entry, WINDOW);
     let trial = Trial { folder: TempDir::new()?, options: with_inspector(Options { games_dir: None, ..options }) };
-    let PlayArea { renderer, width, height } = ask(&mut trial.open(&draft)?, "playArea", Value::Null)?;
-    ensure!(width > 0 && height > 0, "{} shows nothing; a game that needs a bundler must be built first", draft.entry);
+    let (mut env, mut notes) = (trial.open(&draft)?, String::new());
+    while let Some(wider) = missing_files::wider_folder(&draft.source, &missing_files::failed_urls(&env)) {
+        draft.entry = draft.source.strip_prefix(&wider)?.join(&draft.entry).to_string_lossy().into_owned();
+        notes = format!("The page loads files from above its folder, so the game is all of {}\n", wider.display());
+        draft.source = wider;
+        env = trial.open(&draft)?;
+    }
+    for url in missing_files::failed_urls(&env) {
+        notes += &match missing_files::own_path(&url) {
+            Some(path) => format!("Missing: {path}\n"),
+            None => format!("Refused: {url}; if the game needs it, answer it with a file under `[urls]`\n"),
+        };
+    }
+    let PlayArea { renderer, width, height } = ask(&mut env, "playArea", Value::Null)?;
+    ensure!(
+        width > 0 && height > 0,
+        "{} shows nothing; a game that needs a bundler must be built first\n{}",
+        draft.entry,
+        printable(&notes)
+    );
     (draft.size, draft.all_canvas) = ((width.min(MAX_SIDE), height.min(MAX_SIDE)), renderer != "dom");
     draft.start = controls::find_start(&mut trial.open(&draft)?)?;
     let mut env = trial.open(&draft)?;
     (draft.keys, draft.mouse) = (controls::find_keys(&mut env)?, controls::find_mouse(&mut env)?);
+    draft.locks_pointer = controls::locks_pointer(&mut env)?;
+    // Many games take these too, but each device widens the action space.
+    if draft.keys.is_empty() && draft.mouse == MouseType::None {
+        draft.touch = controls::answers_touch(&mut trial.open(&Draft { touch: true, ..draft.clone() })?)?;
+        draft.gamepad = controls::answers_gamepad(&mut trial.open(&Draft { gamepad: true, ..draft.clone() })?)?;
+        env = trial.open(&draft)?;
+    }
     let (scores, endings) = variables::find(&mut env, &draft)?;
     draft.score = scores.first().map(|each| each.expression.clone());
     draft.done = endings.first().map(|each| each.expression.clone());
@@ -68,7 +94,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 
     let keys: Vec<_> = draft.keys.iter().map(|key| key.code()).collect();
     let mut report = format!("Wrote game.toml and adapter.js in {}\n", folder.display());
-    report += &format!("Size: {width}×{height}\nRenderer: {renderer}\nKeys: {keys:?}\nMouse: {}\n", draft.mouse);
+    report += &format!("Size: {width}×{height}\nRenderer: {renderer}\nKeys: {keys:?}\nMouse: {}\n", draft.mouse_name());
+    report += if draft.touch { "Touch: yes\n" } else { "" };
+    report += if draft.gamepad { "Gamepad: yes\n" } else { "" };
+    report += &notes;
     for (kind, found) in [("score", &scores), ("end", &endings)] {
         report += &format!("What looks like the {kind}, after random play:\n");
         found.iter().for_each(|each| report += &format!("  {}    ({})\n", each.expression, each.seen));

@@ -44,7 +44,7 @@ export function connect(stage, game, episode, lightKeys) {
     light();
   };
   canvas.onpointermove = point;
-  canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+  canvas.onpointerdown = (event) => void (document.pointerLockElement || canvas.setPointerCapture(event.pointerId));
   canvas.onmousedown = canvas.onmouseup = (event) => {
     const isDown = event.type === "mousedown";
     point(event);

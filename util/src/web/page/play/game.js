@@ -4,6 +4,7 @@ import { complain, find, get, listFacts, recall, remember, say } from "../shared
 import { showFrame, showKeys, showName, showTally } from "../shared/screen.js";
 import { Connection } from "./connection.js";
 import { connect } from "./controller.js";
+import { connectDevices, describeDevices } from "./devices.js";
 import { Episode } from "./episode.js";
 
 /** @type {Record<import("./episode.js").Phase, string>} */
@@ -114,7 +115,7 @@ async function inspectWhileOpen() {
 
 showName(game.name);
 say("description", game.description);
-say("controls", game.controls);
+say("controls", [game.controls, ...describeDevices(game)].join(" "));
 listFacts("facts", [
   ["Reward", game.reward],
   ["Ending", game.ending],
@@ -124,6 +125,7 @@ listFacts("facts", [
 rateMenu.add(new Option(`${game.step_rate}/s, as agents`, String(game.step_rate)));
 if (game.frame_rate > game.step_rate) rateMenu.add(new Option(`${game.frame_rate}/s, smooth`, String(game.frame_rate)));
 connect(stage, game, episode, showKeys(game.keys));
+connectDevices(stage, game, episode);
 
 pauseButton.onclick = togglePause;
 find("step", HTMLElement).onclick = SHORTCUTS.KeyS;

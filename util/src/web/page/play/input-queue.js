@@ -1,6 +1,8 @@
 // Turns what a person does between two steps into one step's events. They come in the form and order that Gymnasium's
 // actions give, so that a demonstration converts to those actions.
 
+import { DeviceQueue } from "./device-queue.js";
+
 const BUTTONS = ["left", "middle", "right"];
 const MODIFIER = /^(Shift|Control|Alt|Meta)/;
 /** Presses that may wait for a step, as they do in slow motion. */
@@ -9,6 +11,7 @@ const MAX_WAITING = 64;
 export class InputQueue {
   /** @type {Set<string>} The keys that the person holds now. */
   held = new Set();
+  devices = new DeviceQueue();
   /** Counts presses and clicks, so that neither kind overtakes the other while they wait. */
   #turns = 0;
   /** @type {{code: string, modifiers: string[], turn: number}[]} Presses that no step has had yet. */
@@ -33,7 +36,11 @@ export class InputQueue {
   /** Whether a step would have anything to deliver, apart from a move of the pointer. */
   get isBusy() {
     const hasWheel = this.#wheel.some(Math.trunc);
-    return hasWheel || [this.#presses, this.#down, this.#mouseChanges, [...this.#buttons]].some((list) => list.length);
+    return (
+      hasWheel ||
+      this.devices.isBusy ||
+      [this.#presses, this.#down, this.#mouseChanges, [...this.#buttons]].some((list) => list.length)
+    );
   }
 
   /**
@@ -58,10 +65,20 @@ export class InputQueue {
    * @param {number} y
    */
   point(x, y) {
-    const { width, height, mouse } = this.#game;
+    const { mouse, touch, mouse_required } = this.#game;
+    if (mouse === "general" && (mouse_required || !touch)) this.#place = this.placeAt(x, y);
+  }
+
+  /**
+   * The nearest pixel of the game, as an event has it.
+   * @param {number} x
+   * @param {number} y
+   */
+  placeAt(x, y) {
+    const { width, height } = this.#game;
     const within = (/** @type {number} */ value, /** @type {number} */ size) =>
       Math.max(0, Math.min(size - 1, Math.floor(value)));
-    if (mouse === "general") this.#place = `${within(x, width)} ${within(y, height)}`;
+    return `${within(x, width)} ${within(y, height)}`;
   }
 
   /**
@@ -88,11 +105,13 @@ export class InputQueue {
   /** For when the page can no longer see the releases. */
   letGo() {
     this.held.clear();
+    this.devices.letGo();
     for (const button of BUTTONS.keys()) this.button(button, false);
   }
 
   /** A button that the game takes to be down is still released. */
   forgetPresses() {
+    this.devices.forgetPresses();
     const firstPress = this.#mouseChanges.findIndex(({ change }) => change.startsWith("+"));
     if (firstPress >= 0) {
       this.#mouseChanges.length = firstPress;
@@ -106,7 +125,11 @@ export class InputQueue {
     const [keyTurn, mouseTurn] = [this.#presses, this.#mouseChanges].map(([first]) => first?.turn ?? Infinity);
     // Order matters only for taps. Keys that are held work beside the mouse.
     const { tap_keys } = this.#game;
-    return [...this.#takeKeys(keyTurn < mouseTurn), ...this.#takeMouse(!tap_keys || mouseTurn < keyTurn)];
+    return [
+      ...this.#takeKeys(keyTurn < mouseTurn),
+      ...this.#takeMouse(!tap_keys || mouseTurn < keyTurn),
+      ...this.devices.take(),
+    ];
   }
 
   /** @param {boolean} mayTap */

@@ -16,7 +16,9 @@ export interface Game {
   height: number;
   keys: string[];
   tap_keys: boolean;
-  mouse: "none" | "tap" | "general";
+  mouse: "none" | "tap" | "general" | "relative";
+  touch: boolean;
+  gamepad: boolean;
   mouse_required: boolean;
   step_rate: number;
   frame_rate: number;
@@ -75,7 +77,14 @@ export interface Moment {
   tally: Tally;
   reward: number;
   events: string[];
-  held: { keys: string[]; buttons: string[]; pointer: [number, number] | null };
+  held: {
+    keys: string[];
+    buttons: string[];
+    pointer: [number, number] | null;
+    fingers?: Record<string, [number, number]>;
+    pad_buttons?: number[];
+    axes?: Record<string, number>;
+  };
   /** A picture, or how far drawing it has come, or why there is none. */
   frame: { url?: string; notes?: string[]; reached?: number; error?: string };
 }

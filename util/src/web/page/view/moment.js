@@ -1,6 +1,6 @@
 // Shows one step of a recording: its frame, its reward, and what was held.
 
-import { find, listFacts, say } from "../shared/dom.js";
+import { find, listFacts, make, say } from "../shared/dom.js";
 import { number } from "../shared/format.js";
 import { canvas, showFrame, showTally } from "../shared/screen.js";
 
@@ -22,19 +22,43 @@ export async function showMoment({ tally, reward, events, held, frame }, viewpor
   say("notes", frame.notes?.join(" ") ?? "");
   showTally(tally);
   const buttons = held.buttons.map((button) => `, ${button.toLowerCase()} button down`).join("");
+  const fingers = Object.entries(held.fingers ?? {});
+  const pad = [
+    ...(held.pad_buttons ?? []).map((index) => `button ${index}`),
+    ...Object.entries(held.axes ?? {}).map(([index, tilt]) => `axis ${index} at ${number(tilt)}`),
+  ];
+  /** @type {[string, string][]} */
+  const devices = [
+    ["Fingers", fingers.map(([id, place]) => `${id} at ${place.map(number).join(" ")}`).join(", ")],
+    ["Gamepad", pad.join(", ")],
+  ];
   listFacts("now", [
     ["Reward", number(reward)],
     ["Held", held.keys.join(", ") || "no key"],
     ["Pointer", held.pointer ? held.pointer.map(number).join(" ") + buttons : "unused"],
+    ...devices.filter(([, text]) => text),
     ["Events", events.join(", ") || "none"],
   ]);
 
+  const [width, height] = viewport ?? [canvas.width, canvas.height];
+  /** @type {(marker: HTMLElement, place: number[]) => HTMLElement} */
+  const put = (marker, [x, y]) => {
+    Object.assign(marker.style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
+    return marker;
+  };
+  // A tap or a click within one step leaves nothing held.
+  const landings = events.filter((event) => event.startsWith("+touch ")).map((event) => event.split(" ").slice(1));
+  const touched = new Map([
+    ...landings.map(([id, ...place]) => /** @type {const} */ ([id, place.map(Number)])),
+    ...fingers,
+  ]);
+  const fingerMarkers = Array.from(touched.values(), (place) =>
+    put(make("div", { className: "pointer pressed" }), place),
+  );
+  find("fingers", HTMLElement).replaceChildren(...fingerMarkers);
+
   const marker = find("pointer", HTMLElement);
   marker.hidden = !held.pointer;
-  if (!held.pointer) return;
-  const [width, height] = viewport ?? [canvas.width, canvas.height];
-  marker.style.left = `${(100 * held.pointer[0]) / width}%`;
-  marker.style.top = `${(100 * held.pointer[1]) / height}%`;
-  // A click within one step leaves nothing held.
+  if (held.pointer) put(marker, held.pointer);
   marker.classList.toggle("pressed", Boolean(buttons) || events.some((event) => /^\+(left|middle|right) /.test(event)));
 }

@@ -1,0 +1,93 @@
+"""Fingers, the gamepad and a locked pointer, in `play`, `view` and `mcp`."""
+
+import muniverse
+import pytest
+from muniverse.actions import notations
+from playwright.sync_api import expect
+from test_mcp import anyio_backend, connect  # noqa: F401
+from test_play import reaches, step_by_step
+from test_view import go_to, open_first
+
+
+def recorded(folder):
+    [episode] = folder.iterdir()
+    return [notations(step.events) for step in muniverse.Recording(episode).steps()]
+
+
+def test_fingers_and_a_gamepad_are_played_recorded_and_shown(serve, page, command, games_dir, tmp_path):
+    # No browser can be given a gamepad from outside.
+    page.add_init_script("navigator.getGamepads = () => window.pads ?? []")
+    server = serve("play", "OwnTouched-v0", "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    reaches(page, "ready")
+    box, devtools = page.locator("#frame").bounding_box(), page.context.new_cdp_session(page)
+
+    def place(x, y):
+        return {"x": box["x"] + (x + 0.5) * box["width"] / 80, "y": box["y"] + (y + 0.5) * box["height"] / 60}
+
+    def touch(kind, *places):
+        points = [place(*each) | {"id": index} for index, each in enumerate(places)]
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def set_pad(pad):
+        page.evaluate("pads => (window.pads = pads, new Promise(requestAnimationFrame))", [pad])
+
+    pad = {"mapping": "standard", "buttons": [{}, {"pressed": True}], "axes": [0, 0, 0.5, 0]}
+    step_by_step(
+        page,
+        lambda: None,
+        lambda: (touch("touchStart", (10, 20), (30, 40)), set_pad(pad)),
+        lambda: (touch("touchEnd"), set_pad(None)),
+        lambda: (page.mouse.click(**place(5, 6)), page.keyboard.press("z"), page.keyboard.down("a")),
+        lambda: page.keyboard.up("a"),
+    )
+    assert server.stop() == 0
+    assert recorded(tmp_path)[1:] == [
+        ["+touch 0 10 20", "+touch 1 30 40", "+pad 1", "axis 2 0.5"],
+        ["-touch 0 10 20", "-touch 1 30 40", "-pad 1", "axis 2 0"],
+        ["+touch 0 5 6", "+pad 0", "axis 0 -1"],
+        ["-touch 0 5 6", "-pad 0", "axis 0 0"],
+    ]
+    assert "frames match" in command("replay", *tmp_path.iterdir(), "--games-dir", games_dir)
+
+    open_first(page, serve("view", tmp_path))
+    go_to(page, 2)
+    expect(page.locator("#now")).to_contain_text("0 at 10 20, 1 at 30 40")
+    expect(page.locator("#now")).to_contain_text("button 1, axis 2 at 0.5")
+    expect(page.locator("#fingers .pointer")).to_have_count(2)
+
+
+def test_a_click_locks_the_pointer_and_moves_become_turns(serve, page, games_dir, tmp_path):
+    server = serve("play", "OwnLocked-v0", "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    reaches(page, "ready")
+    step_by_step(page, lambda: None, lambda: page.click("#frame"), lambda: None)
+    page.wait_for_function("() => document.pointerLockElement")
+    step_by_step(page, lambda: None)
+    # DevTools' moves have no distance under a lock.
+    move = "frame.dispatchEvent(new MouseEvent('mousemove', { movementX: 30, movementY: -4 }))"
+    step_by_step(page, lambda: (page.evaluate(move), page.evaluate(move)))
+    assert server.stop() == 0
+    steps = recorded(tmp_path)
+    assert (steps[1], steps[-1]) == (["move 40 30", "+left 40 30"], ["turn 60 -8"])
+
+
+@pytest.mark.anyio
+async def test_a_model_has_every_device(games_dir, tmp_path):
+    here, there = {"x": 1, "y": 2}, {"x": 3, "y": 4}
+    async with connect("--games-dir", games_dir, "--record", tmp_path) as model:
+        await model.call("reset", game="Own-v0")
+        assert "`touch = true`" in await model.error("step", taps=[here])
+        assert "`gamepad = true`" in await model.error("step", pad=[0])
+        reply = await model.call("reset", game="OwnTouched-v0")
+        assert len(reply["instructions"]["devices"]) == 2
+        for wrong, said in [({"touches": [here] * 11}, "limit"), ({"pad": [17]}, "17"), ({"axes": [0] * 5}, "4 axes")]:
+            assert said in await model.error("step", **wrong)
+        await model.call("step", touches=[here, there], pad=[9], axes=[0, -1], turn={"right": 7})
+        await model.call("step", touches=[there])
+        await model.call("step", taps=[here])
+    assert [event for step in recorded(tmp_path) for event in step] == [
+        *["+touch 0 1 2", "+touch 1 3 4", "+pad 9", "axis 1 -1", "turn 7 0"],
+        *["-touch 1 3 4", "touch 0 3 4", "-pad 9", "axis 1 0"],
+        *["-touch 0 3 4", "+touch 0 1 2", "-touch 0 1 2"],
+    ]
