@@ -39,12 +39,12 @@ mod vector;
 
 pub use browser::{BrowserInfo, docker, fetched_browser, find_browser};
 pub use env::{Env, Environment, interruptible};
-#[doc(hidden)]
-pub use game::game_file;
 pub use game::{
     cache_dir, env_specs, env_specs_in, fetch, fetch_problem, games_dir_problems, is_fetched, registry_client,
     spec_for_name, spec_for_name_in, stored_proof, use_python,
 };
+#[doc(hidden)]
+pub use game::{game_file, npm_release};
 #[doc(hidden)]
 pub use model::Profile;
 pub use model::{

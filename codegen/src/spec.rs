@@ -151,6 +151,9 @@ pub struct EnvSpec {
     pub source: Option<Package>,
     /// A folder that holds the game, served where the game's own files lack a path.
     pub source_folder: Option<PathBuf>,
+    /// The names at the top of `source_folder` that belong to the game, if not all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_files: Option<Vec<String>>,
     /// Further packages, each served under `/packages/NAME/`.
     pub libraries: Vec<Package>,
     /// Changes to served files, applied in order.
@@ -208,6 +211,7 @@ impl EnvSpec {
             options: Map::new(),
             source: None,
             source_folder: None,
+            source_files: None,
             libraries: Vec::new(),
             patches: Vec::new(),
             style: String::new(),

@@ -58,6 +58,7 @@ pub(crate) fn respond(files: &GameFiles, url: &Uri) -> Response {
     let composed_otherwise =
         || files.read(&path.nfd().collect::<String>()).or_else(|| files.read(&path.nfc().collect::<String>()));
     let Some(body) = files.read(&path).or_else(composed_otherwise) else { return empty(404) };
+    files.served.lock().unwrap().insert(path.clone());
     let mut headers = policy_headers(files.serving.isolated);
     let packed = ENCODINGS.into_iter().filter(|_| files.serving.precompressed);
     let packed = packed.filter_map(|(ending, encoding)| Some((path.strip_suffix(ending)?, encoding))).next();

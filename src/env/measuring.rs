@@ -1,4 +1,4 @@
-//! What our benchmarks need of an environment.
+//! What our benchmarks and tools need of an environment.
 
 use std::time::Duration;
 
@@ -26,6 +26,11 @@ impl Env {
     /// A file as the game gets it, with its patches.
     pub fn served_file(&self, path: &str) -> Option<Vec<u8>> {
         self.game.files.read(path).map(Vec::from)
+    }
+
+    /// The paths of the files that its pages have loaded, sorted.
+    pub fn served_paths(&self) -> Vec<String> {
+        self.game.files.served.lock().unwrap().iter().cloned().collect()
     }
 
     /// The page's path, and the adapters, options and style that it gets.

@@ -30,7 +30,7 @@ pub(super) fn hash(folders: &[Folder], spec: &EnvSpec) -> String {
 pub(super) fn file_versions(folders: &[Folder], spec: &EnvSpec) -> Vec<FileVersion> {
     let mut versions = Vec::new();
     for folder in folders {
-        let Folder::Disk(root) = folder else { continue };
+        let Some(root) = folder.on_disk() else { continue };
         versions.extend(content_paths(folder, spec).into_iter().filter_map(|path| {
             let metadata = root.join(&path).metadata().ok()?;
             Some((path, metadata.len(), metadata.modified().ok()))
@@ -42,7 +42,7 @@ pub(super) fn file_versions(folders: &[Folder], spec: &EnvSpec) -> Vec<FileVersi
 /// In the original's layout, `folder` is the whole games folder. Only the game's own folder in it counts, with the
 /// scripts beside that.
 fn content_paths(folder: &Folder, spec: &EnvSpec) -> Vec<String> {
-    folder.paths(|path| {
+    folder.paths(&|path| {
         let top = path.split('/').next();
         let is_shared_script = top == Some(path) && path.ends_with(".js");
         let is_own = spec.layout == Layout::Manifest || top == spec.entry.split('/').next() || is_shared_script;

@@ -1,8 +1,8 @@
 //! The files that one game can request: its own folders, over its package, with patches applied.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use hyper::body::Bytes;
 use muniverse_codegen::OutsideUrl;
@@ -47,6 +47,8 @@ pub(crate) struct GameFiles {
     content_hash: OnceLock<String>,
     mounts: Vec<Mount>,
     patched: HashMap<String, Bytes>,
+    /// The paths that pages have asked for and got.
+    pub(crate) served: Mutex<BTreeSet<String>>,
     /// The family's adapter, then the game's.
     pub(crate) adapters: Vec<Adapter>,
 }
@@ -67,13 +69,24 @@ impl GameFiles {
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
         let adapters = adapters_in(&own, spec);
-        own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?);
+        own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?.map(|folder| match &spec.source_files {
+            Some(names) => Folder::Part(folder.into(), names.clone()),
+            None => folder,
+        }));
         let mounts = own.iter().cloned().map(|folder| Mount { prefix: String::new(), folder }).collect();
         let versions = content::file_versions(&own, spec);
         let urls = spec.urls.iter().filter_map(|(url, path)| Some((OutsideUrl::parse(url).ok()?, path.clone())));
         let serving = Serving { precompressed: spec.precompressed, isolated: spec.isolated, urls: urls.collect() };
-        let mut files =
-            Self { serving, own, versions, content_hash: OnceLock::new(), mounts, patched: HashMap::new(), adapters };
+        let mut files = Self {
+            serving,
+            own,
+            versions,
+            content_hash: OnceLock::new(),
+            mounts,
+            patched: HashMap::new(),
+            served: Mutex::default(),
+            adapters,
+        };
         if options.game_host.is_some() {
             // The user's server supplies the page and its packages.
             return Ok(files);

@@ -17,15 +17,30 @@ pub(super) enum Folder {
     BuiltIn(String),
     /// A canonical path.
     Disk(PathBuf),
+    /// Only these files and folders at the top of another.
+    Part(Box<Folder>, Vec<String>),
+}
+
+fn is_among(path: &str, names: &[String]) -> bool {
+    names.iter().any(|name| path.split('/').next() == Some(name))
 }
 
 impl Folder {
+    pub(super) fn on_disk(&self) -> Option<&Path> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Disk(root) => Some(root),
+            Self::Part(whole, _) => whole.on_disk(),
+        }
+    }
+
     /// The sorted paths of the files that `is_wanted` accepts. It must also accept the folders that lead to them.
-    pub(super) fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    pub(super) fn paths(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<String> {
         let mut paths: Vec<String> = match self {
             Self::BuiltIn(name) => {
                 embedded::paths_in(name).into_iter().filter(|path| is_wanted(path)).map(str::to_owned).collect()
             }
+            Self::Part(whole, names) => whole.paths(&|path| is_among(path, names) && is_wanted(path)),
             Self::Disk(root) => {
                 let inner = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
                 let entries =
@@ -42,6 +57,7 @@ impl Folder {
         match self {
             _ if !is_inner_path(path) => None,
             Self::BuiltIn(name) => embedded::read(&format!("{name}/{path}")).map(Bytes::from_static),
+            Self::Part(whole, names) => is_among(path, names).then(|| whole.read(path))?,
             Self::Disk(root) => {
                 let file =
                     File::open(root.join(path).canonicalize().ok().filter(|real| real.starts_with(root))?).ok()?;

@@ -8,6 +8,7 @@ mod folder;
 mod game;
 mod registry;
 
+pub use self::fetch::npm_release;
 pub use self::fetch::{cache_dir, fetch, fetch_problem, is_fetched, registry_client, use_python};
 pub(crate) use self::files::GameFiles;
 pub(crate) use self::game::Game;

@@ -47,7 +47,7 @@ const TREES = [
       ["model"],
     ],
   },
-  { root: "util/src", reader: rust, layers: [["main.rs", "lib.rs"], ["commands"], ["web"], ["support"]] },
+  { root: "util/src", reader: rust, layers: [["main.rs", "lib.rs"], ["commands"], ["web", "search"], ["support"]] },
   {
     root: "bindings/python/muniverse",
     reader: python,

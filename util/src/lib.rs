@@ -1,6 +1,7 @@
 //! The `muniverse` command, as a library so that other programs can offer it too.
 
 mod commands;
+mod search;
 mod support;
 mod web;
 
@@ -10,7 +11,9 @@ use std::io::{self, ErrorKind};
 use clap::Parser;
 
 pub use self::commands::ctf_eval;
-use self::commands::{bench, check, doctor, export, fetch, image, info, list, mcp, new, play, replay, run, soak, view};
+use self::commands::{
+    bench, check, doctor, export, fetch, find, image, info, list, mcp, new, play, replay, run, soak, view,
+};
 use self::support::terminal;
 
 /// Real browser games as reinforcement-learning environments.
@@ -33,6 +36,10 @@ enum Command {
     Check(check::Args),
     /// Start a game folder for an existing HTML5 game
     New(new::Args),
+    /// Find where a game keeps its score, lives or end, from a recording and what it showed
+    Find(find::Args),
+    /// Play a game in a local page, and find its score by the numbers that you see
+    Inspect(play::InspectArgs),
     /// Describe a recording, and check its files
     Info(info::Args),
     /// Play a recording's inputs again, and check that rewards and frames repeat
@@ -76,6 +83,8 @@ pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eva
         Command::CtfEval(args) => ctf_eval::run(&args, own_policies, out),
         Command::Check(args) => check::run(&args, out),
         Command::New(args) => new::run(&args, out),
+        Command::Find(args) => find::run(&args, out),
+        Command::Inspect(args) => play::inspect(args, out),
         Command::Info(args) => info::run(&args, out),
         Command::Replay(args) => replay::run(&args, out),
         Command::Export(args) => export::run(&args, out),

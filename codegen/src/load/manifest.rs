@@ -113,7 +113,7 @@ impl Manifest {
                 BadKey::new(error.path().to_string(), error.inner().message())
             })?;
         for source in manifest.variants.iter_mut().map(|variant| &mut variant.source).chain([&mut manifest.source]) {
-            if let Some(Source::Folder(path)) = source {
+            if let Some(Source::Folder(path, _)) = source {
                 *path = folder.join(&path);
             }
         }
@@ -182,7 +182,9 @@ impl Manifest {
         set(&mut spec.endless, &self.endless);
         match self.source.clone() {
             Some(Source::Package(package)) => (spec.source, spec.source_folder) = (Some(package), None),
-            Some(Source::Folder(folder)) => (spec.source, spec.source_folder) = (None, Some(folder)),
+            Some(Source::Folder(folder, files)) => {
+                (spec.source, spec.source_folder, spec.source_files) = (None, Some(folder), files)
+            }
             None => {}
         }
         spec.style.push_str(&self.style);

@@ -10,8 +10,8 @@ use crate::package::{Checksum, Package, Registry};
 #[serde(try_from = "Fields")]
 pub(super) enum Source {
     Package(Package),
-    /// A path that is absolute, or relative to the manifest's folder.
-    Folder(PathBuf),
+    /// A path that is absolute, or relative to the manifest's folder; and the names in it that count, if not all do.
+    Folder(PathBuf, Option<Vec<String>>),
 }
 
 #[derive(Deserialize)]
@@ -24,16 +24,32 @@ struct Fields {
     git: Option<String>,
     commit: Option<String>,
     folder: Option<PathBuf>,
+    files: Option<Vec<String>>,
+}
+
+fn top_name(given: &str) -> Result<String, String> {
+    match given.trim_start_matches("./").trim_end_matches('/') {
+        name if matches!(name, "" | "." | "..") || name.contains('/') => {
+            Err(format!("`files` has {given:?}, but takes only the names of files and folders at the top of `folder`"))
+        }
+        name => Ok(name.to_owned()),
+    }
 }
 
 impl TryFrom<Fields> for Source {
     type Error = String;
 
-    fn try_from(Fields { registry, package, version, hash, git, commit, folder }: Fields) -> Result<Self, String> {
+    fn try_from(
+        Fields { registry, package, version, hash, git, commit, folder, files }: Fields,
+    ) -> Result<Self, String> {
         let is_release = registry.is_some() || package.is_some() || version.is_some() || hash.is_some();
         let missing = |key: &str| format!("missing field `{key}`");
         match (is_release, git.is_some() || commit.is_some(), folder) {
-            (false, false, Some(folder)) => Ok(Self::Folder(folder)),
+            (false, false, Some(folder)) => {
+                let names = files.map(|names| names.iter().map(String::as_str).map(top_name).collect());
+                Ok(Self::Folder(folder, names.transpose()?))
+            }
+            _ if files.is_some() => Err("`files` goes only with `folder`".into()),
             (false, true, None) => {
                 let (package, commit) = (git.ok_or(missing("git"))?, commit.ok_or(missing("commit"))?);
                 let hash = Checksum::of_commit(commit.trim()).ok_or(format!(

@@ -46,6 +46,23 @@ pub fn fetch_problem(registry: Registry) -> Option<String> {
     client::missing_client(registry).or_else(|| (registry == Registry::Debian).then(debian::missing_mirror)?)
 }
 
+/// For our own tools: the release that npm gives for a version such as `3`, `3.1.0` or `latest`.
+pub fn npm_release(name: &str, version: &str) -> Result<Package> {
+    let mut spec = EnvSpec::new("Any", 1, 1);
+    let hash = Checksum::Sha512(vec![0; 64]);
+    let wanted = serde_json::json!({ "registry": "npm", "package": name, "version": version, "hash": hash });
+    spec.libraries.push(serde_json::from_value(wanted).expect("these are its fields"));
+    spec.check().map_err(|bad| Error::Invalid(bad.to_string()))?;
+    let mut package = spec.libraries.remove(0);
+    let work = tempfile::tempdir().map_err(|error| failure(&package, error))?;
+    let archive = download::download(&package, work.path()).map_err(|problem| failure(&package, problem))?;
+    package.hash = checksum_like(&hash, &archive, &ProgressBar::hidden()).map_err(|error| failure(&package, error))?;
+    // npm names the archive NAME-VERSION.tgz, with a scope as part of the name.
+    let stem = archive.file_stem().unwrap_or_default().to_string_lossy();
+    package.version = stem.get(name.trim_start_matches('@').len() + 1..).unwrap_or(version).to_owned();
+    Ok(package)
+}
+
 fn cache_name(package: &Package) -> String {
     if package.registry == Registry::Git {
         return format!("git-{}", package.version);

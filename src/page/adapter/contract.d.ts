@@ -21,8 +21,10 @@ interface MuniverseTools {
 
 interface MuniverseAdapter {
   init(options: Record<string, unknown>, tools: MuniverseTools): unknown;
-  score(): number | Promise<number>;
-  done?(): unknown;
+  /** Null, here and for `done`, says that it is not known yet. */
+  score: (() => number | Promise<number>) | null;
+  done?: (() => unknown) | null;
+  lives?(): number;
   truncated?(): unknown;
   step?(millis: number): unknown;
   state?(): unknown;

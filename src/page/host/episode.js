@@ -88,8 +88,11 @@ export class Episode {
     }
     const tools = makeTools(this.#adapterClock, this.#runtime, this.#config);
     await this.#call("init", [this.#config.options, tools], runOptions);
-    if (!window.muniverse.step && !window.muniverse.done)
+    if (!window.muniverse.step && !window.muniverse.done && window.muniverse.done !== null)
       throw new ContractError("window.muniverse has neither done() nor step()");
+    if (window.muniverse.score === null) tools.warn("this game's score is not known yet, so every reward is 0.");
+    if (window.muniverse.done === null && !window.muniverse.step)
+      tools.warn("this game's end is not known yet, so only a step limit ends an episode.");
     await this.#finishStep(false);
     return { score: await this.#score() };
   }
@@ -110,7 +113,7 @@ export class Episode {
     if (!stepsItself || Reflect.get(window, "faketime") !== this.#originalGlobals.faketime) await loop.advanceTo(end);
     contexts.drawingBuffers.deferred.end();
     await this.#finishStep(false);
-    const done = Boolean(stepsItself ? stepResult : await this.#call("done"));
+    const done = Boolean(stepsItself ? stepResult : window.muniverse?.done !== null && (await this.#call("done")));
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
     const score = await this.#score();
     this.#runtime.stopwatch.lap("game");
@@ -185,7 +188,7 @@ export class Episode {
   }
 
   async #score() {
-    const score = await this.#call("score");
+    const score = window.muniverse?.score === null ? 0 : await this.#call("score");
     if (!Number.isFinite(score))
       throw new ContractError(`score() returned ${describe(score, true)}, not a finite number`, "score");
     return score;

@@ -6,6 +6,7 @@ pub mod ctf_eval;
 pub(crate) mod doctor;
 pub(crate) mod export;
 pub(crate) mod fetch;
+pub(crate) mod find;
 pub(crate) mod image;
 pub(crate) mod info;
 pub(crate) mod list;

@@ -126,7 +126,7 @@ impl EnvFlags {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct RecordFlags {
     /// Save each episode as a recording in this folder
     #[arg(long, value_name = "DIR")]

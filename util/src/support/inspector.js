@@ -1,14 +1,14 @@
 // Runs before a game's scripts for `check` and `new`, and tells them what is on its page. It changes no play.
 
 (() => {
-  const MAX_DEPTH = 3;
-  const MAX_OBJECTS = 20_000;
   const MAX_TEXTS = 200;
-  const evaluate = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
-  const browserGlobals = new Set(Object.getOwnPropertyNames(window));
+  const STARTS = /\b(start|play|begin|new game)\b|▶/i;
+  const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google)\b/i;
+  /** A canvas that is about as large as the largest is one of its layers. */
+  const LAYER_SHARE = 0.9;
   /** @type {Map<HTMLCanvasElement, string>} */
   const renderers = new Map();
-  /** @type {Map<HTMLCanvasElement, Set<string>>} What has been written on each since it was last covered. */
+  /** @type {Map<HTMLCanvasElement, Map<string, DOMPoint | undefined>>} Each one's texts since it was last covered. */
   const written = new Map();
 
   /** @type {(owner: any, name: string, notice: (target: any, args: any[]) => void) => void} */
@@ -23,9 +23,15 @@
   };
   const pen = CanvasRenderingContext2D.prototype;
   watch(HTMLCanvasElement.prototype, "getContext", (canvas, [kind]) => renderers.set(canvas, kind));
-  watch(pen, "fillText", ({ canvas }, [text]) => {
-    const texts = written.get(canvas) ?? new Set();
-    if (texts.size < MAX_TEXTS) written.set(canvas, texts.add(String(text)));
+  watch(pen, "fillText", (context, [given, x, y]) => {
+    const [text, texts] = [String(given), written.get(context.canvas) ?? new Map()];
+    const box = asksToStart(text) && context.measureText(text);
+    const middle = box && {
+      x: x + (box.actualBoundingBoxRight - box.actualBoundingBoxLeft) / 2,
+      y: y + (box.actualBoundingBoxDescent - box.actualBoundingBoxAscent) / 2,
+    };
+    if (texts.size < MAX_TEXTS)
+      written.set(context.canvas, texts.set(text, middle ? context.getTransform().transformPoint(middle) : undefined));
   });
   for (const name of ["clearRect", "fillRect", "drawImage"]) {
     watch(pen, name, (context, args) => {
@@ -47,70 +53,97 @@
   const ownText = (element) =>
     [...element.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.textContent : "")).join("");
 
-  /** @type {(name: string) => unknown} */
-  const globalNamed = (name) => {
-    try {
-      return evaluate(name);
-    } catch {
-      return undefined;
+  /** @type {(element: Element) => string} The shortest that selects this element alone. */
+  function selectorOf(element) {
+    const { id, classList, localName, parentElement } = element;
+    const names = [
+      ...(id ? [`#${CSS.escape(id)}`] : []),
+      ...[...classList].map((name) => `.${CSS.escape(name)}`),
+      localName,
+    ];
+    const own = names.find((name) => document.querySelectorAll(name).length === 1);
+    if (own || !parentElement) return own ?? localName;
+    return `${selectorOf(parentElement)} > :nth-child(${[...parentElement.children].indexOf(element) + 1})`;
+  }
+
+  const pageElements = () => [...document.querySelectorAll("body, body *")].filter(isOnScreen);
+  /** @param {string} text */
+  const asksToStart = (text) => text.length < 60 && STARTS.test(text) && !NOT_A_START.test(text);
+
+  /** @param {HTMLCanvasElement} canvas What shows through it: the nearest background, or the browser's white. */
+  function backdropOf(canvas) {
+    const sample = new OffscreenCanvas(16, 16).getContext("2d");
+    if (canvas.width && canvas.height) sample?.drawImage(canvas, 0, 0, 16, 16);
+    const isOpaque = sample?.getImageData(0, 0, 16, 16).data.every((level, index) => index % 4 < 3 || level === 255);
+    for (let element = /** @type {Element | null} */ (canvas); element; element = element.parentElement) {
+      const { backgroundColor, backgroundImage } = getComputedStyle(element);
+      if (backgroundImage !== "none" && !isOpaque)
+        return { backdrop: `${backgroundColor} ${backgroundImage} 0 0 / cover fixed`, hasBackdropImage: true };
+      if (backgroundColor !== "rgba(0, 0, 0, 0)") return { backdrop: backgroundColor, hasBackdropImage: false };
     }
-  };
+    return { backdrop: "white", hasBackdropImage: false };
+  }
 
   Object.defineProperty(window, "muniverseInspector", {
     value: {
+      ownText,
+      selectorOf,
+
       /** The text that a player can read. */
       texts: () => [
-        ...[...document.querySelectorAll("body, body *")].filter(isOnScreen).map((each) => ownText(each).trim()),
-        ...[...written].flatMap(([canvas, texts]) => (isOnScreen(canvas) ? [...texts] : [])),
+        ...pageElements().map((each) => ownText(each).trim()),
+        ...[...written].flatMap(([canvas, texts]) => (isOnScreen(canvas) ? [...texts.keys()] : [])),
       ],
+
+      /** Selectors of the elements that look like a button that starts the game. */
+      startButtons: () =>
+        pageElements()
+          .filter((element) => {
+            const label = ownText(element).trim() || (element instanceof HTMLInputElement && element.value) || "";
+            const isButton =
+              element.matches("button, input, a, [onclick]") || getComputedStyle(element).cursor === "pointer";
+            const name = `${element.id} ${element.getAttribute("class")}`.replace(/([a-z])([A-Z])|[-_]/g, "$1 $2");
+            const leaves = element.closest("a[href]:not([href^='#'], [href^='javascript:']), canvas");
+            return !leaves && (asksToStart(label) || (isButton && asksToStart(name) && !NOT_A_START.test(label)));
+          })
+          .map(selectorOf),
+
+      /** The middle of each text that seems to start the game. */
+      startTexts() {
+        const drawn = [...written].flatMap(([canvas, texts]) => {
+          const { x, y, width, height } = canvas.getBoundingClientRect();
+          const points = isOnScreen(canvas) ? [...texts.values()].filter((point) => point !== undefined) : [];
+          return points.map((point) => [x + (point.x * width) / canvas.width, y + (point.y * height) / canvas.height]);
+        });
+        const shown = pageElements()
+          .filter((element) => asksToStart(ownText(element).trim()))
+          .map((element) => element.getBoundingClientRect())
+          .map(({ x, y, width, height }) => [x + width / 2, y + height / 2]);
+        return [...drawn, ...shown].map((point) => point.map(Math.round)).filter(([x, y]) => x >= 0 && y >= 0);
+      },
 
       /** The largest canvas, or else the page's content. */
       playArea() {
         const area = (/** @type {HTMLCanvasElement} */ each) => each.clientWidth * each.clientHeight;
-        const [canvas] = [...renderers.keys()].filter(isOnScreen).sort((a, b) => area(b) - area(a));
-        if (canvas) return { renderer: renderers.get(canvas), width: canvas.clientWidth, height: canvas.clientHeight };
+        const shown = [...renderers.keys()].filter((each) => each.isConnected && each.checkVisibility());
+        const [canvas] = shown.sort((a, b) => area(b) - area(a));
+        if (canvas) {
+          const layers = shown.filter((each) => area(each) >= LAYER_SHARE * area(canvas));
+          const isAll = layers.length === document.querySelectorAll("canvas").length;
+          return {
+            renderer: renderers.get(canvas),
+            width: canvas.clientWidth,
+            height: canvas.clientHeight,
+            canvases: isAll ? "canvas" : layers.map(selectorOf).join(", "),
+            isPixelated: getComputedStyle(canvas).imageRendering !== "auto",
+            ...backdropOf(canvas),
+          };
+        }
         const content = document.createRange();
         content.selectNodeContents(document.body);
         const { right, bottom } = content.getBoundingClientRect();
         // A block as wide as the window would be centred or wrapped again in a narrower one.
         return { renderer: "dom", width: Math.min(Math.ceil(right), innerWidth), height: Math.ceil(bottom) };
-      },
-
-      /**
-       * The game's own globals. Those made by `let` and `const` cannot be listed, only tried.
-       * @param {string[]} words
-       */
-      globalsAmong: (words) =>
-        [...new Set([...Object.keys(window), ...words])].filter(
-          (name) => /^[\w$]+$/.test(name) && !browserGlobals.has(name) && globalNamed(`(${name})`) !== undefined,
-        ),
-
-      /**
-       * Numbers and flags within reach of these globals, and numbers in the page's text, by their expressions.
-       * @param {string[]} names
-       */
-      values(names) {
-        /** @type {Map<string, number | boolean>} */
-        const found = new Map();
-        const seen = new Set([window, document, /** @type {unknown} */ (null)]);
-        /** @type {[string, any, number][]} */
-        const queue = names.map((name) => [name, globalNamed(name), 1]);
-        for (const [path, value, depth] of queue) {
-          if (Number.isFinite(value) || typeof value === "boolean") found.set(path, value);
-          if (typeof value !== "object" || seen.has(value) || depth === MAX_DEPTH || seen.size > MAX_OBJECTS) continue;
-          seen.add(value);
-          if (value instanceof Node || ArrayBuffer.isView(value) || Array.isArray(value)) continue;
-          for (const [key, member] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
-            if (/^[a-z_$][\w$]*$/i.test(key)) queue.push([`${path}.${key}`, member.value, depth + 1]);
-          }
-        }
-        for (const element of document.querySelectorAll("body [id], body [class]")) {
-          const selector = element.id ? `#${CSS.escape(element.id)}` : `.${CSS.escape(element.classList[0] ?? "")}`;
-          const number = /\d/.test(ownText(element)) && element.textContent.match(/\d+/);
-          if (!number || selector === "." || document.querySelector(selector) !== element) continue;
-          found.set(`Number(document.querySelector(${JSON.stringify(selector)}).textContent.match(/\\d+/))`, +number);
-        }
-        return Object.fromEntries(found);
       },
     },
   });

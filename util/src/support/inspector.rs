@@ -4,10 +4,43 @@ use muniverse::{Env, Options};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) const INSPECTOR: &str = include_str!("inspector.js");
+const PROMPTS: [&str; 5] = ["press", "click", "tap", "hit", "touch"];
+const BEGINNINGS: [&str; 3] = ["start", "play", "begin"];
+const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "play now", "main menu"];
+
 pub(crate) fn with_inspector(options: Options) -> Options {
-    Options { tool_script: include_str!("inspector.js"), ..options }
+    Options { tool_script: INSPECTOR, ..options }
 }
 
 pub(crate) fn ask<T: DeserializeOwned>(env: &mut Env, question: &str, argument: Value) -> anyhow::Result<T> {
     Ok(serde_json::from_value(env.evaluate(&format!("muniverseInspector.{question}({argument})"))?)?)
+}
+
+/// A text on the screen that shows the game to be in a menu.
+pub(crate) fn menu_text(env: &mut Env) -> anyhow::Result<Option<String>> {
+    Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.into_iter().find(|text| looks_like_a_menu(text)))
+}
+
+fn looks_like_a_menu(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let invites = words.windows(2).any(|pair| pair[0] == "to" && BEGINNINGS.contains(&pair[1]));
+    let prompts = words.iter().any(|word| PROMPTS.contains(word) || matches!(*word, "space" | "enter"));
+    invites && prompts || MENU_ENTRIES.contains(&words.join(" ").as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::looks_like_a_menu;
+
+    #[test]
+    fn menus_are_told_from_instructions() {
+        for text in ["PRESS SPACE TO START", "Click to play!", "[Enter] to begin", " Start Game ", "▶ PLAY"] {
+            assert!(looks_like_a_menu(text), "{text}");
+        }
+        for text in ["Press Space to jump", "How to play", "Player 1", "Press R to restart", ""] {
+            assert!(!looks_like_a_menu(text), "{text}");
+        }
+    }
 }

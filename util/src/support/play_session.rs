@@ -46,6 +46,12 @@ impl PlaySession {
         }
     }
 
+    /// None while recording, which must see every call.
+    pub(crate) fn bare_env(&mut self) -> Option<&mut Env> {
+        let Opened::Plain(env) = &mut self.opened else { return None };
+        Some(env)
+    }
+
     pub(crate) fn spec(&self) -> &EnvSpec {
         self.env().spec()
     }

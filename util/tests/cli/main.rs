@@ -6,6 +6,7 @@ mod classic;
 mod commands;
 mod docker;
 mod fetching;
+mod finding;
 mod machines;
 mod own_games;
 mod ownership;

@@ -1,19 +1,20 @@
 //! `muniverse check`: the conformance suite. `docs/your-own-game.md` describes each check.
 
+mod checked_game;
 mod play;
 mod proof;
+mod rewards;
 mod start;
-mod trial;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use muniverse::{Env, EnvSpec, Options, Recording};
+use muniverse::{EnvSpec, Options, Recording};
 
-use self::trial::{CheckedGame, Trial};
+use self::checked_game::CheckedGame;
 use crate::support::flags::EnvFlags;
-use crate::support::inspector::with_inspector;
+use crate::support::progress::Progress;
 use crate::support::terminal::printable;
 
 #[derive(clap::Args)]
@@ -37,6 +38,12 @@ pub(crate) struct Args {
     env: EnvFlags,
 }
 
+impl Args {
+    fn wants(&self, check: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|wanted| wanted == check)
+    }
+}
+
 type Check = fn(&mut CheckedGame) -> Result<()>;
 
 const CHECKS: [(&str, Check); 6] = [
@@ -49,6 +56,7 @@ const CHECKS: [(&str, Check); 6] = [
 ];
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let first_check = CHECKS.into_iter().map(|(name, _)| name).find(|name| args.wants(name)).unwrap_or_default();
     let catalogue = &args.env.catalogue;
     let specs = match args.all {
         true => catalogue.own()?,
@@ -57,7 +65,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut failed = 0;
     for spec in &specs {
         let mut warnings = Vec::new();
-        let failures = failures(spec, args, &mut warnings).unwrap_or_else(|error| vec![("start", error)]);
+        let failures = failures(spec, args, &mut warnings).unwrap_or_else(|error| vec![(first_check, error)]);
         writeln!(out, "{}: {}", spec.name, if failures.is_empty() { "ok" } else { "FAILED" })?;
         for (check, error) in &failures {
             writeln!(out, "  {check}: {}", printable(&format!("{error:#}")).replace('\n', "\n    "))?;
@@ -73,27 +81,34 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     }
 }
 
+/// One check by its name, for `muniverse new`.
+pub(crate) fn run_one(name: &str, spec: EnvSpec, options: Options) -> Result<()> {
+    let (_, check) = CHECKS.into_iter().find(|(each, _)| *each == name).expect("the caller knows the checks");
+    check(&mut CheckedGame::open(spec, options, false)?)
+}
+
 /// An error if the game cannot even be reset, which every check would say again.
 fn failures(spec: &EnvSpec, args: &Args, warnings: &mut Vec<String>) -> Result<Vec<(&'static str, anyhow::Error)>> {
-    // Observation options would hide what the checks look for.
-    let plain = Options { size: None, grayscale: false, compression: false, ..args.env.options() };
-    let options = with_inspector(plain);
-    let mut game = CheckedGame {
-        env: Env::with_options(spec.clone(), options.clone())?,
-        options,
-        trial: Trial::random(spec),
-        warnings: Vec::new(),
-    };
+    let progress = Progress::of(&spec.name);
+    progress.say("loading");
+    let mut game = CheckedGame::open(spec.clone(), args.env.options(), args.wants("start"))?;
     if let Err(error) = game.env.reset(Some(0)) {
-        anyhow::bail!(
-            std::iter::once(error.to_string()).chain(start::trouble(&game.env)).collect::<Vec<_>>().join("\n")
-        );
+        // A script that failed is the likely cause of whatever the reset says.
+        anyhow::bail!([start::trouble(&game.env), vec![error.to_string()]].concat().join("\n"));
     }
     let recording = args.from.as_ref().map(Recording::open).transpose()?;
-    let unproved = args.prove.then(|| proof::store(&mut game.env, recording.as_ref()).err()).flatten();
-    let is_wanted = |name: &str| args.only.is_empty() || args.only.iter().any(|wanted| wanted == name);
-    let checks = CHECKS.into_iter().filter(|(name, _)| is_wanted(name) && (unproved.is_none() || *name != "proof"));
-    let mut failures: Vec<_> = checks.filter_map(|(name, check)| Some((name, check(&mut game).err()?))).collect();
+    let prove = || {
+        progress.say("making a proof");
+        proof::store(&mut game.env, recording.as_ref()).err()
+    };
+    let unproved = args.prove.then(prove).flatten();
+    let mut failures = Vec::new();
+    for (name, check) in
+        CHECKS.into_iter().filter(|(name, _)| args.wants(name) && (unproved.is_none() || *name != "proof"))
+    {
+        progress.say(format!("checking {name}"));
+        failures.extend(check(&mut game).err().map(|error| (name, error)));
+    }
     failures.extend(unproved.map(|error| ("proof", error)));
     warnings.append(&mut game.warnings);
     Ok(failures)

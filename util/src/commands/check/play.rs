@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use muniverse::limits::PAD_BUTTONS;
-use muniverse::{Env, Event, Input, LogKind, MouseType, Obs, Options, TouchPhase, stored_proof};
+use muniverse::{Env, Event, Input, LogKind, MouseType, Obs, Options, TouchPhase};
 
+use super::checked_game::CheckedGame;
 use super::start::assert_no_trouble;
-use super::trial::{CheckedGame, Sample, Trial};
+use crate::support::trial::{Sample, is_blank};
 
 /// Longer than a step of game time, so that anything on the real clock would overtake it.
 const SLEEP: Duration = Duration::from_millis(80);
@@ -29,17 +30,17 @@ fn first_difference(a: &Sample, b: &Sample) -> Option<usize> {
     a.iter().zip(b).position(|(a, b)| a != b)
 }
 
-pub(super) fn frames_are_true(CheckedGame { env, trial, .. }: &mut CheckedGame) -> Result<()> {
+pub(super) fn frames_are_true(game: &mut CheckedGame) -> Result<()> {
+    let (trial, env) = (game.trial()?, &mut game.env);
     let seen = trial.play_and(env, |env, steps| match env.spec().all_canvas {
         true => assert_like_screenshot(&env.observe()?, &env.screenshot()?, steps),
         false => Ok(()),
     })?;
-    let is_blank = |(_, frame): &(_, Obs)| frame.rgb().chunks(3).all(|pixel| pixel == &frame.rgb()[..3]);
     ensure!(
-        !seen.iter().all(is_blank),
+        !seen.iter().all(|(_, frame)| is_blank(frame)),
         "every frame is one colour; check `entry`, and that `width`, `height` and `style` put the play area in view"
     );
-    ensure!(!is_blank(&seen[0]), "the first frame is one colour; end `init` with `await tools.frame()`");
+    ensure!(!is_blank(&seen[0].1), "the first frame is one colour; end `init` with `await tools.frame()`");
     if let Some(line) = first_logged(env, LogKind::SlowFrames) {
         bail!("{line}; undo that with `style`, or set `all_canvas = false`");
     }
@@ -58,17 +59,9 @@ fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result
     Ok(())
 }
 
-/// Also replaces the trial, for the later checks, if it does not move the game.
-pub(super) fn input_matters(CheckedGame { env, options, trial, .. }: &mut CheckedGame) -> Result<()> {
-    let mut played = trial.effect(env)?;
-    // Random clicks can miss the few places that answer.
-    if played.is_none()
-        && let Some(proof) = stored_proof(env.spec())?
-    {
-        *trial = Trial::start_of(&proof);
-        played = trial.effect(env)?;
-    }
-    let played = played.context(
+pub(super) fn input_matters(game: &mut CheckedGame) -> Result<()> {
+    let (trial, CheckedGame { env, options, .. }) = (game.trial()?, game);
+    let played = trial.effect(env)?.context(
         "input changes nothing; list the game's `keys`, or set `mouse` and `mouse_required`, `touch` or `gamepad`, and see that `init` \
          passes every menu. If random play is too clumsy for the game, give it a proof with `--prove --from`",
     )?;
@@ -86,7 +79,8 @@ pub(super) fn input_matters(CheckedGame { env, options, trial, .. }: &mut Checke
     Ok(())
 }
 
-pub(super) fn repeats(CheckedGame { env, options, trial, warnings }: &mut CheckedGame) -> Result<()> {
+pub(super) fn repeats(game: &mut CheckedGame) -> Result<()> {
+    let (trial, CheckedGame { env, options, warnings, .. }) = (game.trial()?, game);
     let played = trial.play(env)?;
     let mut fresh = Env::with_options(env.spec().clone(), Options { share_browser: false, ..options.clone() })?;
     let advice = "look for what the game uses under \"Outside our control\" in docs/exactness.md, and patch it out";
@@ -111,7 +105,7 @@ pub(super) fn repeats(CheckedGame { env, options, trial, warnings }: &mut Checke
 }
 
 /// Tries each key and each button of a gamepad, and clicks and taps all over.
-pub(super) fn input_cannot_leave(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
+pub(super) fn input_cannot_leave(CheckedGame { env, minds_trouble, .. }: &mut CheckedGame) -> Result<()> {
     let spec = env.spec().clone();
     let keys = spec.key_whitelist.iter().flat_map(|&key| [vec![Event::key_down(key)], vec![Event::key_up(key)]]);
     let pad = (0..PAD_BUTTONS)
@@ -143,7 +137,9 @@ pub(super) fn input_cannot_leave(CheckedGame { env, .. }: &mut CheckedGame) -> R
             };
             bail!("{input} tries to leave the game ({line}); {advice}, or patch it out");
         }
-        assert_no_trouble(env)?;
+        if *minds_trouble {
+            assert_no_trouble(env)?;
+        }
         if done {
             env.reset(Some(0))?;
         }

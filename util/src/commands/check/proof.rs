@@ -6,8 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use muniverse::{Env, EnvSpec, Files, Fonts, Options, RecordedStep, Recording, Snapshot};
 use muniverse_agents::{Agent, Random, View};
 
-use super::start::assert_no_trouble;
-use super::trial::CheckedGame;
+use super::checked_game::CheckedGame;
+use super::rewards;
+use super::start::{assert_is_known, assert_no_trouble};
+use crate::support::trial::Trial;
 
 const MAX_STEPS: usize = 9000;
 /// How long random play looks: so many seeds, within so many steps in all.
@@ -18,7 +20,9 @@ fn step_limit(spec: &EnvSpec) -> usize {
     spec.max_steps.map_or(MAX_STEPS, |limit| MAX_STEPS.min(limit as usize))
 }
 
-pub(super) fn scores_and_ends(CheckedGame { env, options, .. }: &mut CheckedGame) -> Result<()> {
+pub(super) fn scores_and_ends(
+    CheckedGame { env, options, warnings, minds_trouble, .. }: &mut CheckedGame,
+) -> Result<()> {
     let name = env.spec().name.clone();
     let proof = muniverse::stored_proof(env.spec())?.with_context(|| {
         format!("there is no {}; `muniverse check {name} --prove --games-dir DIR` makes it", env.spec().proof_path())
@@ -30,7 +34,10 @@ pub(super) fn scores_and_ends(CheckedGame { env, options, .. }: &mut CheckedGame
     let fonts = options.fonts.or((!is_built_in && proof.fonts() == Fonts::System).then_some(Fonts::System));
     let env = &mut Env::with_options(env.spec().clone(), Options { fonts, ..options.clone() })?;
     play_again(env, proof.seed(), &steps).with_context(|| format!("the proof no longer repeats ({advice})"))?;
-    assert_no_trouble(env)?;
+    if *minds_trouble {
+        assert_no_trouble(env)?;
+    }
+    warnings.extend(rewards::warnings(env, &Trial::recorded(proof.seed(), steps.clone()))?);
     judge(env.spec(), &steps)
 }
 
@@ -59,17 +66,26 @@ pub(super) fn store(env: &mut Env, recording: Option<&Recording>) -> Result<()> 
     let (Files::Folders(_), Some(path)) = (&env.spec().files, env.spec().proof_file()) else {
         bail!("it is built in; give the `--games-dir` that holds its folder");
     };
+    assert_is_known(env)?;
     let proof = match recording {
-        Some(recording) => {
-            let seed = recording.setup().context("the recording has no seed")?.seed;
-            play_again(env, seed, recording.steps()).context("the recording does not repeat")?;
-            judge(env.spec(), recording.steps())?;
-            env.save()?
-        }
+        Some(recording) => demonstrated(env, recording)?,
         None => search(env)?,
     };
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, proof.to_bytes()));
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn demonstrated(env: &mut Env, recording: &Recording) -> Result<Snapshot> {
+    let setup = recording.setup().context("the recording has no seed")?;
+    ensure!(setup.game.name == env.spec().name, "the recording is of {}", setup.game.name);
+    if setup.game.content == env.game_id().content {
+        play_again(env, setup.seed, recording.steps()).context("the recording does not repeat")?;
+    } else {
+        // It may have been made before the score and the end were known, so only its input counts.
+        Trial::recorded(setup.seed, recording.steps().to_vec()).run(env, |_, _| Ok(()))?;
+    }
+    let episode = env.save()?;
+    judge(env.spec(), &episode.steps().collect::<Vec<_>>()).map(|()| episode)
 }
 
 fn search(env: &mut Env) -> Result<Snapshot> {

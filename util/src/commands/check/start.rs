@@ -2,19 +2,14 @@
 
 use anyhow::{Result, bail, ensure};
 use muniverse::{Env, LogEntry, LogKind};
-use serde_json::Value;
 
-use super::trial::CheckedGame;
-use crate::support::inspector::ask;
-
-const PROMPTS: [&str; 5] = ["press", "click", "tap", "hit", "touch"];
-const BEGINNINGS: [&str; 3] = ["start", "play", "begin"];
-const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "play now", "main menu"];
+use super::checked_game::CheckedGame;
+use crate::support::inspector::menu_text;
 
 pub(super) fn is_in_play(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()> {
     env.reset(Some(0))?;
-    let texts: Vec<String> = ask(env, "texts", Value::Null)?;
-    if let Some(text) = texts.iter().find(|text| looks_like_a_menu(text)) {
+    assert_is_known(env)?;
+    if let Some(text) = menu_text(env)? {
         bail!(
             "the first frame says {text:?}; pass that menu in `init`, with `tools.press` or `tools.click` and \
              then `tools.frame`, or hide the text with `style`"
@@ -25,6 +20,17 @@ pub(super) fn is_in_play(CheckedGame { env, .. }: &mut CheckedGame) -> Result<()
         "the episode ends in its first step; `done()` must be false once `init` has started the game"
     );
     assert_no_trouble(env)
+}
+
+/// `muniverse new` leaves null what it could not find.
+pub(super) fn assert_is_known(env: &mut Env) -> Result<()> {
+    let unknown = env.evaluate("['score', 'done'].filter((name) => muniverse[name] === null).join('() and ')")?;
+    let unknown = unknown.as_str().unwrap_or_default();
+    ensure!(
+        unknown.is_empty(),
+        "the adapter's {unknown}() must still be found, with `muniverse find` or `muniverse inspect`"
+    );
+    Ok(())
 }
 
 pub(super) fn assert_no_trouble(env: &Env) -> Result<()> {
@@ -42,27 +48,4 @@ pub(super) fn trouble(env: &Env) -> Vec<String> {
         _ => None,
     });
     advised.take(3).collect()
-}
-
-fn looks_like_a_menu(text: &str) -> bool {
-    let text = text.to_lowercase();
-    let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let invites = words.windows(2).any(|pair| pair[0] == "to" && BEGINNINGS.contains(&pair[1]));
-    let prompts = words.iter().any(|word| PROMPTS.contains(word) || matches!(*word, "space" | "enter"));
-    invites && prompts || MENU_ENTRIES.contains(&words.join(" ").as_str())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::looks_like_a_menu;
-
-    #[test]
-    fn menus_are_told_from_instructions() {
-        for text in ["PRESS SPACE TO START", "Click to play!", "[Enter] to begin", " Start Game ", "▶ PLAY"] {
-            assert!(looks_like_a_menu(text), "{text}");
-        }
-        for text in ["Press Space to jump", "How to play", "Player 1", "Press R to restart", ""] {
-            assert!(!looks_like_a_menu(text), "{text}");
-        }
-    }
 }

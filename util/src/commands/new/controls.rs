@@ -1,23 +1,58 @@
 //! Finds a game's controls by experiment. Episodes repeat, so any difference in frames is the input's doing.
 
+use anyhow::Result;
 use muniverse::task::Devices;
-use muniverse::{Env, Event, Key, MouseType, Obs, Result, TouchPhase};
+use muniverse::{Env, Event, Key, LogKind, MouseType, Obs, TouchPhase};
+use serde_json::Value;
 
-use super::draft::Start;
+use super::draft::{Action, Draft};
+use super::menus;
+use super::workshop::Workshop;
+use crate::support::trial::Trial;
 
 const STEPS_A_PHASE: usize = 4;
-/// Escape, P and R are left out, since they nearly always pause or restart.
-const UNLIKELY: [Key; 2] = [Key::KeyP, Key::KeyR];
-const BESIDE_LETTERS: [Key; 8] = [
+const CLICKS: u32 = 24;
+/// Escape, M, P and R are left out, since they nearly always mute, pause or restart.
+const UNLIKELY: [Key; 3] = [Key::KeyM, Key::KeyP, Key::KeyR];
+/// These are tried one by one. Other letters and digits are tried together first, since a reset may be slow.
+const LIKELY: [Key; 9] = [
     Key::ArrowLeft,
     Key::ArrowRight,
     Key::ArrowUp,
     Key::ArrowDown,
     Key::Space,
-    Key::Enter,
-    Key::ShiftLeft,
-    Key::ControlLeft,
+    Key::KeyA,
+    Key::KeyD,
+    Key::KeyW,
+    Key::KeyS,
 ];
+const BESIDE_LETTERS: [Key; 3] = [Key::Enter, Key::ShiftLeft, Key::ControlLeft];
+
+/// Passes the menus, and finds what the game answers. Returns false if that is nothing.
+pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
+    let untouched = draft.clone();
+    menus::pass(shop, draft)?;
+    shop.progress.say("trying keys and the mouse");
+    let mut env = shop.open(draft)?;
+    (draft.keys, draft.mouse, draft.locks_pointer) =
+        (find_keys(&mut env)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
+    if !draft.page_input && !changes_the_page(shop, draft)? {
+        (draft.keys, draft.mouse) = Default::default();
+    }
+    if !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer {
+        return Ok(true);
+    }
+    // Many games take these too, but each device widens the action space.
+    shop.progress.say("trying touch and the gamepad");
+    *draft = Draft { touch: true, gamepad: true, ..untouched };
+    menus::pass(shop, draft)?;
+    let mut env = shop.open(draft)?;
+    let starts_with = |is_device: fn(&Action) -> bool| draft.start.iter().any(is_device);
+    let touch = answers_touch(&mut env)? || starts_with(|action| matches!(action, Action::Tap(..)));
+    let gamepad = answers_gamepad(&mut env)? || starts_with(|action| matches!(action, Action::Pad(_)));
+    (draft.touch, draft.gamepad) = (touch, gamepad);
+    Ok(touch || gamepad)
+}
 
 /// The frames of an episode in which each phase's events are followed by a few steps.
 fn frames(env: &mut Env, phases: &[&[Event]]) -> Result<Vec<Obs>> {
@@ -26,77 +61,87 @@ fn frames(env: &mut Env, phases: &[&[Event]]) -> Result<Vec<Obs>> {
     steps.map(|events| Ok(env.step_and_observe(env.spec().step_duration(), events)?.1)).collect()
 }
 
-/// A game that stands still, and keeps moving after one of these, has a menu.
-pub(super) fn find_start(env: &mut Env) -> Result<Option<Start>> {
-    let keeps_moving = |seen: Vec<Obs>| seen[2 * STEPS_A_PHASE..].windows(2).any(|pair| pair[0] != pair[1]);
-    if keeps_moving(frames(env, &[&[][..]; 4])?) {
-        return Ok(None);
-    }
-    for start in
-        [Start::Press(Key::Space), Start::Press(Key::Enter), Start::Click(env.spec().width / 2, env.spec().height / 2)]
-    {
-        let (down, up) = match start {
-            Start::Press(key) => (Event::key_down(key), Event::key_up(key)),
-            Start::Click(x, y) => (Event::mouse_down(x, y), Event::mouse_up(x, y)),
-        };
-        if keeps_moving(frames(env, &[&[down], &[up], &[], &[]])?) {
-            return Ok(Some(start));
-        }
-    }
-    Ok(None)
-}
-
-pub(super) fn find_keys(env: &mut Env) -> Result<Vec<Key>> {
+fn find_keys(env: &mut Env) -> Result<Vec<Key>> {
     let is_letter = |key: &Key| key.code().starts_with("Key") || key.code().starts_with("Digit");
-    let letters = Key::ALL.iter().copied().filter(|key| is_letter(key) && !UNLIKELY.contains(key));
-    let (mut found, mut effects) = (Vec::new(), vec![with_key(env, None)?]);
-    for key in BESIDE_LETTERS.into_iter().chain(letters) {
-        let effect = with_key(env, Some(key))?;
+    let letters =
+        Key::ALL.iter().copied().filter(|key| is_letter(key) && !UNLIKELY.contains(key) && !LIKELY.contains(key));
+    let mut groups: Vec<Vec<Key>> =
+        LIKELY.map(|key| vec![key]).into_iter().chain([BESIDE_LETTERS.into(), letters.collect()]).rev().collect();
+    let (mut found, mut effects) = (Vec::new(), vec![with_keys(env, &[])?]);
+    while let Some(group) = groups.pop() {
+        let effect = with_keys(env, &group)?;
         // A letter that does what an arrow does would only double the actions.
-        if !effects.contains(&effect) {
-            found.push(key);
-            effects.push(effect);
+        match group[..] {
+            _ if effects.contains(&effect) => {}
+            [_] if env.log_entries().iter().any(|entry| entry.kind == LogKind::Leaving) => {}
+            [key] => {
+                found.push(key);
+                effects.push(effect);
+            }
+            _ => groups.extend(group.chunks(group.len().div_ceil(2)).rev().map(<[Key]>::to_vec)),
         }
     }
     Ok(found)
 }
 
-/// Holds the key at the start, and again after a turn, since a snake cannot reverse.
-fn with_key(env: &mut Env, key: Option<Key>) -> Result<Vec<Obs>> {
-    let (down, up) = (key.map(Event::key_down), key.map(Event::key_up));
+/// Holds the keys at the start, and again after a turn, since a snake cannot reverse.
+fn with_keys(env: &mut Env, keys: &[Key]) -> Result<Vec<Obs>> {
+    let down: Vec<_> = keys.iter().copied().map(Event::key_down).collect();
     let turn = [Key::ArrowUp, Key::KeyW];
-    let turning: Vec<_> = up.into_iter().chain(turn.map(Event::key_down)).collect();
+    let turning: Vec<_> = keys.iter().copied().map(Event::key_up).chain(turn.map(Event::key_down)).collect();
     let again: Vec<_> = turn.map(Event::key_up).into_iter().chain(down.clone()).collect();
-    frames(env, &[down.as_slice(), &turning, &again])
+    frames(env, &[&down, &turning, &again])
 }
 
-pub(super) fn find_mouse(env: &mut Env) -> Result<MouseType> {
-    let (width, height) = (env.spec().width, env.spec().height);
-    let mut effects = Vec::new();
-    for (column, row) in [(1, 1), (2, 2), (3, 3), (1, 3), (3, 1)] {
-        let [moved, down, up] = Event::click(width * column / 4, height * row / 4);
-        effects.push(frames(env, &[&[moved, down], &[up]])?);
-    }
+fn find_mouse(env: &mut Env) -> Result<MouseType> {
+    let (width, height, duration) = (env.spec().width, env.spec().height, env.spec().step_duration());
+    // Two different scatters of clicks, at the same moments.
+    let [one, other] = [0, CLICKS].map(|first| {
+        let clicks = (first..first + CLICKS)
+            .map(|number| Event::click(width * (5 + number * 37 % 90) / 100, height * (5 + number * 23 % 90) / 100));
+        Trial {
+            seed: 0,
+            steps: clicks.flat_map(|[moved, down, up]| [(duration, vec![moved, down]), (duration, vec![up])]).collect(),
+        }
+    });
+    let effect = one.play(env)?;
     Ok(match () {
-        () if effects.iter().any(|effect| *effect != effects[0]) => MouseType::General,
-        () if effects[0] != frames(env, &[&[], &[]])? => MouseType::Tap,
+        () if effect != other.play(env)? => MouseType::General,
+        () if effect != one.idle().play(env)? => MouseType::Tap,
         () => MouseType::None,
     })
 }
 
-pub(super) fn locks_pointer(env: &mut Env) -> Result<bool> {
+/// A page whose script never ran still shows hover and focus.
+fn changes_the_page(shop: &Workshop, draft: &Draft) -> Result<bool> {
+    let mut spec = shop.spec(draft)?;
+    spec.mouse_required = draft.mouse != MouseType::None;
+    let played = Trial::random(&spec, 0, 8 * CLICKS as usize);
+    let mut env = Env::with_options(spec, shop.options.clone())?;
+    let mut pages = |trial: &Trial| {
+        let mut pages = Vec::<Value>::new();
+        trial.run(&mut env, |env, _| {
+            pages.push(env.evaluate("document.body.outerHTML")?);
+            Ok(())
+        })?;
+        anyhow::Ok(pages)
+    };
+    Ok(pages(&played)? != pages(&played.idle())?)
+}
+
+fn locks_pointer(env: &mut Env) -> Result<bool> {
     frames(env, &[&Event::click(env.spec().width / 2, env.spec().height / 2)])?;
     Ok(env.evaluate("document.pointerLockElement !== null")? == true)
 }
 
-pub(super) fn answers_touch(env: &mut Env) -> Result<bool> {
+fn answers_touch(env: &mut Env) -> Result<bool> {
     let (width, height) = (env.spec().width, env.spec().height);
     let touch = |phase, part: u32| [Event::touch(phase, 0, width * part / 4, height * part / 4)];
     let swipe = [touch(TouchPhase::Down, 2), touch(TouchPhase::Move, 3), touch(TouchPhase::Up, 3)];
     Ok(frames(env, &swipe.each_ref().map(|events| &events[..]))? != frames(env, &[&[][..]; 3])?)
 }
 
-pub(super) fn answers_gamepad(env: &mut Env) -> Result<bool> {
+fn answers_gamepad(env: &mut Env) -> Result<bool> {
     let switches = Devices::switches(env.spec());
     let phases: Vec<_> = switches.chunks(1).collect();
     Ok(frames(env, &phases)? != frames(env, &vec![&[][..]; phases.len()])?)

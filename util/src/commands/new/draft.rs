@@ -1,69 +1,90 @@
 //! What is known of a game so far, as its manifest and adapter.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use muniverse::{Key, MouseType};
+use muniverse::{Key, MouseType, Package, Patch};
+use serde_json::json;
+use toml::{Table, Value};
 
-/// Puts canvases in the corner, and hides the rest. A fixed box would follow an ancestor that has a transform or the like.
-const CANVAS_ALONE: &str = "body { visibility: hidden } :has(canvas) { transform: none !important; translate: none !important; \
-    rotate: none !important; scale: none !important; zoom: 1 !important; perspective: none !important; \
-    filter: none !important; backdrop-filter: none !important; will-change: auto !important; contain: none !important; \
-    container-type: normal !important; clip-path: none !important } canvas { all: initial !important; position: fixed !important; \
-    inset: 0 !important; width: WIDTHpx !important; height: HEIGHTpx !important }";
+/// The window in which the game is first looked at.
+const WINDOW: (u32, u32) = (800, 600);
 const MAX_STEPS: u32 = 9000;
+const STEERING_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::KeyA, Key::KeyD];
 
-/// What passes a menu.
-#[derive(Clone, Copy)]
-pub(super) enum Start {
+/// Part of what passes a game's menus.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Action {
+    /// In milliseconds.
+    Wait(u32),
     Press(Key),
     Click(u32, u32),
+    Tap(u32, u32),
+    Pad(u8),
+    /// An element's selector. It is clicked by script, since a crop may hide it.
+    Button(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Draft {
     pub(super) name: String,
     pub(super) source: PathBuf,
+    /// The names in `source` that belong to the game.
+    pub(super) source_files: Vec<String>,
     pub(super) entry: String,
     pub(super) size: (u32, u32),
+    pub(super) style: String,
     pub(super) all_canvas: bool,
-    pub(super) start: Option<Start>,
+    pub(super) page_input: bool,
+    pub(super) start: Vec<Action>,
     pub(super) keys: Vec<Key>,
     pub(super) mouse: MouseType,
     pub(super) locks_pointer: bool,
     pub(super) touch: bool,
     pub(super) gamepad: bool,
-    pub(super) score: Option<String>,
-    pub(super) done: Option<String>,
+    pub(super) seeded_clock: bool,
+    pub(super) precompressed: bool,
+    pub(super) isolated: bool,
+    pub(super) tolerate: Vec<String>,
+    pub(super) urls: BTreeMap<String, String>,
+    pub(super) libraries: Vec<Package>,
+    pub(super) patches: Vec<Patch>,
 }
 
 impl Draft {
-    pub(super) fn new(name: String, source: PathBuf, entry: String, size: (u32, u32)) -> Self {
-        let (keys, mouse) = (Vec::new(), MouseType::None);
-        Self {
-            name,
-            source,
-            entry,
-            size,
-            all_canvas: false,
-            start: None,
-            keys,
-            mouse,
-            locks_pointer: false,
-            touch: false,
-            gamepad: false,
-            score: None,
-            done: None,
+    pub(super) fn new(name: String, source: PathBuf, entry: String) -> Self {
+        Self { name, source, entry, size: WINDOW, ..Self::default() }
+    }
+
+    /// With more actions at the end of its start.
+    pub(super) fn then(&self, actions: impl IntoIterator<Item = Action>) -> Self {
+        let mut draft = self.clone();
+        for action in actions {
+            match (draft.start.last_mut(), action) {
+                (_, Action::Wait(0)) => {}
+                (Some(Action::Wait(earlier)), Action::Wait(millis)) => *earlier += millis,
+                (_, action) => draft.start.push(action),
+            }
         }
+        draft
     }
 
-    /// Takes every key, and never scores or ends.
-    pub(super) fn for_trial(&self) -> Self {
-        Self { keys: Key::ALL.to_vec(), score: Some("0".into()), done: Some("false".into()), ..self.clone() }
-    }
-
-    pub(super) fn mouse_name(&self) -> String {
+    fn mouse_name(&self) -> String {
         if self.locks_pointer { "relative".into() } else { self.mouse.to_string() }
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let keys: Vec<_> = self.keys.iter().map(|key| key.code()).collect();
+        let devices = [(self.touch, "Touch: yes\n"), (self.gamepad, "Gamepad: yes\n")]
+            .map(|(has, line)| if has { line } else { "" });
+        format!(
+            "Size: {}×{}\nKeys: {keys:?}\nMouse: {}\n{}",
+            self.size.0,
+            self.size.1,
+            self.mouse_name(),
+            devices.concat()
+        )
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
@@ -73,40 +94,73 @@ impl Draft {
         let nearby = here.ancestors().take(3).enumerate().find_map(|(up, common)| {
             Some(PathBuf::from("../".repeat(up)).join(self.source.strip_prefix(common).ok()?))
         });
-        fs::write(folder.join("game.toml"), self.manifest(nearby.as_ref().unwrap_or(&self.source)))?;
+        fs::write(
+            folder.join("game.toml"),
+            self.manifest(nearby.as_ref().unwrap_or(&self.source)).map_err(io::Error::other)?,
+        )?;
         fs::write(folder.join("adapter.js"), self.adapter())
     }
 
-    fn manifest(&self, source: &Path) -> String {
-        let mut entries: Vec<(&str, toml::Value)> = vec![("format", 1.into()), ("name", self.name.as_str().into())];
-        entries.extend((self.entry != "index.html").then(|| ("entry", self.entry.as_str().into())));
-        entries.extend([("width", self.size.0.into()), ("height", self.size.1.into())]);
-        entries.push(if self.all_canvas { ("all_canvas", true.into()) } else { ("input", "browser".into()) });
-        entries.push(("keys", self.keys.iter().map(|key| key.code()).collect::<Vec<_>>().into()));
-        if self.mouse != MouseType::None || self.locks_pointer {
-            entries.push(("mouse", self.mouse_name().into()));
-            entries.extend(self.keys.is_empty().then(|| ("mouse_required", true.into())));
-        }
-        entries.extend(self.touch.then(|| ("touch", true.into())));
-        entries.extend(self.gamepad.then(|| ("gamepad", true.into())));
-        entries.push(("max_steps", MAX_STEPS.into()));
-        entries.push(("source.folder", source.to_string_lossy().as_ref().into()));
-        let style = CANVAS_ALONE.replace("WIDTH", &self.size.0.to_string()).replace("HEIGHT", &self.size.1.to_string());
-        entries.extend(self.all_canvas.then(|| ("style", style.into())));
-        entries.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    fn manifest(&self, source: &Path) -> Result<String, toml::ser::Error> {
+        let text = |text: &str, usual: &str| (text != usual).then(|| Value::from(text));
+        let flag = |is_set: bool| is_set.then_some(Value::from(true));
+        let list = |items: &[String]| (!items.is_empty()).then(|| Value::from(items.to_vec()));
+        let steers = self.keys.iter().any(|key| STEERING_KEYS.contains(key));
+        let needs_mouse =
+            self.mouse != MouseType::None && self.keys.is_empty() || self.mouse == MouseType::General && !steers;
+        let entries = [
+            ("format", Some(1.into())),
+            ("name", text(&self.name, "")),
+            ("entry", text(&self.entry, "index.html")),
+            ("width", Some(self.size.0.into())),
+            ("height", Some(self.size.1.into())),
+            ("all_canvas", flag(self.all_canvas)),
+            ("input", (!self.page_input).then(|| "browser".into())),
+            ("keys", Some(self.keys.iter().map(|key| key.code()).collect::<Vec<_>>().into())),
+            ("mouse", text(&self.mouse_name(), "none")),
+            ("mouse_required", flag(needs_mouse)),
+            ("touch", flag(self.touch)),
+            ("gamepad", flag(self.gamepad)),
+            ("clock", self.seeded_clock.then(|| "seeded".into())),
+            ("precompressed", flag(self.precompressed)),
+            ("isolated", flag(self.isolated)),
+            ("max_steps", Some(MAX_STEPS.into())),
+            ("tolerate", list(&self.tolerate)),
+            ("source.folder", text(&source.to_string_lossy(), "\0")),
+            ("source.files", list(&self.source_files)),
+            ("style", text(&self.style, "")),
+        ];
+        let lines: String =
+            entries.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect();
+        let mut tables =
+            Table::try_from(json!({ "urls": self.urls, "libraries": self.libraries, "patches": self.patches }))?;
+        tables.retain(|_, value| {
+            value.as_array().is_none_or(|all| !all.is_empty()) && value.as_table().is_none_or(|all| !all.is_empty())
+        });
+        Ok(if tables.is_empty() { lines } else { format!("{lines}\n{tables}") })
     }
 
     fn adapter(&self) -> String {
-        let init = match self.start {
-            Some(Start::Press(key)) => format!("tools.press(\"{key}\").then(tools.frame)"),
-            Some(Start::Click(x, y)) => format!("tools.click({x}, {y}).then(tools.frame)"),
-            None => "tools.frame()".into(),
+        let call = |action: &Action| match action {
+            Action::Wait(millis) => format!("tools.wait({millis})"),
+            Action::Press(key) => format!("tools.press(\"{key}\")"),
+            Action::Click(x, y) => format!("tools.click({x}, {y})"),
+            Action::Tap(x, y) => format!("tools.tap({x}, {y})"),
+            Action::Pad(button) => format!("tools.pad({button})"),
+            Action::Button(selector) => format!("document.querySelector({})?.click()", json!(selector)),
         };
-        let [score, done] = [(&self.score, "score"), (&self.done, "done")].map(|(found, name)| {
-            found.clone().unwrap_or(format!("{{ throw new Error(\"write {name}() in adapter.js\"); }}"))
-        });
-        format!(
-            "window.muniverse = {{ init: (options, tools) => {init} }};\nmuniverse.score = () => {score};\nmuniverse.done = () => {done};\n"
-        )
+        let init = match &self.start[..] {
+            [] => "{ init: (options, tools) => tools.frame() }".into(),
+            [only] if !matches!(only, Action::Button(_)) => {
+                format!("{{ init: (options, tools) => {}.then(tools.frame) }}", call(only))
+            }
+            all => {
+                let wait = |action: &Action| if matches!(action, Action::Button(_)) { "" } else { "await " };
+                let lines: String =
+                    all.iter().map(|action| format!("    {}{};\n", wait(action), call(action))).collect();
+                format!("{{\n  async init(options, tools) {{\n{lines}    await tools.frame();\n  }},\n}}")
+            }
+        };
+        format!("window.muniverse = {init};\nmuniverse.score = null;\nmuniverse.done = null;\n")
     }
 }

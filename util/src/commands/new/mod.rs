@@ -1,29 +1,32 @@
 //! `muniverse new`: looks at an existing game, and writes its manifest and adapter.
 
+mod cdn;
 mod controls;
+mod crop;
 mod draft;
-mod missing_files;
-mod variables;
+mod engines;
+mod files;
+mod mending;
+mod menus;
+mod workshop;
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use muniverse::limits::MAX_SIDE;
-use muniverse::{Env, EnvSpec, MouseType, Options};
-use serde::Deserialize;
-use serde_json::Value;
-use tempfile::TempDir;
+use muniverse::{Env, EnvSpec, Options};
 
 use self::draft::Draft;
+use self::workshop::Workshop;
+use crate::search::{Role, Searcher, guess, write_finding};
 use crate::support::flags::EnvFlags;
-use crate::support::inspector::{ask, with_inspector};
 use crate::support::terminal::printable;
+use crate::support::trial::Trial;
 
 const DEFAULT_GAMES_DIR: &str = "my-games";
-/// The window in which the game is first looked at.
-const WINDOW: (u32, u32) = (800, 600);
+const MAX_LISTED: usize = 6;
+/// Of random play, in which the game loads most of its scripts.
+const LOADING_STEPS: usize = 30;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,13 +39,6 @@ pub(crate) struct Args {
     env: EnvFlags,
 }
 
-#[derive(Deserialize)]
-struct PlayArea {
-    renderer: String,
-    width: u32,
-    height: u32,
-}
-
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let is_version = |text: &str| !text.is_empty() && text.bytes().all(|each| each.is_ascii_digit());
     let stem = args.name.rsplit_once("-v").filter(|(_, version)| is_version(version)).map(|(stem, _)| stem);
@@ -53,96 +49,60 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let folder = games_dir.join(name.strip_suffix("-v0").unwrap_or(&name).to_lowercase());
     ensure!(!folder.exists(), "{} exists already; choose another name or `--games-dir`", folder.display());
 
-    let (source, entry) = find_page(&args.from)?;
-    let mut draft = Draft::new(name, source, entry, WINDOW);
-    let trial = Trial { folder: TempDir::new()?, options: with_inspector(Options { games_dir: None, ..options }) };
-    let (mut env, mut notes) = (trial.open(&draft)?, String::new());
-    while let Some(wider) = missing_files::wider_folder(&draft.source, &missing_files::failed_urls(&env)) {
-        draft.entry = draft.source.strip_prefix(&wider)?.join(&draft.entry).to_string_lossy().into_owned();
-        notes = format!("The page loads files from above its folder, so the game is all of {}\n", wider.display());
-        draft.source = wider;
-        env = trial.open(&draft)?;
+    let (source, entry) = files::find_page(&args.from)?;
+    let mut shop = Workshop::new(&name, Options { games_dir: None, ..options })?;
+    let mut draft = Draft::new(name, source, entry);
+    files::gather(&mut shop, &mut draft)?;
+    menus::press_page_buttons(&shop, &mut draft)?;
+    files::gather(&mut shop, &mut draft)?;
+    if !(crop::fit(&mut shop, &mut draft)? && controls::find(&shop, &mut draft)?) {
+        bail!("{}", files::why_not_loaded(&shop, &draft)?);
     }
-    for url in missing_files::failed_urls(&env) {
-        notes += &match missing_files::own_path(&url) {
-            Some(path) => format!("Missing: {path}\n"),
-            None => format!("Refused: {url}; if the game needs it, answer it with a file under `[urls]`\n"),
-        };
-    }
-    let PlayArea { renderer, width, height } = ask(&mut env, "playArea", Value::Null)?;
-    ensure!(
-        width > 0 && height > 0,
-        "{} shows nothing; a game that needs a bundler must be built first\n{}",
-        draft.entry,
-        printable(&notes)
-    );
-    (draft.size, draft.all_canvas) = ((width.min(MAX_SIDE), height.min(MAX_SIDE)), renderer != "dom");
-    draft.start = controls::find_start(&mut trial.open(&draft)?)?;
-    let mut env = trial.open(&draft)?;
-    (draft.keys, draft.mouse) = (controls::find_keys(&mut env)?, controls::find_mouse(&mut env)?);
-    draft.locks_pointer = controls::locks_pointer(&mut env)?;
-    // Many games take these too, but each device widens the action space.
-    if draft.keys.is_empty() && draft.mouse == MouseType::None {
-        draft.touch = controls::answers_touch(&mut trial.open(&Draft { touch: true, ..draft.clone() })?)?;
-        draft.gamepad = controls::answers_gamepad(&mut trial.open(&Draft { gamepad: true, ..draft.clone() })?)?;
-        env = trial.open(&draft)?;
-    }
-    let (scores, endings) = variables::find(&mut env, &draft)?;
-    draft.score = scores.first().map(|each| each.expression.clone());
-    draft.done = endings.first().map(|each| each.expression.clone());
+    mending::mend(&mut shop, &mut draft)?;
+    files::list_own(&shop, &mut draft, &games_dir)?;
     draft.write(&folder).with_context(|| format!("cannot write {}", folder.display()))?;
 
-    let keys: Vec<_> = draft.keys.iter().map(|key| key.code()).collect();
-    let mut report = format!("Wrote game.toml and adapter.js in {}\n", folder.display());
-    report += &format!("Size: {width}×{height}\nRenderer: {renderer}\nKeys: {keys:?}\nMouse: {}\n", draft.mouse_name());
-    report += if draft.touch { "Touch: yes\n" } else { "" };
-    report += if draft.gamepad { "Gamepad: yes\n" } else { "" };
-    report += &notes;
-    for (kind, found) in [("score", &scores), ("end", &endings)] {
-        report += &format!("What looks like the {kind}, after random play:\n");
-        found.iter().for_each(|each| report += &format!("  {}    ({})\n", each.expression, each.seen));
-        if found.is_empty() {
-            report += "  nothing; write it in adapter.js, with a patch if the game keeps it in a closure\n";
+    let guesses = write_guesses(&shop, &draft.name, &games_dir, &folder)
+        .unwrap_or_else(|error| format!("The search for the score and the end failed: {error:#}\n"));
+    let report = format!(
+        "Wrote game.toml and adapter.js in {}\n{}{}{guesses}",
+        folder.display(),
+        draft.summary(),
+        shop.finish()
+    );
+    let command = format!("muniverse check {} --games-dir {} --prove", draft.name, games_dir.display());
+    Ok(writeln!(out, "{}Read the adapter, then run:\n  {command}", printable(&report))?)
+}
+
+/// Returns what it tells the user.
+fn write_guesses(shop: &Workshop, name: &str, games_dir: &Path, folder: &Path) -> Result<String> {
+    let spec = muniverse::spec_for_name_in(name, games_dir)?;
+    let trial = Trial::random(&spec, 0, LOADING_STEPS);
+    let mut searcher = Searcher::open(&spec, &shop.options, &trial, &shop.progress)?;
+    let plays = || {
+        trial.run(
+            &mut Env::with_options(muniverse::spec_for_name_in(name, games_dir)?, shop.options.clone())?,
+            |_, _| Ok(()),
+        )
+    };
+    let roles = [(Role::Score, "score", "--value STEP=NUMBER …"), (Role::Done, "end", "--ends STEP")];
+    let mut report = String::new();
+    for ((role, what, flags), findings) in roles.into_iter().zip(guess(&mut searcher, &shop.progress)?) {
+        let findings = &findings[..findings.len().min(MAX_LISTED)];
+        let Some(written) =
+            findings.iter().position(|each| write_finding(folder, role, each, &searcher.probes, plays).is_ok())
+        else {
+            let games_dir = games_dir.display();
+            report += &format!("The {what} is not known. Record an episode, and say what it showed:\n");
+            report += &format!("  muniverse play {name} --games-dir {games_dir} --record demos\n");
+            report +=
+                &format!("  muniverse find demos/RECORDING --games-dir {games_dir} {flags} --write {}\n", role.name());
+            continue;
+        };
+        report += &format!("What looks like the {what}, after random play; the adapter uses the first:\n");
+        for each in &findings[written..] {
+            report += &format!("  {}    ({})\n", searcher.probes.describe(&each.place.expression), each.evidence);
         }
     }
-    report += "The adapter uses the first of each. Read it, then run:\n";
-    Ok(writeln!(
-        out,
-        "{}  muniverse check {} --games-dir {} --prove",
-        printable(&report),
-        draft.name,
-        games_dir.display()
-    )?)
-}
-
-/// Where drafts are tried, so that a failure leaves nothing behind.
-struct Trial {
-    folder: TempDir,
-    options: Options,
-}
-
-impl Trial {
-    fn open(&self, draft: &Draft) -> Result<Env> {
-        draft.for_trial().write(&self.folder.path().join("game"))?;
-        let mut env = Env::with_options(muniverse::spec_for_name_in(&draft.name, &self.folder)?, self.options.clone())?;
-        env.reset(Some(0))?;
-        Ok(env)
-    }
-}
-
-/// The game's folder, and its page in there.
-fn find_page(from: &Path) -> Result<(PathBuf, String)> {
-    let from = from.canonicalize().with_context(|| format!("cannot open {}", from.display()))?;
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    if let Some(folder) = from.parent().filter(|_| from.is_file()) {
-        return Ok((folder.to_owned(), name_of(&from)));
-    }
-    let mut pages: Vec<_> = fs::read_dir(&from)?.flatten().map(|entry| name_of(&entry.path())).collect();
-    pages.retain(|name| [".html", ".htm"].iter().any(|ending| name.to_lowercase().ends_with(ending)));
-    pages.sort();
-    match (pages.iter().find(|name| name.eq_ignore_ascii_case("index.html")), &pages[..]) {
-        (Some(page), _) | (None, [page]) => Ok((from, page.clone())),
-        (None, []) => bail!("{} has no .html file; give the game's page as `--from`", from.display()),
-        (None, _) => bail!("{} has several pages ({}); give one as `--from`", from.display(), pages.join(", ")),
-    }
+    Ok(report)
 }

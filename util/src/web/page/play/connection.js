@@ -44,6 +44,11 @@ export class Connection {
     return /** @type {Promise<{log: string[], state: unknown}>} */ (this.#ask({ op: "inspect" }));
   }
 
+  /** @param {object} question one of those in `inspection.rs` */
+  search(question) {
+    return /** @type {Promise<any>} */ (this.#ask({ op: "search", ...question }));
+  }
+
   /** @param {object} request */
   async #ask(request) {
     await this.#opening.promise;

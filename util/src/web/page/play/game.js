@@ -6,6 +6,7 @@ import { Connection } from "./connection.js";
 import { connect } from "./controller.js";
 import { connectDevices, describeDevices } from "./devices.js";
 import { Episode } from "./episode.js";
+import { SearchPanel } from "./search-panel.js";
 
 /** @type {Record<import("./episode.js").Phase, string>} */
 const BANNERS = {
@@ -29,6 +30,8 @@ const inspector = find("inside", HTMLDetailsElement);
 const game = await load(recall("name"));
 const connection = new Connection();
 const episode = new Episode(game, connection, { showReply, showPhase, showPace });
+/** @type {SearchPanel | undefined} */
+let panel;
 
 /** @param {string} name */
 async function load(name) {
@@ -41,12 +44,15 @@ async function load(name) {
 }
 
 /** @param {import("../shared/types.d.ts").StepReply} reply */
-async function showReply({ frame, tally, seed, recording, saved }) {
+async function showReply({ frame, tally, seed, recording, saved, inspects, warnings }) {
   await showFrame(frame);
   showTally(tally);
   say("recording", recording ? "Recording" : "");
   say("saved", saved ? `Saved ${saved}` : "");
+  if (inspects) panel ??= new SearchPanel(episode, connection, () => restart(seedBox.value));
+  panel?.plot(tally);
   if (tally.steps > 0) return;
+  say("warnings", warnings.join(" "));
   seedBox.value = seed;
   remember({ seed });
 }
@@ -110,6 +116,7 @@ async function inspectWhileOpen() {
     say("log", log.join("\n") || "The log is empty.");
     say("state", state === null ? "" : JSON.stringify(state, null, 1));
   }
+  if (episode.phase !== "loading") await panel?.refresh();
   setTimeout(inspectWhileOpen, INSPECT_MS);
 }
 

@@ -38,6 +38,9 @@ export interface StepReply {
   tally: Tally;
   seed: string;
   recording: boolean;
+  inspects: boolean;
+  /** The adapter's, after a reset. */
+  warnings: string[];
   saved: string | null;
 }
 

@@ -2,9 +2,9 @@
 
 import { find, get, listFacts, recall, remember, say } from "../shared/dom.js";
 import { clock, counted, ending, number } from "../shared/format.js";
+import { drawPlot, plot } from "../shared/plot.js";
 import { showKeys, showName } from "../shared/screen.js";
 import { showMoment } from "./moment.js";
-import { drawPlot, plot } from "./plot.js";
 
 const scrubber = find("scrubber", HTMLInputElement);
 const speedMenu = find("speed", HTMLSelectElement);

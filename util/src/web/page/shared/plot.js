@@ -1,7 +1,7 @@
 // The sum of rewards against the step, with a line at the current one.
 
-import { find, say } from "../shared/dom.js";
-import { number } from "../shared/format.js";
+import { find, say } from "./dom.js";
+import { number } from "./format.js";
 
 const [WIDTH, HEIGHT] = [2000, 100];
 

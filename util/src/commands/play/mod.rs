@@ -1,4 +1,7 @@
-//! `muniverse play`. The page keeps the pace: it asks for each step, over a WebSocket that lasts as long as its game.
+//! `muniverse play` and `muniverse inspect`. The page keeps the pace: it asks for each step, over a WebSocket that lasts
+//! as long as its game.
+
+mod inspection;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -11,11 +14,12 @@ use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
-use muniverse::{EnvSpec, Event, Files};
+use muniverse::{EnvSpec, Event, Files, LogKind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use self::inspection::{Inspection, Question};
 use crate::support::describe::{describe_game, tally};
 use crate::support::flags::{EnvFlags, RecordFlags};
 use crate::support::play_session::PlaySession;
@@ -41,8 +45,22 @@ pub(crate) struct Args {
     env: EnvFlags,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct InspectArgs {
+    /// A name from `muniverse list`
+    game: String,
+    /// The first episode's seed [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
+    env: EnvFlags,
+}
+
 struct Server {
     args: Args,
+    inspects: bool,
     permits: Arc<Semaphore>,
 }
 
@@ -59,6 +77,7 @@ enum Request {
         rate: std::num::NonZeroU32,
     },
     Inspect,
+    Search(Question),
 }
 
 /// What one page has open.
@@ -66,9 +85,18 @@ struct Connection {
     server: Arc<Server>,
     permit: Option<OwnedSemaphorePermit>,
     session: Option<PlaySession>,
+    inspection: Option<Inspection>,
 }
 
 pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
+    serve(args, false, out)
+}
+
+pub(crate) fn inspect(InspectArgs { game, seed, web, env }: InspectArgs, out: &mut impl Write) -> Result<()> {
+    serve(Args { game: Some(game), seed, record: RecordFlags::default(), web, env }, true, out)
+}
+
+fn serve(args: Args, inspects: bool, out: &mut impl Write) -> Result<()> {
     args.record.prepare()?;
     let first_page = match &args.game {
         Some(name) => {
@@ -77,7 +105,7 @@ pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
         }
         None => args.env.catalogue.all().map(|_| "gallery.html".into())?,
     };
-    let server = Arc::new(Server { args, permits: Semaphore::new(MAX_OPEN_GAMES).into() });
+    let server = Arc::new(Server { args, inspects, permits: Semaphore::new(MAX_OPEN_GAMES).into() });
     let routes = Router::new()
         .route("/games", get(async |State(server): State<Arc<Server>>| answer(move || games(&server.args)).await))
         .route("/pictures/{file}", get(async |Path(name): Path<String>| embedded(&PICTURES, &name)))
@@ -103,7 +131,7 @@ fn describe(spec: &EnvSpec) -> Value {
 }
 
 async fn accept(State(server): State<Arc<Server>>, upgrade: WebSocketUpgrade) -> Response {
-    let connection = Connection { server, permit: None, session: None };
+    let connection = Connection { server, permit: None, session: None, inspection: None };
     upgrade
         .max_message_size(MAX_REQUEST_BYTES)
         .on_upgrade(async |socket| drop(serve_requests(socket, connection).await))
@@ -126,6 +154,13 @@ impl Connection {
             Request::Reset { game, seed } => {
                 let seed = parse_seed(&seed)?;
                 self.open(&game)?.reset(seed)?;
+                self.inspection.iter_mut().for_each(Inspection::note_reset);
+            }
+            Request::Search(question) => {
+                let env = self.session.as_mut().and_then(PlaySession::bare_env);
+                let (inspection, env) =
+                    self.inspection.as_mut().zip(env).context("only `muniverse inspect` searches")?;
+                return inspection.answer(question, env);
             }
             Request::Step { events, rate } => {
                 let events = events.iter().map(|event| event.parse()).collect::<Result<Vec<Event>, _>>()?;
@@ -138,8 +173,14 @@ impl Connection {
             }
         }
         let is_recording = self.server.args.record.record.is_some();
+        let inspects = self.server.inspects;
         let session = self.session()?;
+        let log = if session.progress.steps == 0 { session.env().log_entries() } else { Vec::new() };
+        let warnings: Vec<_> =
+            log.into_iter().filter(|entry| entry.kind == LogKind::Warning).map(|entry| entry.text).collect();
         Ok(json!({
+            "inspects": inspects,
+            "warnings": warnings,
             "frame": data_url(&session.frame()?.png()),
             "tally": tally(&session.progress),
             "seed": session.env().seed().map(|seed| seed.to_string()),
@@ -153,9 +194,17 @@ impl Connection {
             let full = |_| anyhow!("{MAX_OPEN_GAMES} games are open, which is the limit; close one of their pages");
             self.permit = Some(Arc::clone(&self.server.permits).try_acquire_owned().map_err(full)?);
         }
-        if self.session.as_ref().is_none_or(|session| session.spec().name != game) {
-            let args = &self.server.args;
-            self.session = Some(PlaySession::new(args.env.open(game)?, &args.record));
+        let is_outdated = self.inspection.as_ref().is_some_and(|inspection| inspection.is_outdated);
+        if is_outdated || self.session.as_ref().is_none_or(|session| session.spec().name != game) {
+            let Server { args, inspects, .. } = &*self.server;
+            let env = if *inspects {
+                let (inspection, env) = Inspection::open(args.env.catalogue.find(game)?, args.env.options())?;
+                self.inspection = Some(inspection);
+                env
+            } else {
+                args.env.open(game)?
+            };
+            self.session = Some(PlaySession::new(env, &args.record));
         }
         self.session()
     }

@@ -1,0 +1,47 @@
+//! A game that is being checked, and the input that the checks play.
+
+use anyhow::Result;
+use muniverse::{Env, EnvSpec, Options, stored_proof};
+
+use crate::support::inspector::with_inspector;
+use crate::support::trial::Trial;
+
+const STEPS: usize = 40;
+
+pub(super) struct CheckedGame {
+    pub(super) env: Env,
+    pub(super) options: Options,
+    /// What is worth knowing, but fails no check.
+    pub(super) warnings: Vec<String>,
+    /// Errors and missing files belong to `start`, whichever check meets them.
+    pub(super) minds_trouble: bool,
+    trial: Option<Trial>,
+}
+
+impl CheckedGame {
+    pub(super) fn open(spec: EnvSpec, options: Options, minds_trouble: bool) -> Result<Self> {
+        // Observation options would hide what the checks look for.
+        let options = with_inspector(Options { size: None, grayscale: false, compression: false, ..options });
+        Ok(Self {
+            env: Env::with_options(spec, options.clone())?,
+            options,
+            warnings: Vec::new(),
+            minds_trouble,
+            trial: None,
+        })
+    }
+
+    /// Random play; or the start of the proof, since random clicks can miss the few places that answer.
+    pub(super) fn trial(&mut self) -> Result<Trial> {
+        if self.trial.is_none() {
+            let random = Trial::random(self.env.spec(), 0, STEPS);
+            self.trial = Some(match stored_proof(self.env.spec()).ok().flatten() {
+                Some(proof) if random.effect(&mut self.env)?.is_none() => {
+                    Trial::recorded(proof.seed(), proof.steps().take(STEPS))
+                }
+                _ => random,
+            });
+        }
+        Ok(self.trial.clone().expect("it has just been set"))
+    }
+}

@@ -1,0 +1,68 @@
+//! Fits the viewport to a game's play area.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use muniverse::limits::MAX_SIDE;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::draft::Draft;
+use super::workshop::Workshop;
+use crate::support::inspector::ask;
+
+/// Hides all but canvases, and takes from their ancestors whatever would move, cut or paint over one. A fixed box
+/// follows an ancestor that has a transform or the like.
+const PLAIN_ANCESTORS: &str = ":has(canvas) { all: unset !important; display: block !important } \
+    body { visibility: hidden !important } html { overflow: hidden !important; background: BACKDROP !important } \
+    body :not(canvas, :has(canvas)) { clip-path: inset(100%) !important }";
+const IN_THE_CORNER: &str = "all: initial !important; position: fixed !important; inset: 0 !important";
+/// Keys would scroll the page, and links would leave it.
+const STILL_PAGE: &str =
+    "html { overflow: hidden } a[href]:not([href^='#']) { pointer-events: none } * { user-select: none }";
+/// Some engines make their canvas only once they have loaded.
+const LOADING_SECONDS: usize = 3;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct PlayArea {
+    renderer: String,
+    width: u32,
+    height: u32,
+    /// Selects the largest canvas, and those that lie over it.
+    canvases: Option<String>,
+    /// The CSS background that shows through them.
+    backdrop: String,
+    has_backdrop_image: bool,
+    is_pixelated: bool,
+}
+
+/// Returns false if the page shows nothing.
+pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
+    let mut env = shop.open(draft)?;
+    for _ in 0..LOADING_SECONDS {
+        env.step(Duration::from_secs(1), &[])?;
+    }
+    let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated } =
+        ask(&mut env, "playArea", Value::Null)?;
+    shop.note(format!("Renderer: {renderer}"));
+    draft.size = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));
+    (draft.all_canvas, draft.page_input) = (canvases.is_some() && !has_backdrop_image, canvases.is_some());
+    draft.style += &match canvases {
+        None => STILL_PAGE.to_owned(),
+        Some(canvases) => {
+            let (width, height) = draft.size;
+            let others = if canvases == "canvas" {
+                String::new()
+            } else {
+                format!(" canvas:not({canvases}) {{ display: none !important }}")
+            };
+            let sharp = if is_pixelated { "; image-rendering: pixelated !important" } else { "" };
+            let page = PLAIN_ANCESTORS.replace("BACKDROP", &backdrop);
+            format!(
+                "{page} {canvases} {{ {IN_THE_CORNER}; width: {width}px !important; height: {height}px !important{sharp} }}{others}"
+            )
+        }
+    };
+    Ok(width > 0 && height > 0)
+}

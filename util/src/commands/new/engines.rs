@@ -1,0 +1,76 @@
+//! Recognises a game's engine by its scripts, and sets what that engine needs.
+
+use muniverse::Env;
+use regex::Regex;
+
+use super::draft::Draft;
+use super::workshop::Workshop;
+use crate::search::patch;
+
+#[derive(Clone, Copy)]
+enum Need {
+    Nothing,
+    /// It takes its chances from the date.
+    SeededClock,
+    /// It expects the server to declare `.gz` and `.br` files.
+    Precompressed,
+    /// It would play in a worker, where an adapter cannot read its score.
+    NoWorker,
+}
+
+/// The name, a text that its scripts or its page have, and its need. The first that fits counts.
+const ENGINES: [(&str, &str, Need); 19] = [
+    ("Unity", "createUnityInstance", Need::Precompressed),
+    ("Unity", "UnityLoader", Need::SeededClock),
+    ("Godot", "godot_js_", Need::SeededClock),
+    ("GameMaker", "GameMaker_Init", Need::SeededClock),
+    ("PICO-8", "_cartdat", Need::SeededClock),
+    ("TIC-80", "tic80.js", Need::SeededClock),
+    ("macroquad", "miniquad_add_plugin", Need::SeededClock),
+    ("Defold", "dmloader", Need::SeededClock),
+    ("LÖVE", "Love(Module)", Need::SeededClock),
+    ("Emscripten", "_emscripten_", Need::SeededClock),
+    ("Construct 3", "c3_runtimeInterface", Need::NoWorker),
+    ("Construct 2", "cr_createRuntime", Need::Nothing),
+    ("GDevelop", "gdjs.RuntimeGame", Need::Nothing),
+    ("Phaser", "Phaser.Game", Need::Nothing),
+    ("p5.js", "p5.js", Need::Nothing),
+    ("PixiJS", "pixijs.com", Need::Nothing),
+    ("three.js", "THREE.WebGLRenderer", Need::Nothing),
+    ("PlayCanvas", "pc.Application", Need::Nothing),
+    ("Kaboom", "kaboom(", Need::Nothing),
+];
+/// Only an Emscripten build with threads has this, and it needs `SharedArrayBuffer`.
+const THREADS: &str = "PThread.unusedWorkers";
+
+/// The path and the text of each page and script that the game has loaded.
+pub(super) fn served_texts(env: &Env) -> Vec<(String, String)> {
+    let text_of = |path: String| Some((String::from_utf8(env.served_file(&path)?).ok()?, path));
+    env.served_paths().into_iter().filter_map(text_of).map(|(text, path)| (path, text)).collect()
+}
+
+/// Returns whether the game now loads differently.
+pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bool {
+    let before = (draft.precompressed, draft.isolated, draft.patches.len());
+    let texts = served_texts(env);
+    let holder = |marker: &str| texts.iter().find(|(_, text)| text.contains(marker));
+    draft.isolated |= holder(THREADS).is_some();
+    if let Some((name, (path, text), need)) =
+        ENGINES.iter().find_map(|(name, marker, need)| Some((name, holder(marker)?, need)))
+    {
+        shop.note(format!("Engine: {name}"));
+        draft.seeded_clock |= matches!(need, Need::SeededClock | Need::Precompressed);
+        match need {
+            Need::Precompressed => {
+                draft.precompressed |=
+                    env.served_paths().iter().any(|path| path.ends_with(".gz") || path.ends_with(".br"))
+            }
+            Need::NoWorker if draft.patches.is_empty() => {
+                let setting = Regex::new(r"\buseWorker:\s*[\w!]+").expect("the pattern is valid");
+                draft.patches.extend(setting.find(text).map(|found| patch(path, found.as_str(), "useWorker:false")));
+            }
+            _ => {}
+        }
+    }
+    before != (draft.precompressed, draft.isolated, draft.patches.len())
+}

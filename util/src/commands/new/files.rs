@@ -1,0 +1,132 @@
+//! Finds all the files that a game asks for: above its page's folder, and on other hosts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use muniverse::{Env, LogKind};
+use percent_encoding::percent_decode_str;
+
+use super::draft::Draft;
+use super::workshop::Workshop;
+use super::{cdn, engines};
+use crate::support::terminal::printable;
+
+/// How far above its page's folder a game's files may lie.
+const MAX_LEVELS: usize = 4;
+/// Each file that is found may ask for more.
+const MAX_ROUNDS: usize = 12;
+const LOADING_TIME: Duration = Duration::from_secs(1);
+const MAX_QUOTED: usize = 10;
+/// What our own commands write, often beside the game.
+const OUTPUT_ENDINGS: [&str; 3] = [".gif", ".mp4", ".snapshot"];
+
+/// The game's folder, and its page in there.
+pub(super) fn find_page(from: &Path) -> Result<(PathBuf, String)> {
+    let from = from.canonicalize().with_context(|| format!("cannot open {}", from.display()))?;
+    if let Some(folder) = from.parent().filter(|_| from.is_file()) {
+        return Ok((folder.to_owned(), from.file_name().unwrap_or_default().to_string_lossy().into_owned()));
+    }
+    let mut pages = names_in(&from)?;
+    pages.retain(|name| [".html", ".htm"].iter().any(|ending| name.to_lowercase().ends_with(ending)));
+    match (pages.iter().find(|name| name.eq_ignore_ascii_case("index.html")), &pages[..]) {
+        (Some(page), _) | (None, [page]) => Ok((from, page.clone())),
+        (None, []) => bail!("{} has no .html file; give the game's page as `--from`", from.display()),
+        (None, _) => bail!("{} has several pages ({}); give one as `--from`", from.display(), pages.join(", ")),
+    }
+}
+
+fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    Ok(names)
+}
+
+fn loaded(shop: &Workshop, draft: &Draft) -> Result<Env> {
+    let mut env = shop.open(draft)?;
+    env.step(LOADING_TIME, &[])?;
+    Ok(env)
+}
+
+/// Loads the game again and again, until it lacks nothing that can be found.
+pub(super) fn gather(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
+    shop.progress.say("loading the game");
+    for _ in 0..MAX_ROUNDS {
+        let env = loaded(shop, draft)?;
+        let failed = failed_urls(&env);
+        if let Some(wider) = wider_folder(&draft.source, &failed) {
+            draft.entry = draft.source.strip_prefix(&wider)?.join(&draft.entry).to_string_lossy().into_owned();
+            shop.note(format!("The page loads files from above its folder, so the game starts at {}", wider.display()));
+            (draft.source, draft.patches) = (wider, Vec::new());
+        } else if !(cdn::answer(shop, draft, &failed)? | engines::recognise(shop, draft, &env)) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The URL of each request that has failed in this episode, once.
+fn failed_urls(env: &Env) -> Vec<String> {
+    let mut urls: Vec<_> = env.log_entries().iter().filter_map(|entry| entry.failed_url().map(str::to_owned)).collect();
+    urls.sort();
+    urls.dedup();
+    urls
+}
+
+/// The path of one of the game's own URLs.
+fn own_path(url: &str) -> Option<String> {
+    let path = url.strip_prefix("http://localhost/")?.split(['?', '#']).next()?;
+    Some(percent_decode_str(path).decode_utf8_lossy().into_owned())
+}
+
+/// The nearest folder above `folder` that holds one of the missing files. A browser drops each `..` that would leave
+/// the served folder, so `../engine.js` was asked for as `engine.js`.
+fn wider_folder(folder: &Path, failed_urls: &[String]) -> Option<PathBuf> {
+    let is_visible = |path: &String| !path.split('/').any(|name| name.is_empty() || name.starts_with('.'));
+    let paths: Vec<_> = failed_urls.iter().filter_map(|url| own_path(url)).filter(is_visible).collect();
+    let mut above = folder.ancestors().skip(1).take(MAX_LEVELS);
+    above.find(|above| paths.iter().any(|path| above.join(path).is_file())).map(Path::to_owned)
+}
+
+/// A line for each file that the episode did not get, and for each error.
+pub(super) fn troubles(env: &Env) -> Vec<String> {
+    let files = failed_urls(env).into_iter().map(|url| match own_path(&url) {
+        Some(path) => format!("Missing: {path}"),
+        None => format!("Refused: {url}; if the game needs it, answer it with a file under `[urls]`"),
+    });
+    let errors = env.log_entries().into_iter().filter(|entry| entry.kind == LogKind::Uncaught);
+    let mut errors: Vec<_> =
+        errors.map(|entry| format!("Error: {}", entry.text.lines().next().unwrap_or_default())).collect();
+    errors.dedup();
+    files.take(MAX_QUOTED).chain(errors.into_iter().take(MAX_QUOTED)).collect()
+}
+
+pub(super) fn why_not_loaded(shop: &Workshop, draft: &Draft) -> Result<String> {
+    let troubles = troubles(&loaded(shop, draft)?);
+    let verdict = match troubles.is_empty() {
+        true => "shows nothing that answers any key, click, touch or gamepad",
+        false => "did not load",
+    };
+    Ok(printable(&[vec![format!("{} {verdict}", draft.entry)], troubles].concat().join("\n")))
+}
+
+/// Names what the game's folder holds now, so that whatever is written there later is no part of the game.
+pub(super) fn list_own(shop: &Workshop, draft: &mut Draft, games_dir: &Path) -> Result<()> {
+    let env = loaded(shop, draft)?;
+    let texts = engines::served_texts(&env);
+    let games_dir = games_dir.canonicalize().ok();
+    let is_own = |name: &String| {
+        let is_output = OUTPUT_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
+            && !texts.iter().any(|(_, text)| {
+                text.contains(name.rsplit_once('.').map_or("", |(stem, _)| stem))
+                    && text.contains(&name[name.len() - 4..])
+            });
+        let holds_games = games_dir.as_ref().is_some_and(|games_dir| games_dir.starts_with(draft.source.join(name)));
+        let is_served = env.served_paths().iter().any(|path| path.split('/').next() == Some(name));
+        is_served || !(name.starts_with('.') || is_output || holds_games)
+    };
+    draft.source_files = names_in(&draft.source)?.into_iter().filter(is_own).collect();
+    Ok(())
+}

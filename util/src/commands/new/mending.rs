@@ -1,0 +1,74 @@
+//! Runs checks on a draft, and changes it until they pass.
+
+use anyhow::Result;
+use muniverse::{Env, LogKind};
+
+use super::draft::{Action, Draft};
+use super::files;
+use super::workshop::Workshop;
+use crate::commands::check;
+use crate::support::trial::Trial;
+
+const STEPS: usize = 150;
+const SEED_STEPS: usize = 40;
+const MAX_TOLERATED: usize = 20;
+
+type Remedy = fn(&Draft) -> Draft;
+
+/// Each check, and what to try if it fails.
+const REMEDIES: [(&str, &[Remedy]); 2] = [
+    (
+        "frames",
+        &[
+            |draft| draft.then([Action::Wait(200)]),
+            |draft| draft.then([Action::Wait(2000)]),
+            |draft| Draft { all_canvas: false, ..draft.clone() },
+            |draft| Draft { all_canvas: false, ..draft.then([Action::Wait(2000)]) },
+        ],
+    ),
+    ("input", &[|draft| Draft { page_input: false, ..draft.clone() }]),
+];
+
+pub(super) fn mend(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
+    for (name, remedies) in REMEDIES {
+        shop.progress.say(format!("checking {name}"));
+        let run = |draft: &Draft| check::run_one(name, shop.spec(draft)?, shop.options.clone());
+        let Err(failure) = run(draft) else { continue };
+        match remedies.iter().map(|remedy| remedy(draft)).find(|mended| run(mended).is_ok()) {
+            Some(mended) => *draft = mended,
+            None => shop.note(format!("The check `{name}` still fails: {failure:#}")),
+        }
+    }
+    let seeded = Draft { seeded_clock: true, ..draft.clone() };
+    if !draft.seeded_clock && !seeds_differ(shop, draft)? && seeds_differ(shop, &seeded)? {
+        *draft = seeded;
+    }
+    tolerate_what_it_plays_despite(shop, draft)
+}
+
+fn open(shop: &Workshop, draft: &Draft) -> Result<Env> {
+    Ok(Env::with_options(shop.spec(draft)?, shop.options.clone())?)
+}
+
+fn seeds_differ(shop: &Workshop, draft: &Draft) -> Result<bool> {
+    let mut env = open(shop, draft)?;
+    let trial = Trial::random(env.spec(), 0, SEED_STEPS);
+    Ok(trial.play(&mut env)? != trial.reseeded().play(&mut env)?)
+}
+
+fn tolerate_what_it_plays_despite(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
+    let mut env = open(shop, draft)?;
+    Trial::random(env.spec(), 0, STEPS).run(&mut env, |_, _| Ok(()))?;
+    files::troubles(&env).into_iter().for_each(|line| shop.note(line));
+    for entry in env.log_entries().iter().filter(|entry| matches!(entry.kind, LogKind::MissingFile | LogKind::Uncaught))
+    {
+        let text = entry.failed_url().or(entry.text.lines().next()).unwrap_or_default().to_owned();
+        if !draft.tolerate.contains(&text) && draft.tolerate.len() < MAX_TOLERATED {
+            draft.tolerate.push(text);
+        }
+    }
+    if !draft.tolerate.is_empty() {
+        shop.note("The game answers input despite those, so they are under `tolerate`".into());
+    }
+    Ok(())
+}

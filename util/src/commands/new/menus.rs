@@ -1,0 +1,232 @@
+//! Finds what passes a game's menus. Episodes repeat, so any difference from one with no input is the input's doing.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use muniverse::{Env, Event, Key, MouseAction, Obs, TouchPhase};
+use serde_json::Value;
+
+use super::draft::{Action, Draft};
+use super::workshop::Workshop;
+use crate::support::inspector::{ask, menu_text};
+use crate::support::trial::is_blank;
+
+const MAX_MENUS: usize = 4;
+/// How many inputs that do something are followed up, in each menu.
+const MAX_WAYS: usize = 4;
+/// One input is tried in each slot of this many milliseconds.
+const SLOT_MS: u32 = 200;
+/// How many slots an input may take to show, and how many later its effect is judged.
+const MAX_DELAY: usize = 3;
+const JUDGED_AFTER: usize = 6;
+/// A game may count down, or fade in, before it plays.
+const SETTLING_MS: [u32; 3] = [0, 1200, 3600];
+/// A move in a game changes less of the frame at once, and a new screen more.
+const NEW_SCREEN: f64 = 0.1;
+const START_KEYS: [Key; 4] = [Key::Space, Key::Enter, Key::KeyX, Key::KeyZ];
+const START_BUTTON: u8 = 9;
+
+fn changed_share(one: &Obs, other: &Obs) -> f64 {
+    let pixels = one.rgb().chunks(3).zip(other.rgb().chunks(3));
+    pixels.filter(|(one, other)| one != other).count() as f64 * 3.0 / one.rgb().len() as f64
+}
+
+/// Makes a slot's input, and returns the frame at its end. The pointer then rests, so that no hover shows.
+fn play_slot(env: &mut Env, action: Option<&Action>) -> Result<Obs> {
+    let (down, mut up) = match action {
+        Some(&Action::Press(key)) => (vec![Event::key_down(key)], vec![Event::key_up(key)]),
+        Some(&Action::Click(x, y)) => (Event::click(x, y)[..2].to_vec(), vec![Event::mouse_up(x, y)]),
+        Some(&Action::Tap(x, y)) => {
+            [TouchPhase::Down, TouchPhase::Up].map(|phase| vec![Event::touch(phase, 0, x, y)]).into()
+        }
+        Some(&Action::Pad(button)) => (vec![Event::pad_down(button)], vec![Event::pad_up(button)]),
+        _ => Default::default(),
+    };
+    let quarter = Duration::from_millis(u64::from(SLOT_MS / 4));
+    env.step(quarter, &down)?;
+    env.step(quarter, &std::mem::take(&mut up))?;
+    Ok(env.step_and_observe(2 * quarter, &[Event::mouse(MouseAction::Move, 0, 0)])?.1)
+}
+
+fn play_slots(env: &mut Env, actions: impl IntoIterator<Item = Option<Action>>) -> Result<Vec<Obs>> {
+    env.reset(Some(0))?;
+    actions.into_iter().map(|action| play_slot(env, action.as_ref())).collect()
+}
+
+fn idle(env: &mut Env, slots: usize) -> Result<Vec<Obs>> {
+    play_slots(env, vec![None; slots])
+}
+
+fn keeps_moving(frames: &[Obs]) -> bool {
+    frames[frames.len() - 3..].windows(2).any(|pair| pair[0] != pair[1])
+}
+
+/// Clicks the page's own Start buttons, which may come before any canvas does.
+pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+    let mut tried = Vec::new();
+    for _ in 0..MAX_MENUS {
+        let (mut env, mut waited) = (shop.open(draft)?, 0);
+        let selector = loop {
+            let selectors: Vec<String> = ask(&mut env, "startButtons", Value::Null)?;
+            match selectors.into_iter().find(|selector| !tried.contains(selector)) {
+                Some(selector) => break selector,
+                None if waited >= SETTLING_MS[1] => return Ok(()),
+                None => waited += 3 * SLOT_MS,
+            }
+            env.step(Duration::from_millis(u64::from(3 * SLOT_MS)), &[])?;
+        };
+        shop.progress.say("pressing the page's buttons");
+        let waiting = draft.then([Action::Wait(waited)]);
+        let mut pressed = waiting.then([Action::Button(selector.clone())]);
+        if idle(&mut shop.open(&pressed)?, 2 * JUDGED_AFTER)? != idle(&mut shop.open(&waiting)?, 2 * JUDGED_AFTER)? {
+            // An agent must not press it again. If it holds the game, the crop hides it.
+            pressed.style += &format!("{selector}:not(:has(canvas), canvas) {{ visibility: hidden !important }} ");
+            *draft = pressed;
+        }
+        tried.push(selector);
+    }
+    Ok(())
+}
+
+/// Whether input steers the game, with no menu in the way.
+fn is_in_play(env: &mut Env) -> Result<bool> {
+    if is_blank(&env.observe()?) || menu_text(env)?.is_some() {
+        return Ok(false);
+    }
+    let (width, height) = (env.spec().width, env.spec().height);
+    let mut holding = |keys: [Key; 2], x: u32| {
+        env.reset(Some(0))?;
+        let events =
+            [Event::key_down(keys[0]), Event::key_down(keys[1]), Event::mouse(MouseAction::Move, x, height * 7 / 8)];
+        anyhow::Ok(env.step_and_observe(Duration::from_millis(u64::from(2 * SLOT_MS)), &events)?.1)
+    };
+    if holding([Key::ArrowLeft, Key::KeyA], width / 8)? != holding([Key::ArrowRight, Key::KeyD], width * 7 / 8)? {
+        return Ok(true);
+    }
+    // In a game of one button, a press does a little at once, and a second does more.
+    let (x, y) = (width / 8, height * 5 / 8);
+    let unmoved = idle(env, 1)?;
+    for press in [Action::Press(Key::Space), if env.spec().touch { Action::Tap(x, y) } else { Action::Click(x, y) }] {
+        let once = play_slots(env, [Some(press.clone()), None, None, None])?;
+        let share = changed_share(&once[0], &unmoved[0]);
+        if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, [Some(press.clone()), None, Some(press), None])?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The inputs to try, in order: what the screen asks for, the usual keys, and places where a picture may be a button.
+/// Some come again, since the game may still be loading.
+fn schedule(env: &mut Env) -> Result<Vec<Action>> {
+    let spec = env.spec().clone();
+    let point = |x, y| if spec.touch { Action::Tap(x, y) } else { Action::Click(x, y) };
+    let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
+    env.reset(Some(0))?;
+    let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
+    let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
+    let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
+    let usual: Vec<_> = START_KEYS
+        .map(Action::Press)
+        .into_iter()
+        .chain([at(50, 50), Action::Press(Key::ArrowLeft)])
+        .chain(pad)
+        .collect();
+    let middle: Vec<_> = [57, 43, 64, 36, 71, 78, 29, 85, 92].map(|row| at(50, row)).into();
+    let sides: Vec<_> =
+        [35, 65, 20, 80].iter().flat_map(|&column| [50, 62, 74, 38, 86].map(|row| at(column, row))).collect();
+    Ok([&prompts.collect(), &usual, &middle, &usual, &usual, &middle, &usual, &sides, &usual, &middle, &usual]
+        .map(Vec::as_slice)
+        .concat())
+}
+
+/// What may pass the menu, and whether each leads to a new screen.
+fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Result<Option<(Vec<Action>, bool)>> {
+    env.reset(Some(0))?;
+    let mut differing = None;
+    for (slot, action) in schedule.iter().enumerate() {
+        if play_slot(env, action.as_ref())? != still[slot] {
+            differing = Some(slot);
+            break;
+        }
+    }
+    let Some(differing) = differing else { return Ok(None) };
+    let mut alone = |slot: usize, action: &Option<Action>| {
+        let frames = play_slots(env, [vec![None; slot], vec![action.clone()], vec![None; JUDGED_AFTER]].concat())?;
+        let (last, still) = (frames.len() - 1, &still[..frames.len()]);
+        let is_new =
+            changed_share(&frames[last], &still[last]) >= NEW_SCREEN || keeps_moving(&frames) && !keeps_moving(still);
+        anyhow::Ok((frames != still).then_some(is_new))
+    };
+    for slot in (differing.saturating_sub(MAX_DELAY)..=differing).rev() {
+        let action = schedule[slot].clone();
+        let Some(is_new) = alone(slot, &action)?.filter(|_| action.is_some()) else { continue };
+        let wait = if slot > 0 && alone(0, &action)? != Some(is_new) { slot as u32 * SLOT_MS } else { 0 };
+        schedule.iter_mut().filter(|each| **each == action).for_each(|each| *each = None);
+        // That key starts no game; it only shows that the game is listening.
+        let action = action.filter(|action| *action != Action::Press(Key::ArrowLeft));
+        return Ok(Some((
+            [Action::Wait(wait)].into_iter().chain(action.clone()).collect(),
+            is_new && action.is_some(),
+        )));
+    }
+    schedule[..=differing].fill(None);
+    Ok(Some((Vec::new(), false)))
+}
+
+/// Adds to the draft's start until the game is in play, or nothing more helps.
+pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+    shop.progress.say("looking for a menu");
+    if is_in_play(&mut shop.open(draft)?)? {
+        return set_moving(shop, draft);
+    }
+    let (mut current, mut fallback) = (draft.clone(), None);
+    for _ in 0..MAX_MENUS {
+        let mut env = shop.open(&current)?;
+        let had_menu = menu_text(&mut env)?.is_some();
+        let mut schedule: Vec<_> = schedule(&mut env)?.into_iter().map(Some).collect();
+        let (still, mut onward) = (idle(&mut env, schedule.len() + JUDGED_AFTER + 1)?, None);
+        for _ in 0..MAX_WAYS {
+            let Some((way, is_new)) = next_way(&mut shop.open(&current)?, &mut schedule, &still)? else { break };
+            shop.progress.say(format!("trying {way:?}"));
+            let waiting = current.then(way.first().cloned());
+            let passed = current.then(way);
+            let settled = SETTLING_MS.map(|millis| passed.then([Action::Wait(millis)]));
+            let tries = [&waiting].into_iter().chain(&settled[..if is_new { settled.len() } else { 1 }]);
+            for each in tries.filter(|each| each.start != current.start) {
+                if is_in_play(&mut shop.open(each)?)? {
+                    *draft = each.clone();
+                    return set_moving(shop, draft);
+                }
+            }
+            if onward.is_none() && (is_new || had_menu && menu_text(&mut shop.open(&settled[1])?)?.is_none()) {
+                onward = Some(settled[1].clone());
+            }
+        }
+        let Some(onward) = onward else { break };
+        // A game of aimed clicks never seems to be in play, and its first screen was likely a menu.
+        fallback = fallback.filter(|_| !had_menu).or(Some(onward.clone()));
+        current = onward;
+    }
+    *draft = fallback.unwrap_or_else(|| draft.clone());
+    Ok(())
+}
+
+/// A game may take input and yet stand still, as with a ball that waits to be served.
+fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+    let mut env = shop.open(draft)?;
+    if keeps_moving(&idle(&mut env, JUDGED_AFTER)?) {
+        return Ok(());
+    }
+    for action in
+        [Action::Press(Key::Space), Action::Press(Key::Enter), Action::Click(draft.size.0 / 2, draft.size.1 / 2)]
+    {
+        let frames = play_slots(&mut env, [vec![Some(action.clone())], vec![None; JUDGED_AFTER]].concat())?;
+        if keeps_moving(&frames) {
+            *draft = draft.then([action]);
+            break;
+        }
+    }
+    Ok(())
+}

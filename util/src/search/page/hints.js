@@ -1,0 +1,29 @@
+// What a variable's name or a text's words suggest of its meaning.
+
+/** The first that fits counts. */
+const HINTS = Object.entries({
+  record: /\b(best|hi|high|highest|hiscore|highscore|max|top|record|last|prev|previous|final)\b/,
+  score: /\b(score|puntos|puntaje|pontos|pontuacao|punkte|punteggio|skor)\b|得分|分数|スコア|점수|сч[её]т|очки/,
+  count: /\b(points|pts|coins|kills|distance|lines|caught|hits)\b/,
+  lives: /\b(lives|life|health|hp|vidas)\b/,
+});
+const ENDING = /\bgame ?over\b|\byou (lose|lost|died|are dead|win|won)\b|\b(try|play) again\b|\btime'?s? ?up\b/;
+const ENDED = /^(is |has |game |player )*(over|dead|died|ended|lost|finished|crashed|end|lose|defeat)$/;
+const GOING = /^(is |game |player |in )*(running|alive|playing|active)$/;
+
+/** @param {string} text Splits `gameOver` and `game_over` alike. */
+const spaced = (text) =>
+  text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^\p{L}']+/gu, " ")
+    .trim();
+
+/** @param {string} label */
+export const numberHint = (label) => HINTS.find(([, words]) => words.test(spaced(label)))?.[0];
+/** @param {string} text */
+export const saysGameOver = (text) => ENDING.test(spaced(text));
+/** @param {string} name */
+export const meansEnded = (name) => saysGameOver(name) || ENDED.test(spaced(name));
+/** @param {string} name */
+export const meansGoing = (name) => GOING.test(spaced(name));

@@ -1,0 +1,48 @@
+//! A place where a game may keep a number or a flag.
+
+use serde::{Deserialize, Serialize};
+
+/// In order of preference: what a player sees is surest, and an address is likeliest to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Text,
+    Variable,
+    Memory,
+    Picture,
+}
+
+/// What a place's name or words suggest, as in `page/hints.js`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Hint {
+    Score,
+    /// Of things that often are the score, such as coins.
+    Count,
+    /// A best or an earlier score.
+    Record,
+    Lives,
+    End,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Place {
+    pub(crate) expression: String,
+    pub(crate) kind: Kind,
+    pub(crate) hint: Option<Hint>,
+    /// The digits that a reading of the frame has not learnt.
+    #[serde(default)]
+    pub(crate) lacks: String,
+}
+
+impl Place {
+    /// How much its agreeing with another place counts. Memory holds many copies of everything.
+    pub(super) fn weight(&self) -> usize {
+        match (self.hint, self.kind) {
+            (Some(Hint::Record), _) | (None, Kind::Memory) => 1,
+            (Some(_), _) => 20,
+            (None, Kind::Text) => 5,
+            (None, Kind::Variable | Kind::Picture) => 3,
+        }
+    }
+}
