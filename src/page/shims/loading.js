@@ -10,6 +10,7 @@ import { watchRequests } from "./script-loading.js";
 
 /** Stages in the order that a browser finishes them. */
 const STAGES = { resource: 0, frameWindow: 1, frameElement: 2, topWindow: 3 };
+const RUNNABLE = /^\s*(|module|\w+\/(x-)?(java|ecma)script)\s*$/i;
 const HELD_ELEMENTS = ["img", "image", "link", "iframe"];
 
 /** @typedef {{target: any, type: string, stage: number, frame?: Element | null}} HeldLoad `frame` is a window's */
@@ -24,7 +25,12 @@ const sourceOf = (element) =>
     ? element.href
     : element.srcdoc || (/^(https?|blob|data):/.test(element.src) ? element.src : "");
 
+/** @type {(source: string, reported: string) => boolean} */
+const isReportedAs = (source, reported) => source === reported || source.startsWith(`${reported}:`);
+
 export class ResourceLoading {
+  /** @type {WeakMap<Element, Promise<[]>>} */
+  #scriptEnds = new WeakMap();
   /** @type {HeldLoad[]} */
   #held = [];
   /** @type {Set<HTMLImageElement>} The images that may be loading. */
@@ -53,7 +59,7 @@ export class ResourceLoading {
   install(realm) {
     this.#watchRequests(realm);
     this.#installImages(realm);
-    const loop = this.#loop;
+    const [loading, loop] = [this, this.#loop];
     // Added scripts would otherwise run in the order they happen to arrive.
     replaceMethod(
       realm.Document.prototype,
@@ -63,6 +69,7 @@ export class ResourceLoading {
           const element = native.apply(this, args);
           if (element.localName === "script" || HELD_ELEMENTS.includes(element.localName)) loop.noteBackgroundWork();
           if (element.localName === "script") {
+            loading.#watchScript(element);
             element.async = false;
             Object.defineProperty(element, "async", { writable: true, value: true });
           }
@@ -103,15 +110,31 @@ export class ResourceLoading {
         if (url.startsWith("http")) this.#addProbeImage(url);
       } else if (kind === "style-src-elem") {
         const links = Array.from(document.querySelectorAll("link[rel=stylesheet i]:not([disabled])"));
-        for (const link of links.filter((each) => sourceOf(each) === url && this.#isLoading(each))) {
+        for (const link of links.filter((each) => isReportedAs(sourceOf(each), url) && this.#isLoading(each))) {
           const { what, arrival } = this.#endOf(link);
           this.#loop.waitFor(
             what,
             arrival.then(() => []),
           );
         }
+      } else if (kind === "script-src-elem") {
+        for (const script of document.scripts) {
+          const end = this.#scriptEnds.get(script);
+          if (!end || !isReportedAs(script.src, url) || script.noModule || !RUNNABLE.test(script.type)) continue;
+          this.#scriptEnds.delete(script);
+          this.#loop.waitFor(`a script from a ${url}: URL`, end);
+        }
       }
     });
+  }
+
+  /** @param {HTMLScriptElement} script Only its own events tell when one from a `blob:` or `data:` URL has arrived. */
+  #watchScript(script) {
+    /** @type {Promise<[]>} */
+    const end = new Promise((resolve) => {
+      for (const type of ["load", "error"]) script.addEventListener(type, () => resolve([]));
+    });
+    this.#scriptEnds.set(script, end);
   }
 
   /**

@@ -9,13 +9,14 @@ import { intercept } from "../support/replace-builtins.js";
 /**
  * @param {Realm} realm a window or a worker whose `PerformanceObserver` has not been replaced yet
  * @param {EventLoop} loop
- * @param {(kind: string, url: string) => void} [onOtherRequest] is given the policy's directive, such as `img-src`
+ * @param {(kind: string, url: string) => void} [onOtherRequest] is given the policy's directive, such as `img-src`.
+ * Of a `blob:` or `data:` URL it gets only the scheme.
  */
 export function watchRequests(realm, loop, onOtherRequest) {
   const arrivalOf = watchArrivals(realm);
   intercept(realm, ["securitypolicyviolation"], ({ effectiveDirective: kind, blockedURI: url }) => {
-    if (kind !== "script-src-elem") onOtherRequest?.(kind, url);
-    else if (url.startsWith("http"))
+    if (kind !== "script-src-elem" || !url.startsWith("http")) onOtherRequest?.(kind, url);
+    else
       loop.waitFor(
         `the script ${url}`,
         arrivalOf(url).then(() => []),

@@ -163,6 +163,9 @@ fn sift(candidates: Vec<Candidate>) -> (Vec<Candidate>, Option<String>) {
     } else if unfinished.iter().any(Candidate::changes_on_other_seeds) {
         candidates.retain(|each| each.place.kind != Kind::Memory);
     }
+    if candidates.iter().any(|each| !each.place.is_indirect) {
+        candidates.retain(|each| !each.place.is_indirect);
+    }
     (candidates, unfinished.into_iter().map(|each| each.place.lacks).min_by_key(String::len))
 }
 

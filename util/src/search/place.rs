@@ -26,10 +26,14 @@ pub(crate) enum Hint {
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Place {
     pub(crate) expression: String,
     pub(crate) kind: Kind,
     pub(crate) hint: Option<Hint>,
+    /// Whether it is worked out from a number that only moves in step with the score.
+    #[serde(default)]
+    pub(crate) is_indirect: bool,
     /// The digits that a reading of the frame has not learnt.
     #[serde(default)]
     pub(crate) lacks: String,

@@ -46,7 +46,7 @@ fn with_imports(modules: impl IntoIterator<Item = &'static str>) -> Vec<&'static
 }
 
 fn as_script(module: &str) -> String {
-    let lines =
-        module.lines().filter(|line| !line.is_empty() && !line.starts_with("import ") && !line.starts_with("/**"));
+    let is_type = |line: &str| line.starts_with("/**") && line.ends_with("*/");
+    let lines = module.lines().filter(|line| !line.is_empty() && !line.starts_with("import ") && !is_type(line));
     lines.map(|line| format!("{}\n", line.strip_prefix("export ").unwrap_or(line))).collect()
 }

@@ -2,7 +2,7 @@
 
 (() => {
   const MAX_TEXTS = 200;
-  const STARTS = /\b(start|play|begin|new game)\b|▶/i;
+  const STARTS = /\b(start|play|begin|new game)\b|^(easy|normal)$|▶/i;
   const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google)\b/i;
   /** A canvas that is about as large as the largest is one of its layers. */
   const LAYER_SHARE = 0.9;
@@ -59,7 +59,7 @@
     const names = [
       ...(id ? [`#${CSS.escape(id)}`] : []),
       ...[...classList].map((name) => `.${CSS.escape(name)}`),
-      localName,
+      CSS.escape(localName),
     ];
     const own = names.find((name) => document.querySelectorAll(name).length === 1);
     if (own || !parentElement) return own ?? localName;
@@ -129,11 +129,13 @@
         const [canvas] = shown.sort((a, b) => area(b) - area(a));
         if (canvas) {
           const layers = shown.filter((each) => area(each) >= LAYER_SHARE * area(canvas));
+          const isEnlarged = canvas.width < canvas.clientWidth && canvas.height < canvas.clientHeight;
           const isAll = layers.length === document.querySelectorAll("canvas").length;
           return {
             renderer: renderers.get(canvas),
-            width: canvas.clientWidth,
-            height: canvas.clientHeight,
+            // A canvas that CSS enlarges shows no more than at its own size, which is quicker.
+            width: isEnlarged ? canvas.width : canvas.clientWidth,
+            height: isEnlarged ? canvas.height : canvas.clientHeight,
             canvases: isAll ? "canvas" : layers.map(selectorOf).join(", "),
             isPixelated: getComputedStyle(canvas).imageRendering !== "auto",
             ...backdropOf(canvas),

@@ -157,6 +157,7 @@ fn memory_is_read_as_integers_floats_and_digits() {
             in_memory("[...`${n}`.padStart(5, 0)].forEach((digit, at) => view.setUint8(4000 + at, digit))"),
             "digitsInMemory(",
         ),
+        (in_memory("view.setInt32(4000, 900 - n / 7, true)"), "7 * (900 - wasmMemory(0).getInt32(4000"),
         (in_memory("view.setUint16(4000, parseInt(n, 16))"), "digitsInMemory("),
         (
             in_memory(

@@ -26,6 +26,7 @@ const LIKELY: [Key; 9] = [
     Key::KeyW,
     Key::KeyS,
 ];
+const CONSOLE_KEYS: [Key; 6] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown, Key::KeyZ, Key::KeyX];
 const BESIDE_LETTERS: [Key; 3] = [Key::Enter, Key::ShiftLeft, Key::ControlLeft];
 
 /// Passes the menus, and finds what the game answers. Returns false if that is nothing.
@@ -35,7 +36,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     shop.progress.say("trying keys and the mouse");
     let mut env = shop.open(draft)?;
     (draft.keys, draft.mouse, draft.locks_pointer) =
-        (find_keys(&mut env)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
+        (find_keys(&mut env, draft.is_console)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
     if !draft.page_input && !changes_the_page(shop, draft)? {
         (draft.keys, draft.mouse) = Default::default();
     }
@@ -61,12 +62,15 @@ fn frames(env: &mut Env, phases: &[&[Event]]) -> Result<Vec<Obs>> {
     steps.map(|events| Ok(env.step_and_observe(env.spec().step_duration(), events)?.1)).collect()
 }
 
-fn find_keys(env: &mut Env) -> Result<Vec<Key>> {
+fn find_keys(env: &mut Env, is_console: bool) -> Result<Vec<Key>> {
     let is_letter = |key: &Key| key.code().starts_with("Key") || key.code().starts_with("Digit");
     let letters =
         Key::ALL.iter().copied().filter(|key| is_letter(key) && !UNLIKELY.contains(key) && !LIKELY.contains(key));
     let mut groups: Vec<Vec<Key>> =
         LIKELY.map(|key| vec![key]).into_iter().chain([BESIDE_LETTERS.into(), letters.collect()]).rev().collect();
+    if is_console {
+        groups = CONSOLE_KEYS.into_iter().rev().map(|key| vec![key]).collect();
+    }
     let (mut found, mut effects) = (Vec::new(), vec![with_keys(env, &[])?]);
     while let Some(group) = groups.pop() {
         let effect = with_keys(env, &group)?;

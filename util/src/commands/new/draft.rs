@@ -11,6 +11,7 @@ use toml::{Table, Value};
 /// The window in which the game is first looked at.
 const WINDOW: (u32, u32) = (800, 600);
 const MAX_STEPS: u32 = 9000;
+const PRESS_EVENTS: &str = r#"["pointerdown", "mousedown", "pointerup", "mouseup"]"#;
 const STEERING_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::KeyA, Key::KeyD];
 
 /// Part of what passes a game's menus.
@@ -24,6 +25,14 @@ pub(super) enum Action {
     Pad(u8),
     /// An element's selector. It is clicked by script, since a crop may hide it.
     Button(String),
+    /// The same, for a button that listens for the press and not for the click.
+    PressedButton(String),
+}
+
+impl Action {
+    fn takes_time(&self) -> bool {
+        !matches!(self, Self::Button(_) | Self::PressedButton(_))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +48,8 @@ pub(super) struct Draft {
     pub(super) page_input: bool,
     pub(super) start: Vec<Action>,
     pub(super) keys: Vec<Key>,
+    /// Whether the engine is a console that has only arrows and two buttons.
+    pub(super) is_console: bool,
     pub(super) mouse: MouseType,
     pub(super) locks_pointer: bool,
     pub(super) touch: bool,
@@ -148,14 +159,18 @@ impl Draft {
             Action::Tap(x, y) => format!("tools.tap({x}, {y})"),
             Action::Pad(button) => format!("tools.pad({button})"),
             Action::Button(selector) => format!("document.querySelector({})?.click()", json!(selector)),
+            Action::PressedButton(selector) => format!(
+                "for (const type of {PRESS_EVENTS}) document.querySelector({})?.dispatchEvent(new PointerEvent(type, {{ bubbles: true }}))",
+                json!(selector)
+            ),
         };
         let init = match &self.start[..] {
             [] => "{ init: (options, tools) => tools.frame() }".into(),
-            [only] if !matches!(only, Action::Button(_)) => {
+            [only] if only.takes_time() => {
                 format!("{{ init: (options, tools) => {}.then(tools.frame) }}", call(only))
             }
             all => {
-                let wait = |action: &Action| if matches!(action, Action::Button(_)) { "" } else { "await " };
+                let wait = |action: &Action| if action.takes_time() { "await " } else { "" };
                 let lines: String =
                     all.iter().map(|action| format!("    {}{};\n", wait(action), call(action))).collect();
                 format!("{{\n  async init(options, tools) {{\n{lines}    await tools.frame();\n  }},\n}}")

@@ -12,6 +12,8 @@ enum Need {
     Nothing,
     /// It takes its chances from the date.
     SeededClock,
+    /// That, and its other keys open its own menus.
+    Console,
     /// It expects the server to declare `.gz` and `.br` files.
     Precompressed,
     /// It would play in a worker, where an adapter cannot read its score.
@@ -24,7 +26,7 @@ const ENGINES: [(&str, &str, Need); 19] = [
     ("Unity", "UnityLoader", Need::SeededClock),
     ("Godot", "godot_js_", Need::SeededClock),
     ("GameMaker", "GameMaker_Init", Need::SeededClock),
-    ("PICO-8", "_cartdat", Need::SeededClock),
+    ("PICO-8", "_cartdat", Need::Console),
     ("TIC-80", "tic80.js", Need::SeededClock),
     ("macroquad", "miniquad_add_plugin", Need::SeededClock),
     ("Defold", "dmloader", Need::SeededClock),
@@ -59,8 +61,9 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
         ENGINES.iter().find_map(|(name, marker, need)| Some((name, holder(marker)?, need)))
     {
         shop.note(format!("Engine: {name}"));
-        draft.seeded_clock |= matches!(need, Need::SeededClock | Need::Precompressed);
+        draft.seeded_clock |= matches!(need, Need::SeededClock | Need::Console | Need::Precompressed);
         match need {
+            Need::Console => draft.is_console = true,
             Need::Precompressed => {
                 draft.precompressed |=
                     env.served_paths().iter().any(|path| path.ends_with(".gz") || path.ends_with(".br"))

@@ -107,7 +107,7 @@ pub(super) fn why_not_loaded(shop: &Workshop, draft: &Draft) -> Result<String> {
     let troubles = troubles(&loaded(shop, draft)?);
     let verdict = match troubles.is_empty() {
         true => "shows nothing that answers any key, click, touch or gamepad",
-        false => "did not load",
+        false => "did not load, or answers no input",
     };
     Ok(printable(&[vec![format!("{} {verdict}", draft.entry)], troubles].concat().join("\n")))
 }

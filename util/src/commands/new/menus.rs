@@ -77,8 +77,10 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
         };
         shop.progress.say("pressing the page's buttons");
         let waiting = draft.then([Action::Wait(waited)]);
-        let mut pressed = waiting.then([Action::Button(selector.clone())]);
-        if idle(&mut shop.open(&pressed)?, 2 * JUDGED_AFTER)? != idle(&mut shop.open(&waiting)?, 2 * JUDGED_AFTER)? {
+        let frames = |draft: &Draft| idle(&mut shop.open(draft)?, 2 * JUDGED_AFTER);
+        let unpressed = frames(&waiting)?;
+        let ways = [Action::Button, Action::PressedButton].map(|action| waiting.then([action(selector.clone())]));
+        if let Some(mut pressed) = ways.into_iter().find(|way| frames(way).is_ok_and(|frames| frames != unpressed)) {
             // An agent must not press it again. If it holds the game, the crop hides it.
             pressed.style += &format!("{selector}:not(:has(canvas), canvas) {{ visibility: hidden !important }} ");
             *draft = pressed;

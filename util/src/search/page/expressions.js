@@ -14,6 +14,7 @@ import { wasmMemory } from "../readers/wasm-memory.js";
  * @property {string} expression
  * @property {"text" | "variable" | "picture" | "memory"} kind
  * @property {string} [hint] what its name suggests; see `hints.js`
+ * @property {boolean} [isIndirect] whether it is worked out from a number that only moves in step
  * @property {string} [lacks] the digits that a reading of the frame has not learnt
  */
 

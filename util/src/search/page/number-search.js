@@ -5,6 +5,7 @@ import { readersOf } from "./expressions.js";
 import { numberHint } from "./hints.js";
 import { learnDigits } from "./learn-digits.js";
 import { Buffers, MemorySearch } from "./memory.js";
+import { RelatedNumbers } from "./related-numbers.js";
 import { numbersInText, textNumbers } from "./texts.js";
 import { labelOf, walkVariables } from "./variables.js";
 
@@ -38,12 +39,16 @@ export class NumberSearch {
   #places = [];
   /** @type {MemorySearch | undefined} */
   #memory;
+  /** @type {RelatedNumbers | undefined} */
+  #related;
   /** @type {Sample[]} */
   #frames = [];
 
   /** @param {number} value what the game shows now */
   narrow(value) {
     if (this.#frames.length < MAX_FRAMES) this.#frames.push({ image: screenImage(), text: String(value) });
+    this.#related?.narrow(value);
+    this.#related ??= new RelatedNumbers(value);
     if (this.#memory) {
       const readers = readersOf(this.#places.map(({ expression }) => expression));
       this.#places = this.#places.filter((_, index) => readers[index]() === value);
@@ -80,6 +85,7 @@ export class NumberSearch {
     );
     const places = [...needed, ...learnDigits(this.#frames)];
     const count = places.length + (this.#memory?.count ?? 0);
-    return { count, places: [...places, ...(this.#memory?.places().take(limit) ?? [])].slice(0, limit) };
+    const [inMemory, related] = [this.#memory?.places().take(limit) ?? [], this.#related?.places() ?? []];
+    return { count: count || related.length, places: [...places, ...inMemory, ...related].slice(0, limit) };
   }
 }

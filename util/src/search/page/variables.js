@@ -55,6 +55,7 @@ function listMembers({ value: object }, add) {
       else if (typeof key === "number") add(`.get(${key})`, "", value, INDEX_COST);
     }
   } else if (Array.isArray(object)) {
+    add(".length", "", object.length, 1);
     for (let index = 0; index < Math.min(object.length, MAX_ELEMENTS); index++)
       add(`[${index}]`, "", object[index], INDEX_COST);
   } else {
