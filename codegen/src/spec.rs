@@ -151,7 +151,7 @@ pub struct EnvSpec {
     pub source: Option<Package>,
     /// A folder that holds the game, served where the game's own files lack a path.
     pub source_folder: Option<PathBuf>,
-    /// The names at the top of `source_folder` that belong to the game, if not all do.
+    /// The files and folders in `source_folder` that belong to the game, if not all do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_files: Option<Vec<String>>,
     /// Further packages, each served under `/packages/NAME/`.

@@ -17,12 +17,12 @@ pub(super) enum Folder {
     BuiltIn(String),
     /// A canonical path.
     Disk(PathBuf),
-    /// Only these files and folders at the top of another.
+    /// Only these files and folders of another.
     Part(Box<Folder>, Vec<String>),
 }
 
-fn is_among(path: &str, names: &[String]) -> bool {
-    names.iter().any(|name| path.split('/').next() == Some(name))
+fn is_among(path: &str, parts: &[String]) -> bool {
+    parts.iter().any(|part| Path::new(path).starts_with(part))
 }
 
 impl Folder {
@@ -40,7 +40,10 @@ impl Folder {
             Self::BuiltIn(name) => {
                 embedded::paths_in(name).into_iter().filter(|path| is_wanted(path)).map(str::to_owned).collect()
             }
-            Self::Part(whole, names) => whole.paths(&|path| is_among(path, names) && is_wanted(path)),
+            Self::Part(whole, parts) => {
+                let leads_to_one = |path: &str| parts.iter().any(|part| Path::new(part).starts_with(path));
+                whole.paths(&|path| (is_among(path, parts) || leads_to_one(path)) && is_wanted(path))
+            }
             Self::Disk(root) => {
                 let inner = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
                 let entries =
@@ -57,7 +60,7 @@ impl Folder {
         match self {
             _ if !is_inner_path(path) => None,
             Self::BuiltIn(name) => embedded::read(&format!("{name}/{path}")).map(Bytes::from_static),
-            Self::Part(whole, names) => is_among(path, names).then(|| whole.read(path))?,
+            Self::Part(whole, parts) => is_among(path, parts).then(|| whole.read(path))?,
             Self::Disk(root) => {
                 let file =
                     File::open(root.join(path).canonicalize().ok().filter(|real| real.starts_with(root))?).ok()?;

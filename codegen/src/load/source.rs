@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use crate::package::{Checksum, Package, Registry};
+use crate::spec::is_inner_path;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Fields")]
 pub(super) enum Source {
     Package(Package),
-    /// A path that is absolute, or relative to the manifest's folder; and the names in it that count, if not all do.
+    /// A path that is absolute, or relative to the manifest's folder; and the paths in it that count, if not all do.
     Folder(PathBuf, Option<Vec<String>>),
 }
 
@@ -27,13 +28,10 @@ struct Fields {
     files: Option<Vec<String>>,
 }
 
-fn top_name(given: &str) -> Result<String, String> {
-    match given.trim_start_matches("./").trim_end_matches('/') {
-        name if matches!(name, "" | "." | "..") || name.contains('/') => {
-            Err(format!("`files` has {given:?}, but takes only the names of files and folders at the top of `folder`"))
-        }
-        name => Ok(name.to_owned()),
-    }
+fn inner_path(given: &str) -> Result<String, String> {
+    let path = Some(given.trim_start_matches("./").trim_end_matches('/')).filter(|path| is_inner_path(path));
+    path.map(str::to_owned)
+        .ok_or(format!("`files` has {given:?}, but takes only paths inside `folder`, such as js/main.js"))
 }
 
 impl TryFrom<Fields> for Source {
@@ -46,7 +44,7 @@ impl TryFrom<Fields> for Source {
         let missing = |key: &str| format!("missing field `{key}`");
         match (is_release, git.is_some() || commit.is_some(), folder) {
             (false, false, Some(folder)) => {
-                let names = files.map(|names| names.iter().map(String::as_str).map(top_name).collect());
+                let names = files.map(|names| names.iter().map(String::as_str).map(inner_path).collect());
                 Ok(Self::Folder(folder, names.transpose()?))
             }
             _ if files.is_some() => Err("`files` goes only with `folder`".into()),

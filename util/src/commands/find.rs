@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use muniverse::{Fonts, Options, Recording};
 
-use crate::search::{
-    Given, NumberCandidates, Role, Searcher, Wanted, find_ending, find_number, own_folder, write_checked,
-};
+use crate::search::{Candidates, Given, Role, Searcher, Wanted, find_ending, find_number, own_folder, write_checked};
 use crate::support::flags::EnvFlags;
 use crate::support::progress::Progress;
 use crate::support::terminal::printable;
@@ -82,13 +80,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut searcher = Searcher::open(&spec, &options, &trial, &progress)?;
     ensure_same_episode(&recording, &searcher)?;
 
-    let NumberCandidates { findings, doubt, unfinished } = match &wanted {
+    let Candidates { findings, doubt, unfinished } = match &wanted {
         Wanted::Number(role, given) => find_number(&mut searcher, &trial, given, *role, &progress)?,
-        Wanted::End(end) => NumberCandidates {
-            findings: find_ending(&mut searcher, &trial, *end, &progress)?,
-            doubt: None,
-            unfinished: None,
-        },
+        Wanted::End(end) => find_ending(&mut searcher, &trial, *end, &progress)?,
     };
     let unfinished = unfinished
         .map(|digits| format!("It can be read from the frame, once you add values that show the digits {digits}"));

@@ -5,40 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use muniverse::Patch;
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, InlineTable, Item};
 
-use super::place::Place;
+use super::finding::{Finding, Role};
 use super::probes::Probes;
 use super::scripts::readers_for;
-
-/// One of an adapter's functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Role {
-    Score,
-    Done,
-    Lives,
-}
-
-impl Role {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Score => "score",
-            Self::Done => "done",
-            Self::Lives => "lives",
-        }
-    }
-}
-
-/// A place that has been tried in play.
-#[derive(Clone)]
-pub(crate) struct Finding {
-    pub(crate) place: Place,
-    pub(super) is_always_readable: bool,
-    /// Whether the game clears the number when it starts again.
-    pub(super) keeps_highest: bool,
-    pub(crate) evidence: String,
-}
 
 /// Replaces what was found earlier for this role. All else in both files stays, and both are put back if `verify` fails.
 pub(crate) fn write_finding(
@@ -57,9 +28,11 @@ pub(crate) fn write_finding(
         paths.iter().zip(texts).try_for_each(write)
     };
     let earlier = [read(&paths[0])?, read(&paths[1])?];
-    let global = format!("{}Source", role.name());
+    let global = role.source();
     let (expression, patch) = probes.expose(&finding.place.expression, &global)?;
-    let adapter = without_role(&earlier[0], role) + &definition(role, finding, &expression);
+    let kept = without_role(&earlier[0], role);
+    let added = format!("{}{}", if kept.ends_with('\n') { "" } else { "\n" }, definition(role, finding, &expression));
+    let adapter = kept + &with_line_ends_of(&earlier[0], &added);
     let outcome = write(&[adapter, with_patch(&earlier[1], &global, patch)?]).and_then(|()| verify());
     outcome.or_else(|error| write(&earlier).and(Err(error)))
 }
@@ -93,18 +66,18 @@ fn definition(role: Role, finding: &Finding, expression: &str) -> String {
 /// Leaves out the line or the block that has the role's marker, and the line that says the role is unknown.
 fn without_role(adapter: &str, role: Role) -> String {
     let (marker, unknown) = (marker(role), format!("muniverse.{} = null;", role.name()));
-    let mut lines: Vec<_> = adapter.lines().filter(|line| line.trim() != unknown).collect();
+    let mut lines: Vec<_> = adapter.split_inclusive('\n').filter(|line| line.trim() != unknown).collect();
     let marked: Vec<_> = (0..lines.len()).filter(|&index| lines[index].trim_end().ends_with(&marker)).collect();
     match marked[..] {
         [only] if lines[only].starts_with("muniverse.") => drop(lines.remove(only)),
         [first, last] if lines[first].starts_with('{') => drop(lines.drain(first..=last)),
         _ => {}
     }
-    let mut kept: String = lines.iter().map(|line| format!("{line}\n")).collect();
-    if !kept.trim_end().ends_with([';', '}']) && !kept.contains("// found: ") {
-        kept += ";\n";
-    }
-    kept
+    lines.concat()
+}
+
+fn with_line_ends_of(original: &str, text: &str) -> String {
+    if original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text.to_owned() }
 }
 
 fn with_patch(manifest: &str, global: &str, patch: Option<Patch>) -> Result<String> {
@@ -112,23 +85,22 @@ fn with_patch(manifest: &str, global: &str, patch: Option<Patch>) -> Result<Stri
     if patch.is_none() && !manifest.contains(&definition) {
         return Ok(manifest.to_owned());
     }
+    let is_earlier = |replace: Option<&str>| replace.is_some_and(|text| text.contains(&definition));
+    let added = patch.map(|Patch { file, find, replace, .. }| {
+        InlineTable::from_iter([("file", file), ("find", find), ("replace", replace)])
+    });
     let mut document: DocumentMut = manifest.parse()?;
-    let mut patches = document.remove("patches").and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
-    let text_of = |table: &Table, key| table.get(key).and_then(Item::as_str).unwrap_or_default().to_owned();
-    // A new patch may stand on the text that the earlier one made.
-    if !patch.as_ref().is_some_and(|patch| patch.find.contains(&definition)) {
-        patches.retain(|table| {
-            !text_of(table, "replace").contains(&definition) || text_of(table, "find").contains(&definition)
-        });
+    match document.entry("patches").or_insert(toml_edit::array()) {
+        Item::ArrayOfTables(patches) => {
+            patches.retain(|table| !is_earlier(table.get("replace").and_then(Item::as_str)));
+            patches.extend(added.map(InlineTable::into_table));
+        }
+        inline => {
+            let patches = inline.as_array_mut().context("`patches` is not a list")?;
+            patches
+                .retain(|value| !is_earlier(value.as_inline_table().and_then(|table| table.get("replace")?.as_str())));
+            patches.extend(added);
+        }
     }
-    if let Some(Patch { file, find, replace, .. }) = patch {
-        patches.push(
-            [("file", file), ("find", find), ("replace", replace)]
-                .map(|(key, text)| (key, value(text)))
-                .into_iter()
-                .collect(),
-        );
-    }
-    document.insert("patches", Item::ArrayOfTables(patches));
-    Ok(document.to_string())
+    Ok(with_line_ends_of(manifest, &document.to_string()))
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::adapter_file::Finding;
+use super::finding::{Candidates, Finding};
 use super::history::History;
 use super::place::{Hint, Kind, Place};
 use super::searcher::{Searcher, ask_search};
@@ -36,7 +36,7 @@ pub(crate) fn find_ending(
     trial: &Trial,
     end: usize,
     progress: &Progress,
-) -> Result<Vec<Finding>> {
+) -> Result<Candidates> {
     progress.say("searching the page");
     let (trial, last_before) = (trial.clone().cut(end), end - MAX_LEAD.min(end.div_ceil(2)));
     searcher.play(&trial, |env, step| {
@@ -72,7 +72,7 @@ pub(crate) fn find_ending(
     Ok(rank(candidates, end, others.len()))
 }
 
-fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Vec<Finding> {
+fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidates {
     let is_near = |one: Option<usize>, other: usize| one.is_some_and(|one| one.abs_diff(other) <= TOLERANCE);
     candidates.retain(|each| each.ends.iter().flatten().all(|step| *step > each.lead + 1));
     // A test that only tells the time has no vote, unless its words speak for it.
@@ -125,5 +125,16 @@ fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Vec<Find
             evidence,
         }
     };
-    ranked.into_iter().map(finding).collect()
+    let doubt = ranked.first().filter(|best| best.place.hint.is_none()).and_then(|best| match () {
+        () if is_timer(best) => {
+            Some("the likeliest test turns true at the same step whatever is played, so it may only tell the time")
+        }
+        () if agreements(best) == 0 => Some("no other episode ended in the same way, so no test is confirmed"),
+        () => None,
+    });
+    Candidates {
+        findings: ranked.into_iter().map(finding).collect(),
+        doubt: doubt.map(str::to_owned),
+        unfinished: None,
+    }
 }

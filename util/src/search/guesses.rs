@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde_json::json;
 
-use super::adapter_file::Finding;
-use super::history::History;
-use super::place::{Hint, Place};
+use super::finding::Finding;
+use super::history::{History, flickers, is_cleared};
+use super::place::{Hint, Kind, Place};
 use super::searcher::{Searcher, ask_search};
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
@@ -19,6 +19,9 @@ const MAX_GUESSES: usize = 500;
 const MAX_CHANGES: usize = 1000;
 /// No game ends sooner.
 const MIN_STEPS: usize = 3;
+const MIN_LASTING: usize = 45;
+/// Which of the trials has no input.
+const IDLE: usize = 1;
 
 /// The scores and the endings that passed, the likeliest first.
 pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec<Finding>; 2]> {
@@ -47,12 +50,9 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
         let mut passed: Vec<_> =
             places.iter().zip(&histories).filter_map(|(place, histories)| test(place, histories)).collect();
         passed.sort_by_key(|Finding { place, is_always_readable, .. }| {
-            (
-                !matches!(place.hint, Some(Hint::Score | Hint::End)),
-                !is_always_readable,
-                place.kind,
-                place.expression.len(),
-            )
+            let says_game_over = place.hint == Some(Hint::End) && place.kind == Kind::Text;
+            let is_named = matches!(place.hint, Some(Hint::Score | Hint::End));
+            (!says_game_over, !is_named, !is_always_readable, place.kind, place.expression.len())
         });
         passed
     }))
@@ -67,27 +67,30 @@ fn finding(place: &Place, histories: &[History], keeps_highest: bool, evidence: 
     }
 }
 
-/// A score starts at 0, rises, and falls only to 0.
+/// A score starts at 0, and rises.
 fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let episodes: Vec<_> = histories.iter().map(History::reported).collect();
-    let falls: Vec<_> =
-        episodes.iter().flat_map(|changes| changes.windows(2)).filter(|pair| pair[1].1 < pair[0].1).collect();
     let highest = episodes.iter().flatten().fold(0.0, |most: f64, (_, value)| most.max(*value));
     // A number that was only ever read as one value is a constant that appeared late.
     let is_constant =
         histories.iter().flat_map(|history| &history.0).all(|(_, value)| value.is_none_or(|value| value == highest));
-    let passes = matches!(place.hint, Some(Hint::Score | Hint::Count))
+    let never_falls = episodes.iter().all(|changes| changes.is_sorted_by_key(|(_, value)| *value));
+    let passes = (place.hint == Some(Hint::Score)
+        || place.hint == Some(Hint::Count) && (never_falls || is_cleared(&episodes)))
         && !is_constant
-        && episodes.iter().all(|changes| changes[0].1 == episodes[0][0].1 && changes[0].1 < highest)
-        && falls.iter().all(|pair| pair[1].1 <= episodes[0][0].1);
-    passes.then(|| finding(place, histories, !falls.is_empty(), format!("it rose to {highest}")))
+        && highest > 0.0
+        && episodes.iter().all(|changes| changes[0].1 == 0.0 && !flickers(changes));
+    passes.then(|| finding(place, histories, is_cleared(&episodes), format!("it rose to {highest}")))
 }
 
-/// An end is false at first, and turns true in some episode.
+/// An end is false at first, and turns true in some episode. A flag that soon clears with no input is of one life only.
 fn as_ending(place: &Place, histories: &[History]) -> Option<Finding> {
     let is_test =
         place.hint == Some(Hint::End) || place.hint == Some(Hint::Lives) && place.expression.ends_with("<= 0");
+    let is_brief =
+        histories[IDLE].reported().windows(2).any(|pair| pair[1].1 == 0.0 && pair[1].0 - pair[0].0 < MIN_LASTING);
+    let passes = is_test && (!is_brief || place.kind == Kind::Text);
     let earliest =
-        histories.iter().filter_map(History::first_true).min().filter(|step| is_test && *step >= MIN_STEPS)?;
+        histories.iter().filter_map(History::first_true).min().filter(|step| passes && *step >= MIN_STEPS)?;
     Some(finding(place, histories, false, format!("it turned true, at the earliest after {earliest} steps")))
 }

@@ -30,3 +30,18 @@ impl History {
 pub(super) fn change_at(changes: &[(usize, f64)], step: usize) -> (usize, f64) {
     changes[changes.partition_point(|(at, _)| *at <= step) - 1]
 }
+
+/// Whether a score falls, and only by being cleared for the next game. A penalty may bring it to its start too, but not
+/// from further up than one rise.
+pub(super) fn is_cleared(episodes: &[Vec<(usize, f64)>]) -> bool {
+    let moves = || episodes.iter().flat_map(|changes| changes.windows(2)).map(|pair| (pair[0].1, pair[1].1));
+    let (start, falls) = (episodes[0][0].1, || moves().filter(|(from, to)| to < from));
+    let least_rise = moves().filter(|(from, to)| to > from).fold(f64::MAX, |least, (from, to)| least.min(to - from));
+    falls().all(|(_, to)| to == start) && falls().any(|(from, to)| from - to > least_rise)
+}
+
+/// Whether it goes up and down as a spare copy of a number does.
+pub(super) fn flickers(changes: &[(usize, f64)]) -> bool {
+    let turns = changes.windows(3).filter(|three| (three[0].1 < three[1].1) != (three[1].1 < three[2].1)).count();
+    turns > 8.max(changes.len() / 2)
+}

@@ -5,6 +5,7 @@
 
 mod adapter_file;
 mod endings;
+mod finding;
 mod guesses;
 mod history;
 mod numbers;
@@ -14,10 +15,11 @@ mod scripts;
 mod searcher;
 mod verify;
 
-pub(crate) use self::adapter_file::{Finding, Role, write_finding};
+pub(crate) use self::adapter_file::write_finding;
 pub(crate) use self::endings::find_ending;
+pub(crate) use self::finding::{Candidates, Finding, Role};
 pub(crate) use self::guesses::guess;
-pub(crate) use self::numbers::{Given, Listed, NumberCandidates, find_number, judge_numbers};
+pub(crate) use self::numbers::{Given, Listed, find_number, judge_numbers};
 pub(crate) use self::place::Place;
 pub(crate) use self::probes::patch;
 pub(crate) use self::searcher::{Searcher, ask_search};

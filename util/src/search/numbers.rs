@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::adapter_file::{Finding, Role};
-use super::history::{History, change_at};
+use super::finding::{Candidates, Finding, Role};
+use super::history::{History, change_at, flickers, is_cleared};
 use super::place::{Hint, Kind, Place};
 use super::searcher::{Searcher, ask_search};
 use crate::support::progress::Progress;
@@ -31,15 +31,6 @@ pub(crate) struct Listed {
     pub(crate) places: Vec<Place>,
 }
 
-pub(crate) struct NumberCandidates {
-    /// The likeliest first.
-    pub(crate) findings: Vec<Finding>,
-    /// Why the first cannot be taken for certain.
-    pub(crate) doubt: Option<String>,
-    /// A reading of the frame that fits, but has not learnt every digit.
-    pub(crate) unfinished: Option<String>,
-}
-
 struct Candidate {
     place: Place,
     /// As an adapter would report them: in the recorded episode, then in the others.
@@ -56,7 +47,7 @@ pub(crate) fn find_number(
     given: &Given,
     role: Role,
     progress: &Progress,
-) -> Result<NumberCandidates> {
+) -> Result<Candidates> {
     progress.say("searching the page");
     searcher.play(trial, |env, step| {
         if let Some(value) = given.get(&step) {
@@ -80,7 +71,7 @@ pub(crate) fn judge_numbers(
     places: Vec<Place>,
     role: Role,
     progress: &Progress,
-) -> Result<NumberCandidates> {
+) -> Result<Candidates> {
     progress.say(format!("trying {} places in a fresh page", places.len()));
     let recorded = searcher.histories(trial, &places, MAX_CHANGES, false)?;
     let fits = |history: &History| given.iter().all(|(step, value)| change_at(&history.reported(), *step).1 == *value);
@@ -100,29 +91,20 @@ pub(crate) fn judge_numbers(
     let candidates = places.into_iter().zip(histories).map(|(place, histories)| assess(place, &histories, given, role));
     let (candidates, unfinished) = sift(candidates.collect());
     let (findings, doubt) = choose(candidates, trial.steps.len(), role);
-    Ok(NumberCandidates { findings, doubt, unfinished })
+    Ok(Candidates { findings, doubt, unfinished })
 }
 
 fn assess(place: Place, histories: &[History], given: &Given, role: Role) -> Candidate {
     let mut values: Vec<_> = histories.iter().map(History::reported).collect();
     let (start, largest) = (values[0][0].1, given.values().fold(1.0, |most: f64, value| most.max(value.abs())));
     let is_whole = given.values().all(|value| value.fract() == 0.0);
-    let falls = |changes: &[(usize, f64)]| -> Vec<f64> {
-        changes.windows(2).filter(|pair| pair[1].1 < pair[0].1).map(|pair| pair[1].1).collect()
-    };
     let is_faulty = |changes: &&Vec<(usize, f64)>| {
         let is_wild =
             |(_, value): &(usize, f64)| value.abs() > MAX_GROWTH * largest || is_whole && value.fract() != 0.0;
-        let turns = changes.windows(3).filter(|three| (three[0].1 < three[1].1) != (three[1].1 < three[2].1)).count();
-        changes[0].1 != start || changes.iter().any(is_wild) || turns > 8.max(changes.len() / 2)
+        changes[0].1 != start || changes.iter().any(is_wild) || flickers(changes)
     };
     let faults = values.iter().filter(is_faulty).count();
-    // A score that only ever falls to where it began is being cleared for the next game, which must cost nothing.
-    let all_falls: Vec<_> = values.iter().flat_map(|changes| falls(changes)).collect();
-    let keeps_highest = role == Role::Score
-        && given.values().is_sorted()
-        && !all_falls.is_empty()
-        && all_falls.iter().all(|value| *value <= start);
+    let keeps_highest = role == Role::Score && given.values().is_sorted() && is_cleared(&values);
     if keeps_highest {
         values.iter_mut().for_each(|changes| changes.dedup_by(|later, earlier| later.1 <= earlier.1));
     }
@@ -201,7 +183,7 @@ fn choose(mut candidates: Vec<Candidate>, steps: usize, role: Role) -> (Vec<Find
                     .into(),
             )
         } else {
-            (best[0].faults > 1)
+            (best[0].faults > usize::from(best[0].place.kind != Kind::Memory))
                 .then(|| "even the likeliest place reads wrongly on other seeds, as an address that moves does".into())
         }
     });
@@ -217,6 +199,11 @@ impl Candidate {
                 self.values[1..].iter().map(last).collect::<Vec<_>>().join(", ")
             ),
             false => "on other seeds it never changed, so it is not confirmed".into(),
+        };
+        let evidence = if self.keeps_highest {
+            format!("{evidence}; the game clears it, so its highest is kept")
+        } else {
+            evidence
         };
         let Self { place, is_always_readable, keeps_highest, .. } = self;
         Finding { place, is_always_readable, keeps_highest, evidence }

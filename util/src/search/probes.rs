@@ -30,6 +30,8 @@ static INLINE_SCRIPT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?is)<script\b[^>]*>(.*?)</script").expect("the pattern is valid"));
 static HIDDEN_VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"hiddenVariable\((\d+), "([^"\\]+)"\)"#).expect("the pattern is valid"));
+static EXPOSURE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r";globalThis\.\w+Source = \(\) => [^;]+; ").expect("the pattern is valid"));
 
 struct Script {
     path: String,
@@ -89,23 +91,40 @@ impl Probes {
         };
         let anchor = unique_around(text, at).with_context(|| format!("{path} has no place for a patch"))?;
         let (before, after) = (&text[anchor.start..at], &text[at..anchor.end]);
-        let replacement = format!("{before};globalThis.{global} = () => {}; {after}", &call[2]);
+        let replacement = format!("{before}{}{after}", exposure(global, &call[2]));
         let expression = expression.replacen(&call[0], &format!("{global}()"), 1);
         Ok((expression, Some(patch(path, &text[anchor], &replacement))))
     }
+
+    /// Takes in the patch of [`expose`](Self::expose), so that the next one fits the patched script.
+    pub(crate) fn note_exposed(&mut self, expression: &str, global: &str) {
+        let Some(call) = HIDDEN_VARIABLE.captures(expression) else { return };
+        let Some(&(script, at)) = call[1].parse().ok().and_then(|probe: usize| self.sites.get(probe)) else { return };
+        let added = exposure(global, &call[2]);
+        self.scripts[script].text.insert_str(at, &added);
+        self.sites.iter_mut().filter(|site| site.0 == script && site.1 >= at).for_each(|site| site.1 += added.len());
+    }
+}
+
+fn exposure(global: &str, variable: &str) -> String {
+    format!(";globalThis.{global} = () => {variable}; ")
 }
 
 pub(crate) fn patch(file: &str, find: &str, replace: &str) -> Patch {
     serde_json::from_value(json!({ "file": file, "find": find, "replace": replace })).expect("these are its fields")
 }
 
-/// A short stretch with `at` in it that occurs only once. The rest of the line is tried first.
+/// A short stretch with `at` in it that occurs only once. It keeps clear of what other patches of ours put in, since
+/// those may be replaced. The rest of the line is tried first.
 fn unique_around(text: &str, at: usize) -> Option<Range<usize>> {
-    let line_end = text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length);
+    let first = EXPOSURE.find_iter(&text[..at]).last().map_or(0, |found| found.end());
+    let last = EXPOSURE.find_at(text, at).map_or(text.len(), |found| found.start());
+    let line_end = text[at..last].find(['\r', '\n']).map_or(last, |length| at + length);
     let reaches = (0..20).map(|doublings| MIN_ANCHOR_BYTES << doublings);
     let onwards = reaches.clone().take(4).map(|reach| at..text.ceil_char_boundary(line_end.min(at + reach)));
-    let around =
-        reaches.map(|reach| text.floor_char_boundary(at.saturating_sub(reach))..text.ceil_char_boundary(at + reach));
+    let around = reaches.map(|reach| {
+        text.floor_char_boundary(at.saturating_sub(reach).max(first))..text.ceil_char_boundary(last.min(at + reach))
+    });
     onwards.chain(around).find(|range| {
         let part = &text[range.clone()];
         text.find(part) == Some(range.start) && text.rfind(part) == Some(range.start)

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use muniverse::{Env, EnvSpec, Files, Layout, Options};
 
-use super::adapter_file::{Finding, Role, write_finding};
+use super::adapter_file::write_finding;
 use super::endings::MAX_LEAD;
+use super::finding::{Finding, Role};
 use super::numbers::Given;
 use super::probes::Probes;
 use crate::support::trial::Trial;
@@ -53,6 +54,10 @@ pub(crate) fn write_checked(
         let in_family = folder.parent().is_some_and(|parent| parent.join("family.toml").is_file());
         let games_dir = folder.ancestors().nth(1 + usize::from(in_family)).context("the game is in no games folder")?;
         let spec = muniverse::spec_for_name_in(&spec.name, games_dir.join("."))?;
+        // A new patch runs before the variants' own, which must still match.
+        for variant in muniverse::env_specs_in(games_dir.join("."))?.iter().filter(|each| each.files == spec.files) {
+            muniverse::game_file(variant, variant.entry_file())?;
+        }
         reports(&mut Env::with_options(spec, options.clone())?, trial, wanted)
     };
     write_finding(&folder, wanted.role(), finding, probes, verify).context("the adapter was left as it was")
@@ -63,6 +68,10 @@ fn reports(env: &mut Env, trial: &Trial, wanted: &Wanted) -> Result<()> {
     trial.run(env, |env, step| {
         (steps, has_ended) = (steps + usize::from(step.is_some()), step.is_some_and(|step| step.done));
         let Wanted::Number(role, given) = wanted else { return Ok(()) };
+        if step.is_none() {
+            // Every value is compared, even one from after the end.
+            env.evaluate("void (muniverse.done = () => false)")?;
+        }
         let read = env.evaluate(&format!("muniverse.{}()", role.name()))?;
         let value = given.get(&steps).copied();
         ensure!(value.is_none() || value == read.as_f64(), "after step {steps}, the new {}() gave {read}", role.name());

@@ -6,6 +6,7 @@
   const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google)\b/i;
   /** A canvas that is about as large as the largest is one of its layers. */
   const LAYER_SHARE = 0.9;
+  const LARGE_SHARE = 0.25;
   /** @type {Map<HTMLCanvasElement, string>} */
   const renderers = new Map();
   /** @type {Map<HTMLCanvasElement, Map<string, DOMPoint | undefined>>} Each one's texts since it was last covered. */
@@ -127,8 +128,11 @@
         const area = (/** @type {HTMLCanvasElement} */ each) => each.clientWidth * each.clientHeight;
         const shown = [...renderers.keys()].filter((each) => each.isConnected && each.checkVisibility());
         const [canvas] = shown.sort((a, b) => area(b) - area(a));
+        const layers = shown.filter((each) => area(each) >= LAYER_SHARE * area(canvas));
+        // Large canvases of several sizes, such as scrolling backgrounds, are left where the page puts them.
+        const isComposite = shown.some((each) => !layers.includes(each) && area(each) >= LARGE_SHARE * area(canvas));
+        if (isComposite) return { renderer: "dom", width: innerWidth, height: innerHeight };
         if (canvas) {
-          const layers = shown.filter((each) => area(each) >= LAYER_SHARE * area(canvas));
           const isEnlarged = canvas.width < canvas.clientWidth && canvas.height < canvas.clientHeight;
           const isAll = layers.length === document.querySelectorAll("canvas").length;
           return {

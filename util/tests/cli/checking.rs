@@ -199,3 +199,31 @@ fn a_game_that_is_called_endless_must_not_end() {
 fn a_game_that_random_clicks_miss_is_checked_with_its_proof() {
     succeeds(&mut muniverse("check OcamlBoulders4-v0"));
 }
+
+#[test]
+fn only_start_minds_a_page_s_errors_and_a_failed_script_is_named_first() {
+    let game = Game::new("", "throw 'grave'");
+    let said = game.run("check Own-v0 --only stays,proof --prove").output().unwrap();
+    assert!(said.status.success() && crate::text(said.stderr).contains("Own-v0: checking stays"));
+    game.write("", "muniverse = undefined; absent()");
+    let report = crate::text(game.run("check Own-v0 --only frames").output().unwrap().stdout);
+    assert!(
+        report.contains("  frames: uncaught: ReferenceError: absent") && report.contains("needs an adapter"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_death_that_pays_and_a_score_that_falls_back_are_warned_of() {
+    let timed = "muniverse.done = () => performance.now() > 900;";
+    for (script, expected) in [
+        (format!("{timed} muniverse.score = () => points + 9 * muniverse.done()"), [true, false]),
+        ("muniverse.lives = () => 3 - points".into(), [true, false]),
+        (format!("{timed} muniverse.score = () => muniverse.done() ? 0 : points"), [false, true]),
+        (format!("{timed} muniverse.score = () => Math.round(performance.now() * 0.015)"), [false, false]),
+    ] {
+        let game = Game::new("", &script);
+        let warnings = crate::text(game.run("check Own-v0 --only proof --prove").output().unwrap().stderr);
+        assert_eq!(["dying pays", "falls back"].map(|text| warnings.contains(text)), expected, "{script}: {warnings}");
+    }
+}

@@ -83,7 +83,7 @@ impl Game {
             let line = adapter.lines().find(|line| line.contains(&format!("muniverse.{role} =")));
             assert!(line.is_some_and(|line| line.contains(reading)), "{reading}\n{said}\n{adapter}");
         }
-        assert!(adapter.starts_with("// The user's own words.") && self.read("game.toml").starts_with("# A comment."));
+        assert!(adapter.starts_with("// The user's own words.") && self.read("game.toml").starts_with(MANIFEST));
         assert_eq!(play(&mut self.open(), 77, 3), (112.0, Some(46)), "{said}\n{adapter}");
     }
 }
@@ -120,7 +120,7 @@ fn a_global_is_found_and_a_demonstration_from_before_becomes_the_proof() {
 
 #[test]
 fn variables_in_a_closure_and_a_module_are_exposed_by_patches() {
-    let game = Game::script("(function(){var q=1,a=0,b=!1;play(function(n,o){a=n,b=o})})()");
+    let game = Game::script("(function(){var b=!1;var a=0;play(function(n,o){a=n,b=o})})()");
     game.assert_is_found(VALUES, ["scoreSource()", "doneSource()"]);
     // Finding it again replaces what was written.
     let before = [game.read("adapter.js"), game.read("game.toml")].map(|text| text.matches("Source").count());
@@ -236,7 +236,11 @@ fn it_says_when_more_values_are_needed_and_finds_lives() {
 }
 
 #[test]
-fn a_score_that_is_cleared_at_the_end_keeps_its_highest() {
+fn a_score_that_is_cleared_keeps_its_highest_and_one_with_penalties_does_not() {
+    let game = Game::script("play((n, over, pen) => pen.fillText(`Score: ${over ? -9 : n}`, 0, 20))");
+    succeeds(&mut game.find(&format!("{VALUES} --write score")));
+    assert_eq!(play(&mut game.open(), 77, 3), (-9.0, None));
+
     let game = Game::script("var s; play((n, over) => s = over ? 0 : n)");
     succeeds(&mut game.find(&format!("{VALUES} --write score")));
     assert_eq!(play(&mut game.open(), 77, 3), (105.0, None));

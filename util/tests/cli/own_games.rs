@@ -93,6 +93,8 @@ fn a_repository_gives_the_files_of_its_commit() {
         (format!("git = '{url}'"), "missing field `commit`"),
         (format!("git = '{url}', folder = '.'"), "give `folder`; or `git`"),
         ("foldr = '.'".into(), "unknown field `foldr`"),
+        ("folder = '.', files = ['../a']".into(), "only paths inside `folder`"),
+        (format!("git = '{url}', files = []"), "only with `folder`"),
         ("folder = 'absent'".into(), "cannot open"),
     ] {
         fails_saying(&mut with_source(source), &[said]);
@@ -117,13 +119,17 @@ fn new_finds_files_above_the_page_and_a_canvas_inside_a_transform() {
     let engine = "const pen = c.getContext('2d'); let score = 0, gameOver = false;
         onkeydown = ({ code }) => { if (code == 'ArrowLeft') pen.fillRect(++score, 0, 1, 70); gameOver = score > 3 }; pen.fillRect(40, 30, 9, 9)";
     let folder = TempDir::new().unwrap();
-    let (said, manifest) =
-        drafted(&folder, "demos/one/index.html", &[("demos/one/index.html", page), ("lib/engine.js", engine)]);
+    let (said, manifest) = drafted(
+        &folder,
+        "demos/one/index.html",
+        &[("demos/one/index.html", page), ("lib/engine.js", engine), ("demos/absent.js", "")],
+    );
     for part in ["from above its folder", "Missing: demos/one/absent.js", "Refused: https://cdn.invalid/a.js", "[urls]"]
     {
         assert!(said.contains(part), "{said}");
     }
     assert!(manifest.contains("entry = \"demos/one/index.html\""), "{manifest}");
+    assert!(manifest.contains(r#"source.files = ["demos/one/index.html", "lib"]"#), "{manifest}");
     let mut env =
         muniverse::Env::new(muniverse::spec_for_name_in("Own-v0", folder.path().join("my-games")).unwrap()).unwrap();
     env.reset(Some(0)).unwrap();
@@ -146,4 +152,89 @@ fn new_finds_a_touch_screen_a_gamepad_and_a_locked_pointer() {
         let (_, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", &page(script))]);
         assert!(manifest.contains(lines), "{manifest}");
     }
+}
+
+const CANVAS: &str = "<canvas id=c width=90 height=70></canvas>";
+/// A paddle that scores when it moves left, and loses after 60 frames. It plays once `begin` has been called.
+const PADDLE: &str = "const pen = c.getContext('2d'); let begin;
+    { let x = 60, t = 0, on = false; begin = () => on = true;
+      addEventListener('keydown', ({ code }) => { if (on && t < 60) x += { ArrowLeft: -1, ArrowRight: 0.01 }[code] ?? 0 });
+      setInterval(() => {
+        if (!on) return;
+        pen.clearRect(0, 0, 90, 70); pen.fillRect(x, 60, 20, 4); pen.fillRect(t = Math.min(t + 1, 60), 40, 2, 2);
+        pen.fillText('Best score: 500', 0, 30); pen.fillText(`Score: ${10 * Math.ceil(60 - x)}`, 0, 10);
+        if (t == 60) pen.fillText('GAME OVER', 0, 20);
+      }, 30); }";
+
+fn read(folder: &TempDir, name: &str) -> String {
+    fs::read_to_string(folder.path().join("my-games/own").join(name)).unwrap()
+}
+
+#[test]
+fn new_passes_a_button_and_a_drawn_one_and_reads_drawn_text() {
+    let page = format!(
+        "<body style='background: url(data:,) #ddd'><div style='border: 9px solid red; background: #fed; box-shadow: 0 0 9px; rotate: 1deg'>
+        {CANVAS}<canvas width=20 height=20 id=next></canvas></div><button id='a\"b'>Start</button><script>{PADDLE}
+        var highScore = 500, scoreStep = 10; next.getContext('2d').fillRect(0, 0, 20, 20);
+        document.querySelector('button').onclick = () => {{
+            pen.fillRect(35, 46, 20, 8);
+            c.onmousedown = ({{ offsetX, offsetY }}) => Math.abs(offsetX - 45) < 10 && Math.abs(offsetY - 50) < 4 && begin();
+        }}</script>"
+    );
+    let folder = TempDir::new().unwrap();
+    let (said, manifest) = drafted(&folder, "", &[("index.html", &page)]);
+    let adapter = read(&folder, "adapter.js");
+    for part in ["?.click()", "tools.click(45, 49)", "drawnText(\"Score: #\")", "drawnText(\"GAME OVER\")"] {
+        assert!(adapter.contains(part), "{said}{adapter}");
+    }
+    assert!(manifest.contains("all_canvas = true"), "{said}{manifest}");
+    succeeds(&mut run_in(&folder, "check Own-v0 --games-dir my-games --prove"));
+}
+
+#[test]
+fn a_game_that_did_not_load_is_a_failure_that_leaves_nothing() {
+    for body in [CANVAS, "<h1>Loading</h1><button>Start</button><input><div style='height: 3000px'></div>", ""] {
+        let folder = TempDir::new().unwrap();
+        let page = format!("{body}<script src=engine.js></script><script>Engine.start()</script>");
+        fs::write(folder.path().join("index.html"), page).unwrap();
+        let said = ["did not load", "Missing: engine.js", "Engine is not defined"];
+        fails_saying(&mut run_in(&folder, "new Own --from ."), &said);
+        assert!(!folder.path().join("my-games").exists());
+    }
+}
+
+#[test]
+fn what_is_saved_beside_a_new_game_leaves_its_hash_alone() {
+    let folder = TempDir::new().unwrap();
+    let page = format!("{CANVAS}<script src=game.js></script>");
+    let script = "const pen = c.getContext('2d'); let at = Date.now() / 1000 % 50; pen.fillRect(at, 0, 9, 9); onclick = () => pen.fillRect(0, at++, 9, 1)";
+    for (name, text) in [("index.html", page.as_str()), ("game.js", script), ("own.gif", "")] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let said = succeeds(&mut run_in(&folder, "new Own --from ."));
+    assert!(said.contains("The score is not known") && said.contains("muniverse find"), "{said}");
+    assert!(read(&folder, "game.toml").contains("clock = \"seeded\""));
+    let hash = || {
+        let spec = muniverse::spec_for_name_in("Own-v0", folder.path().join("my-games")).unwrap();
+        muniverse::Env::new(spec).unwrap().game_id().content
+    };
+    let before = hash();
+    succeeds(&mut run_in(&folder, "run Own-v0 --games-dir my-games --steps 3 --gif own.gif --record demos"));
+    fs::create_dir(folder.path().join("my-games/own/proofs")).unwrap();
+    for name in ["my-games/own/proofs/Own-v0.snapshot", "notes.txt"] {
+        fs::write(folder.path().join(name), "later").unwrap();
+    }
+    assert_eq!(hash(), before);
+    fs::write(folder.path().join("game.js"), "").unwrap();
+    assert_ne!(hash(), before);
+}
+
+#[test]
+fn new_answers_a_script_from_another_host_with_its_npm_release() {
+    let folder = TempDir::new().unwrap();
+    let page = "<script src=https://cdnjs.cloudflare.com/ajax/libs/p5.js/1.11.3/p5.min.js></script><script>
+        let x = 9; function setup() { createCanvas(60, 40) } function draw() { background(0); rect(x += keyIsDown(39), 9, 9, 9) }</script>";
+    let (said, manifest) = drafted(&folder, "", &[("index.html", page)]);
+    assert!(said.contains("Engine: p5.js") && said.contains("ArrowRight"), "{said}");
+    assert!(manifest.contains("= \"packages/p5/lib/p5.min.js\"") && manifest.contains("sha512-5eiyuZ3P"), "{manifest}");
 }

@@ -110,6 +110,10 @@ fn failures(spec: &EnvSpec, args: &Args, warnings: &mut Vec<String>) -> Result<V
         failures.extend(check(&mut game).err().map(|error| (name, error)));
     }
     failures.extend(unproved.map(|error| ("proof", error)));
+    if args.wants("proof") {
+        // A fault in these episodes is for the checks to report.
+        warnings.extend(rewards::warnings(&mut game.env).unwrap_or_default());
+    }
     warnings.append(&mut game.warnings);
     Ok(failures)
 }

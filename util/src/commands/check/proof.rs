@@ -7,7 +7,6 @@ use muniverse::{Env, EnvSpec, Files, Fonts, Options, RecordedStep, Recording, Sn
 use muniverse_agents::{Agent, Random, View};
 
 use super::checked_game::CheckedGame;
-use super::rewards;
 use super::start::{assert_is_known, assert_no_trouble};
 use crate::support::trial::Trial;
 
@@ -20,9 +19,7 @@ fn step_limit(spec: &EnvSpec) -> usize {
     spec.max_steps.map_or(MAX_STEPS, |limit| MAX_STEPS.min(limit as usize))
 }
 
-pub(super) fn scores_and_ends(
-    CheckedGame { env, options, warnings, minds_trouble, .. }: &mut CheckedGame,
-) -> Result<()> {
+pub(super) fn scores_and_ends(CheckedGame { env, options, minds_trouble, .. }: &mut CheckedGame) -> Result<()> {
     let name = env.spec().name.clone();
     let proof = muniverse::stored_proof(env.spec())?.with_context(|| {
         format!("there is no {}; `muniverse check {name} --prove --games-dir DIR` makes it", env.spec().proof_path())
@@ -37,7 +34,6 @@ pub(super) fn scores_and_ends(
     if *minds_trouble {
         assert_no_trouble(env)?;
     }
-    warnings.extend(rewards::warnings(env, &Trial::recorded(proof.seed(), steps.clone()))?);
     judge(env.spec(), &steps)
 }
 

@@ -1,7 +1,7 @@
 //! Warns of rewards that would teach an agent the wrong thing.
 
 use anyhow::Result;
-use muniverse::{Env, Step};
+use muniverse::{Env, Step, stored_proof};
 
 use crate::support::trial::Trial;
 
@@ -10,16 +10,17 @@ const STEPS: usize = 200;
 /// Each step, with whether it cost a life.
 type Episode = Vec<(Step, bool)>;
 
-pub(super) fn warnings(env: &mut Env, proof: &Trial) -> Result<Vec<String>> {
+pub(super) fn warnings(env: &mut Env) -> Result<Vec<String>> {
+    let proof = stored_proof(env.spec())?.map(|proof| Trial::recorded(proof.seed(), proof.steps()));
     let random = Trial::random(env.spec(), 0, STEPS);
     let clumsy = [play(env, &random.idle())?, play(env, &random)?];
-    let proved = play(env, proof)?;
+    let proved = proof.map(|proof| play(env, &proof)).transpose()?;
     let mut warnings = Vec::new();
 
     // Nobody wins by doing nothing, so the end of a clumsy episode is a death.
     let deaths: Vec<_> =
         clumsy.iter().filter(|episode| ends(episode)).map(|episode| stands_out(episode, episode.len() - 1)).collect();
-    let all = || clumsy.iter().chain([&proved]);
+    let all = || clumsy.iter().chain(&proved);
     let lost_lives =
         all().flat_map(|episode| (0..episode.len()).filter(|&at| episode[at].1).map(|at| stands_out(episode, at)));
     if [deaths, lost_lives.collect()].iter().any(|pays| !pays.is_empty() && pays.iter().all(|pays| *pays)) {

@@ -37,7 +37,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     let mut env = shop.open(draft)?;
     (draft.keys, draft.mouse, draft.locks_pointer) =
         (find_keys(&mut env, draft.is_console)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
-    if !draft.page_input && !changes_the_page(shop, draft)? {
+    if env.evaluate("document.querySelector('canvas') === null")? == true && !changes_the_page(shop, draft)? {
         (draft.keys, draft.mouse) = Default::default();
     }
     if !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer {
@@ -108,11 +108,16 @@ fn find_mouse(env: &mut Env) -> Result<MouseType> {
             steps: clicks.flat_map(|[moved, down, up]| [(duration, vec![moved, down]), (duration, vec![up])]).collect(),
         }
     });
-    let effect = one.play(env)?;
+    let in_the_middle = |(duration, events): &(_, Vec<Event>)| {
+        let [moved, down, up] = Event::click(width / 2, height / 2);
+        (*duration, if events.len() > 1 { vec![moved, down] } else { vec![up] })
+    };
+    let (effect, middle) = (one.play(env)?, Trial { seed: 0, steps: one.steps.iter().map(in_the_middle).collect() });
     Ok(match () {
         () if effect != other.play(env)? => MouseType::General,
-        () if effect != one.idle().play(env)? => MouseType::Tap,
-        () => MouseType::None,
+        () if effect == one.idle().play(env)? => MouseType::None,
+        () if effect == middle.play(env)? => MouseType::Tap,
+        () => MouseType::General,
     })
 }
 

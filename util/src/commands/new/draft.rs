@@ -39,7 +39,7 @@ impl Action {
 pub(super) struct Draft {
     pub(super) name: String,
     pub(super) source: PathBuf,
-    /// The names in `source` that belong to the game.
+    /// The files and folders in `source` that belong to the game.
     pub(super) source_files: Vec<String>,
     pub(super) entry: String,
     pub(super) size: (u32, u32),

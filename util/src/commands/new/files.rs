@@ -56,10 +56,10 @@ pub(super) fn gather(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
     for _ in 0..MAX_ROUNDS {
         let env = loaded(shop, draft)?;
         let failed = failed_urls(&env);
-        if let Some(wider) = wider_folder(&draft.source, &failed) {
-            draft.entry = draft.source.strip_prefix(&wider)?.join(&draft.entry).to_string_lossy().into_owned();
-            shop.note(format!("The page loads files from above its folder, so the game starts at {}", wider.display()));
-            (draft.source, draft.patches) = (wider, Vec::new());
+        if let Some(wider) = widened(shop, draft, &failed)? {
+            *draft = wider;
+            let folder = draft.source.display();
+            shop.note(format!("The page loads files from above its folder, so the game starts at {folder}"));
         } else if !(cdn::answer(shop, draft, &failed)? | engines::recognise(shop, draft, &env)) {
             break;
         }
@@ -81,13 +81,23 @@ fn own_path(url: &str) -> Option<String> {
     Some(percent_decode_str(path).decode_utf8_lossy().into_owned())
 }
 
-/// The nearest folder above `folder` that holds one of the missing files. A browser drops each `..` that would leave
-/// the served folder, so `../engine.js` was asked for as `engine.js`.
-fn wider_folder(folder: &Path, failed_urls: &[String]) -> Option<PathBuf> {
+/// The draft in the nearest folder above from which the page gets a file that it lacks. A browser drops each `..` that
+/// would leave the served folder, so `../engine.js` was asked for as `engine.js`.
+fn widened(shop: &Workshop, draft: &Draft, failed_urls: &[String]) -> Result<Option<Draft>> {
     let is_visible = |path: &String| !path.split('/').any(|name| name.is_empty() || name.starts_with('.'));
     let paths: Vec<_> = failed_urls.iter().filter_map(|url| own_path(url)).filter(is_visible).collect();
-    let mut above = folder.ancestors().skip(1).take(MAX_LEVELS);
-    above.find(|above| paths.iter().any(|path| above.join(path).is_file())).map(Path::to_owned)
+    // A page must not get at all of a user's files by naming one.
+    let is_narrow =
+        |folder: &&Path| folder.parent().is_some() && std::env::home_dir().is_none_or(|home| !home.starts_with(folder));
+    let above = draft.source.ancestors().skip(1).take(MAX_LEVELS).filter(is_narrow);
+    for folder in above.filter(|folder| paths.iter().any(|path| folder.join(path).is_file())) {
+        let entry = draft.source.strip_prefix(folder)?.join(&draft.entry).to_string_lossy().into_owned();
+        let wider = Draft { source: folder.to_owned(), entry, patches: Vec::new(), ..draft.clone() };
+        if loaded(shop, &wider)?.served_paths().iter().any(|path| paths.contains(path)) {
+            return Ok(Some(wider));
+        }
+    }
+    Ok(None)
 }
 
 /// A line for each file that the episode did not get, and for each error.
@@ -112,21 +122,29 @@ pub(super) fn why_not_loaded(shop: &Workshop, draft: &Draft) -> Result<String> {
     Ok(printable(&[vec![format!("{} {verdict}", draft.entry)], troubles].concat().join("\n")))
 }
 
-/// Names what the game's folder holds now, so that whatever is written there later is no part of the game.
+/// Names what the game's folders hold now, so that whatever is written there later is no part of the game.
 pub(super) fn list_own(shop: &Workshop, draft: &mut Draft, games_dir: &Path) -> Result<()> {
     let env = loaded(shop, draft)?;
-    let texts = engines::served_texts(&env);
+    let (texts, served) = (engines::served_texts(&env), env.served_paths());
+    let mentions = |part: &str| texts.iter().any(|(_, text)| text.contains(part));
     let games_dir = games_dir.canonicalize().ok();
-    let is_own = |name: &String| {
-        let is_output = OUTPUT_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
-            && !texts.iter().any(|(_, text)| {
-                text.contains(name.rsplit_once('.').map_or("", |(stem, _)| stem))
-                    && text.contains(&name[name.len() - 4..])
-            });
-        let holds_games = games_dir.as_ref().is_some_and(|games_dir| games_dir.starts_with(draft.source.join(name)));
-        let is_served = env.served_paths().iter().any(|path| path.split('/').next() == Some(name));
-        is_served || !(name.starts_with('.') || is_output || holds_games)
-    };
-    draft.source_files = names_in(&draft.source)?.into_iter().filter(is_own).collect();
+    let page_folder = Path::new(&draft.entry).parent().unwrap_or(Path::new(""));
+    for folder in page_folder.ancestors() {
+        for name in names_in(&draft.source.join(folder))? {
+            let path = folder.join(&name);
+            let is_output =
+                OUTPUT_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending) && !mentions(ending));
+            let holds_games =
+                games_dir.as_ref().is_some_and(|games_dir| games_dir.starts_with(draft.source.join(&path)));
+            // Above the page's own folder lie other things too.
+            let is_likely = !(name.starts_with('.') || is_output || holds_games)
+                && (folder == page_folder || mentions(&format!("/{name}")));
+            if !page_folder.starts_with(&path)
+                && (is_likely || served.iter().any(|each| Path::new(each).starts_with(&path)))
+            {
+                draft.source_files.push(path.to_string_lossy().into_owned());
+            }
+        }
+    }
     Ok(())
 }

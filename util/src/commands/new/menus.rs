@@ -23,6 +23,7 @@ const JUDGED_AFTER: usize = 6;
 const SETTLING_MS: [u32; 3] = [0, 1200, 3600];
 /// A move in a game changes less of the frame at once, and a new screen more.
 const NEW_SCREEN: f64 = 0.1;
+/// A console has only the last two.
 const START_KEYS: [Key; 4] = [Key::Space, Key::Enter, Key::KeyX, Key::KeyZ];
 const START_BUTTON: u8 = 9;
 
@@ -90,38 +91,48 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
     Ok(())
 }
 
-/// Whether input steers the game, with no menu in the way.
-fn is_in_play(env: &mut Env) -> Result<bool> {
-    if is_blank(&env.observe()?) || menu_text(env)?.is_some() {
-        return Ok(false);
-    }
-    let (width, height) = (env.spec().width, env.spec().height);
-    let mut holding = |keys: [Key; 2], x: u32| {
+/// Whether left and right differ: by keys, by pointing, or by dragging.
+fn steers(env: &mut Env) -> Result<bool> {
+    let (width, y) = (env.spec().width, env.spec().height * 7 / 8);
+    let mut after = |events: &[Event]| {
         env.reset(Some(0))?;
-        let events =
-            [Event::key_down(keys[0]), Event::key_down(keys[1]), Event::mouse(MouseAction::Move, x, height * 7 / 8)];
-        anyhow::Ok(env.step_and_observe(Duration::from_millis(u64::from(2 * SLOT_MS)), &events)?.1)
+        anyhow::Ok(env.step_and_observe(Duration::from_millis(u64::from(2 * SLOT_MS)), events)?.1)
     };
-    if holding([Key::ArrowLeft, Key::KeyA], width / 8)? != holding([Key::ArrowRight, Key::KeyD], width * 7 / 8)? {
-        return Ok(true);
+    let [left, right] = [([Key::ArrowLeft, Key::KeyA], width / 8), ([Key::ArrowRight, Key::KeyD], width * 7 / 8)]
+        .map(|(keys, x)| [&keys.map(Event::key_down)[..], &Event::click(x, y)[..2]].concat());
+    Ok(after(&left)? != after(&right)?)
+}
+
+/// The draft, or the draft with one more press, if input then plays the game with no menu in the way.
+fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
+    let env = &mut shop.open(draft)?;
+    if is_blank(&env.observe()?) || menu_text(env)?.is_some() {
+        return Ok(None);
+    }
+    if steers(env)? {
+        return Ok(Some(draft.clone()));
     }
     // In a game of one button, a press does a little at once, and a second does more.
-    let (x, y) = (width / 8, height * 5 / 8);
+    let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
     let unmoved = idle(env, 1)?;
-    for press in [Action::Press(Key::Space), if env.spec().touch { Action::Tap(x, y) } else { Action::Click(x, y) }] {
+    for press in [Action::Press(Key::Space), if draft.touch { Action::Tap(x, y) } else { Action::Click(x, y) }] {
         let once = play_slots(env, [Some(press.clone()), None, None, None])?;
         let share = changed_share(&once[0], &unmoved[0]);
-        if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, [Some(press.clone()), None, Some(press), None])?
+        if share > 0.0
+            && share < NEW_SCREEN
+            && once != play_slots(env, [Some(press.clone()), None, Some(press.clone()), None])?
         {
-            return Ok(true);
+            // So it is where the key that starts a game also shoots.
+            let started = draft.then([press, Action::Wait(SLOT_MS)]);
+            return Ok(Some(if steers(&mut shop.open(&started)?)? { started } else { draft.clone() }));
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
 /// The inputs to try, in order: what the screen asks for, the usual keys, and places where a picture may be a button.
 /// Some come again, since the game may still be loading.
-fn schedule(env: &mut Env) -> Result<Vec<Action>> {
+fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let spec = env.spec().clone();
     let point = |x, y| if spec.touch { Action::Tap(x, y) } else { Action::Click(x, y) };
     let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
@@ -129,9 +140,10 @@ fn schedule(env: &mut Env) -> Result<Vec<Action>> {
     let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
     let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
     let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
-    let usual: Vec<_> = START_KEYS
+    let usual: Vec<_> = START_KEYS[if is_console { 2 } else { 0 }..]
+        .iter()
+        .copied()
         .map(Action::Press)
-        .into_iter()
         .chain([at(50, 50), Action::Press(Key::ArrowLeft)])
         .chain(pad)
         .collect();
@@ -180,25 +192,26 @@ fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Re
 /// Adds to the draft's start until the game is in play, or nothing more helps.
 pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     shop.progress.say("looking for a menu");
-    if is_in_play(&mut shop.open(draft)?)? {
+    if let Some(playing) = in_play(shop, draft)? {
+        *draft = playing;
         return set_moving(shop, draft);
     }
     let (mut current, mut fallback) = (draft.clone(), None);
     for _ in 0..MAX_MENUS {
         let mut env = shop.open(&current)?;
         let had_menu = menu_text(&mut env)?.is_some();
-        let mut schedule: Vec<_> = schedule(&mut env)?.into_iter().map(Some).collect();
+        let mut schedule: Vec<_> = schedule(&mut env, draft.is_console)?.into_iter().map(Some).collect();
         let (still, mut onward) = (idle(&mut env, schedule.len() + JUDGED_AFTER + 1)?, None);
         for _ in 0..MAX_WAYS {
             let Some((way, is_new)) = next_way(&mut shop.open(&current)?, &mut schedule, &still)? else { break };
-            shop.progress.say(format!("trying {way:?}"));
+            shop.progress.say("trying a way past the menu");
             let waiting = current.then(way.first().cloned());
             let passed = current.then(way);
             let settled = SETTLING_MS.map(|millis| passed.then([Action::Wait(millis)]));
             let tries = [&waiting].into_iter().chain(&settled[..if is_new { settled.len() } else { 1 }]);
             for each in tries.filter(|each| each.start != current.start) {
-                if is_in_play(&mut shop.open(each)?)? {
-                    *draft = each.clone();
+                if let Some(playing) = in_play(shop, each)? {
+                    *draft = playing;
                     return set_moving(shop, draft);
                 }
             }

@@ -99,9 +99,12 @@ fn write_guesses(shop: &Workshop, name: &str, games_dir: &Path, folder: &Path) -
                 &format!("  muniverse find demos/RECORDING --games-dir {games_dir} {flags} --write {}\n", role.name());
             continue;
         };
+        let descriptions: Vec<_> =
+            findings.iter().map(|each| searcher.probes.describe(&each.place.expression)).collect();
+        searcher.probes.note_exposed(&findings[written].place.expression, &role.source());
         report += &format!("What looks like the {what}, after random play; the adapter uses the first:\n");
-        for each in &findings[written..] {
-            report += &format!("  {}    ({})\n", searcher.probes.describe(&each.place.expression), each.evidence);
+        for (place, each) in descriptions.iter().zip(findings).skip(written) {
+            report += &format!("  {place}    ({})\n", each.evidence);
         }
     }
     Ok(report)

@@ -71,7 +71,7 @@ impl Inspection {
                 let trial = played(env)?;
                 let step =
                     Some(trial.steps.len()).filter(|steps| *steps > 0).context("play until the game shows its end")?;
-                let findings = find_ending(&mut self.searcher, &trial, step, &Progress::of(&self.spec.name))?;
+                let findings = find_ending(&mut self.searcher, &trial, step, &Progress::of(&self.spec.name))?.findings;
                 self.search = Some(Search::End { step, findings });
             }
             Question::Forget => self.search = None,
@@ -120,11 +120,12 @@ impl Inspection {
                 let place = vec![places.get(index).context(absent)?.clone()];
                 let judged =
                     judge_numbers(&mut self.searcher, &trial, given, place, role, &Progress::of(&self.spec.name))?;
-                let finding = judged
+                let mut finding = judged
                     .findings
                     .into_iter()
                     .next()
                     .context("in a fresh page, that place does not hold all your numbers")?;
+                finding.evidence.extend(judged.doubt.map(|doubt| format!("; but {doubt}")));
                 (Wanted::Number(role, given.clone()), finding)
             }
         };

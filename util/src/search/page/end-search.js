@@ -3,7 +3,7 @@
 import { screenImage } from "../readers/screen-ink.js";
 import { sketchOf } from "../readers/screen-picture.js";
 import { quoted } from "./expressions.js";
-import { meansEnded, meansGoing, numberHint } from "./hints.js";
+import { meansEnded, meansGoing, meansWholeGame, numberHint, saysGameOver } from "./hints.js";
 import { Buffers, FlagSearch } from "./memory.js";
 import { textsOnShow } from "./texts.js";
 import { labelOf, walkVariables } from "./variables.js";
@@ -15,6 +15,8 @@ import { labelOf, walkVariables } from "./variables.js";
 const MAX_STATES = 4;
 const MAX_STATE_NUMBER = 16;
 const MAX_STATE_LENGTH = 40;
+/** The cost of a variable that the game, and not each of its sprites, has. */
+const NEAR_COST = 2;
 const MAX_TILES = 200;
 const MAX_TESTS = 30_000;
 /** Of a tile's 64 points, at least so many have the ink, lack it, and differ from each earlier frame. */
@@ -22,9 +24,16 @@ const MIN_POINTS = 10;
 
 /** @type {(variable: Variable) => Place | undefined} A test that a variable passes now. */
 export function testOf(variable) {
-  const { path, name, value } = variable;
+  const { path, name, value, owner, cost } = variable;
+  const isOfGame =
+    saysGameOver(`${name} ${value}`) ||
+    (owner?.name === "this" || !owner ? cost <= NEAR_COST : meansWholeGame(owner.name));
   /** @type {(expression: string, isNamed: boolean) => Place} */
-  const place = (expression, isNamed) => ({ expression, kind: "variable", hint: isNamed ? "end" : undefined });
+  const place = (expression, isNamed) => ({
+    expression,
+    kind: "variable",
+    hint: isNamed && isOfGame ? "end" : undefined,
+  });
   if (value === true) return place(path, meansEnded(name));
   if (value === false) return place(`${path} === false`, meansGoing(name));
   if (value === null) return place(`${path} === null`, false);

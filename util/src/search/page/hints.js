@@ -8,8 +8,10 @@ const HINTS = Object.entries({
   lives: /\b(lives|life|health|hp|vidas)\b/,
 });
 const ENDING = /\bgame ?over\b|\byou (lose|lost|died|are dead|win|won)\b|\b(try|play) again\b|\btime'?s? ?up\b/;
-const ENDED = /^(is |has |game |player )*(over|dead|died|ended|lost|finished|crashed|end|lose|defeat)$/;
-const GOING = /^(is |game |player |in )*(running|alive|playing|active)$/;
+const ENDED = /^(is |has |game |player )*(over|dead|died|ended|lost|finished|crashed|end|end game|lose|defeat)$/;
+const GOING = /^(is |game |player |in )*(running|alive|playing)$/;
+/** Bricks die and sounds end too. */
+const WHOLE_GAME = /\b(game|state|status|fsm|player|hero|ship|bird|snake|world|app)$/;
 
 /** @param {string} text Splits `gameOver` and `game_over` alike. */
 const spaced = (text) =>
@@ -27,3 +29,5 @@ export const saysGameOver = (text) => ENDING.test(spaced(text));
 export const meansEnded = (name) => saysGameOver(name) || ENDED.test(spaced(name));
 /** @param {string} name */
 export const meansGoing = (name) => GOING.test(spaced(name));
+/** @param {string} name */
+export const meansWholeGame = (name) => WHOLE_GAME.test(spaced(name));
