@@ -1,5 +1,6 @@
 //! Finds what passes a game's menus. Episodes repeat, so any difference from one with no input is the input's doing.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -30,6 +31,14 @@ const START_BUTTON: u8 = 9;
 fn changed_share(one: &Obs, other: &Obs) -> f64 {
     let pixels = one.rgb().chunks(3).zip(other.rgb().chunks(3));
     pixels.filter(|(one, other)| one != other).count() as f64 * 3.0 / one.rgb().len() as f64
+}
+
+/// A screen that is nearly all background is new once much of the rest has changed.
+fn is_new_screen(one: &Obs, other: &Obs) -> bool {
+    let mut counts = HashMap::<&[u8], usize>::new();
+    other.rgb().chunks(3).for_each(|pixel| *counts.entry(pixel).or_default() += 1);
+    let background = counts.into_values().max().unwrap_or_default() as f64 * 3.0 / other.rgb().len() as f64;
+    changed_share(one, other) > NEW_SCREEN.min((1.0 - background) / 2.0)
 }
 
 /// Makes a slot's input, and returns the frame at its end. The pointer then rests, so that no hover shows.
@@ -169,8 +178,7 @@ fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Re
     let mut alone = |slot: usize, action: &Option<Action>| {
         let frames = play_slots(env, [vec![None; slot], vec![action.clone()], vec![None; JUDGED_AFTER]].concat())?;
         let (last, still) = (frames.len() - 1, &still[..frames.len()]);
-        let is_new =
-            changed_share(&frames[last], &still[last]) >= NEW_SCREEN || keeps_moving(&frames) && !keeps_moving(still);
+        let is_new = is_new_screen(&frames[last], &still[last]) || keeps_moving(&frames) && !keeps_moving(still);
         anyhow::Ok((frames != still).then_some(is_new))
     };
     for slot in (differing.saturating_sub(MAX_DELAY)..=differing).rev() {

@@ -25,8 +25,9 @@ const MIN_POINTS = 10;
 /** @type {(variable: Variable) => Place | undefined} A test that a variable passes now. */
 export function testOf(variable) {
   const { path, name, value, owner, cost } = variable;
+  const word = typeof value === "string" && value.length <= MAX_STATE_LENGTH ? value : "";
   const isOfGame =
-    saysGameOver(`${name} ${value}`) ||
+    saysGameOver(`${name} ${word}`) ||
     (owner?.name === "this" || !owner ? cost <= NEAR_COST : meansWholeGame(owner.name));
   /** @type {(expression: string, isNamed: boolean) => Place} */
   const place = (expression, isNamed) => ({
@@ -38,7 +39,7 @@ export function testOf(variable) {
   if (value === false) return place(`${path} === false`, meansGoing(name));
   if (value === null) return place(`${path} === null`, false);
   if (typeof value === "string")
-    return value.length <= MAX_STATE_LENGTH ? place(`${path} === ${quoted(value)}`, meansEnded(value)) : undefined;
+    return value === word ? place(`${path} === ${quoted(value)}`, meansEnded(value)) : undefined;
   if (typeof value !== "number") return undefined;
   if (value <= 0 && numberHint(labelOf(variable)) === "lives")
     return { ...place(`${path} <= 0`, false), hint: "lives" };
