@@ -1,10 +1,8 @@
-"""Fingers, the gamepad and a locked pointer, in `play`, `view` and `mcp`."""
+"""Fingers, the gamepad and a locked pointer, in `play` and `view`."""
 
 import muniverse
-import pytest
 from muniverse.actions import notations
 from playwright.sync_api import expect
-from test_mcp import anyio_backend, connect  # noqa: F401
 from test_play import reaches, step_by_step
 from test_view import go_to, open_first
 
@@ -70,24 +68,3 @@ def test_a_click_locks_the_pointer_and_moves_become_turns(serve, page, games_dir
     assert server.stop() == 0
     steps = recorded(tmp_path)
     assert (steps[1], steps[-1]) == (["move 40 30", "+left 40 30"], ["turn 60 -8"])
-
-
-@pytest.mark.anyio
-async def test_a_model_has_every_device(games_dir, tmp_path):
-    here, there = {"x": 1, "y": 2}, {"x": 3, "y": 4}
-    async with connect("--games-dir", games_dir, "--record", tmp_path) as model:
-        await model.call("reset", game="Own-v0")
-        assert "`touch = true`" in await model.error("step", taps=[here])
-        assert "`gamepad = true`" in await model.error("step", pad=[0])
-        reply = await model.call("reset", game="OwnTouched-v0")
-        assert len(reply["instructions"]["devices"]) == 2
-        for wrong, said in [({"touches": [here] * 11}, "limit"), ({"pad": [17]}, "17"), ({"axes": [0] * 5}, "4 axes")]:
-            assert said in await model.error("step", **wrong)
-        await model.call("step", touches=[here, there], pad=[9], axes=[0, -1], turn={"right": 7})
-        await model.call("step", touches=[there])
-        await model.call("step", taps=[here])
-    assert [event for step in recorded(tmp_path) for event in step] == [
-        *["+touch 0 1 2", "+touch 1 3 4", "+pad 9", "axis 1 -1", "turn 7 0"],
-        *["-touch 1 3 4", "touch 0 3 4", "-pad 9", "axis 1 0"],
-        *["-touch 0 3 4", "+touch 0 1 2", "-touch 0 1 2"],
-    ]

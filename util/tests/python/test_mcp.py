@@ -12,6 +12,7 @@ from pathlib import Path
 import muniverse
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
+from muniverse.actions import notations
 from PIL import Image
 
 pytestmark = pytest.mark.anyio
@@ -177,3 +178,24 @@ async def test_a_wrong_call_says_how_to_put_it_right_and_changes_nothing(games_d
         assert "call `reset`" in await model.error("observe")
         assert 'those saved are ["start"]' in await model.error("restore", name="Start")
         assert await model.call("restore", name="start") == before
+
+
+async def test_a_model_has_every_device(games_dir, tmp_path):
+    here, there = {"x": 1, "y": 2}, {"x": 3, "y": 4}
+    async with connect("--games-dir", games_dir, "--record", tmp_path) as model:
+        await model.call("reset", game="Own-v0")
+        assert "`touch = true`" in await model.error("step", taps=[here])
+        assert "`gamepad = true`" in await model.error("step", pad=[0])
+        reply = await model.call("reset", game="OwnTouched-v0")
+        assert len(reply["instructions"]["devices"]) == 2
+        for wrong, said in [({"touches": [here] * 11}, "limit"), ({"pad": [17]}, "17"), ({"axes": [0] * 5}, "4 axes")]:
+            assert said in await model.error("step", **wrong)
+        await model.call("step", touches=[here, there], pad=[9], axes=[0, -1], turn={"right": 7})
+        await model.call("step", touches=[there])
+        await model.call("step", taps=[here])
+    [episode] = tmp_path.iterdir()
+    assert [event for step in muniverse.Recording(episode).steps() for event in notations(step.events)] == [
+        *["+touch 0 1 2", "+touch 1 3 4", "+pad 9", "axis 1 -1", "turn 7 0"],
+        *["-touch 1 3 4", "touch 0 3 4", "-pad 9", "axis 1 0"],
+        *["-touch 0 3 4", "+touch 0 1 2", "-touch 0 1 2"],
+    ]

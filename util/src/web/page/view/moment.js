@@ -52,9 +52,7 @@ export async function showMoment({ tally, reward, events, held, frame }, viewpor
     ...landings.map(([id, ...place]) => /** @type {const} */ ([id, place.map(Number)])),
     ...fingers,
   ]);
-  const fingerMarkers = Array.from(touched.values(), (place) =>
-    put(make("div", { className: "pointer pressed" }), place),
-  );
+  const fingerMarkers = Array.from(touched.values(), (place) => put(make("div", { class: "pointer pressed" }), place));
   find("fingers", HTMLElement).replaceChildren(...fingerMarkers);
 
   const marker = find("pointer", HTMLElement);
