@@ -1,5 +1,7 @@
 //! A game that is open with probes in its scripts, and the search in its page.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use muniverse::{Env, EnvSpec, Obs, Options};
 use serde::de::DeserializeOwned;
@@ -11,6 +13,9 @@ use super::probes::Probes;
 use super::scripts::SEARCH_SCRIPT;
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
+
+/// One pass over a large memory takes longer than any step.
+const MIN_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub(crate) struct Searcher {
     pub(crate) env: Env,
@@ -34,6 +39,7 @@ impl Searcher {
             size: None,
             grayscale: false,
             compression: false,
+            timeout: options.timeout.max(MIN_TIMEOUT),
             ..options.clone()
         };
         let mut plain = Env::with_options(spec.clone(), options.clone())?;

@@ -181,6 +181,13 @@ fn memory_is_read_as_integers_floats_and_digits() {
 }
 
 #[test]
+fn a_fixed_point_count_that_is_shown_in_hundreds_is_not_taken_for_digits() {
+    let game = Game::script("var cells = new Int32Array(9); play((n) => cells[4] = n / 7 << 16)");
+    let said = succeeds(&mut game.find("--value 4=200 --value 10=500 --value 18=900 --write score"));
+    assert_eq!(play(&mut game.open(), 77, 3), (1600.0, None), "{said}");
+}
+
+#[test]
 fn a_score_whose_address_moves_is_read_from_the_frame() {
     let game = Game::script("const cells = new Int32Array(999), font = [31599, 9362, 29671, 29391, 23497, 31183, 31215, 29257, 31727, 31695];
         play((n, over, pen, luck) => {

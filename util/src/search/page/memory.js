@@ -11,7 +11,7 @@ import { readersOf, valueOfCode } from "./expressions.js";
  * @property {(memory: string, at: string | number, digits: number) => string} code an expression for the number
  * @property {(value: number) => {byte: number, offsets: number[]}} marker a byte of it, and how far that may be from its address
  * @property {number} [alignment]
- * @property {boolean} [isDigits] whether it differs from a plain byte only from 10 up
+ * @property {boolean} [isDigits] whether a plain byte would pass for it until two of its places are used
  * @property {boolean} [hasLength] whether `digits` counts
  */
 
@@ -127,7 +127,10 @@ export class MemorySearch {
   }
 
   #shownGroups() {
-    return this.#groups.filter(({ format }) => !format.isDigits || Math.max(...this.#values) >= 10);
+    const usedPlaces = this.#values.flatMap((value) =>
+      [...String(value)].reverse().flatMap((digit, place) => (digit === "0" ? [] : place)),
+    );
+    return this.#groups.filter(({ format }) => !format.isDigits || new Set(usedPlaces).size > 1);
   }
 
   get count() {

@@ -10,6 +10,11 @@ const MAX_PLACES = 200_000;
 /** How far a number may move for each point: the size of a list's entry, or the unit of a fixed-point number. */
 const MAX_FACTOR = 1024;
 const FIXED_POINT = 65536;
+/** A console with small numbers shows zeros after its score. */
+const SHOWN_SCALES = [1, 10, 100, 1000];
+
+/** @param {number} value */
+const isInteger = (value) => Math.abs(value - Math.round(value)) < 1e-9 && value >= 0.5;
 
 /** @typedef {{code: string, start: number, factor: number, kind: Place["kind"], read?: () => unknown}} Relation */
 
@@ -60,9 +65,9 @@ export class RelatedNumbers {
     /** @type {(start: number, end: number) => boolean} */
     const isInStep = (start, end) => {
       const size = Math.abs((end - start) / gain);
-      const isWhole = Number.isInteger(size)
-        ? size <= MAX_FACTOR || size === FIXED_POINT
-        : 1 / size === Math.round(1 / size);
+      const isWhole =
+        (size <= MAX_FACTOR && (isInteger(size) || isInteger(1 / size))) ||
+        SHOWN_SCALES.includes(Math.round((1e6 * FIXED_POINT) / size) / 1e6);
       return size > 0 && isWhole && this.#relations.length < MAX_PLACES;
     };
     for (const [code, start] of before.variables) {
@@ -90,10 +95,14 @@ export class RelatedNumbers {
       (a, b) => Math.abs(Math.log(a.factor ** 2)) - Math.abs(Math.log(b.factor ** 2)),
     );
     return relations.flatMap(({ code, start, factor, kind }) => {
-      const [zero, size] = [start - factor * this.#first, Math.abs(factor)];
+      const [zero, size] = [Math.round(start - factor * this.#first), Math.abs(factor)];
       if (zero === 0 && factor === 1) return [];
       const difference = factor < 0 ? `${zero} - ${code}` : `${code} ${zero < 0 ? "+" : "-"} ${Math.abs(zero)}`;
-      const scaled = size > 1 ? `(${difference}) / ${size}` : `${Math.round(1 / size)} * (${difference})`;
+      const scaled = isInteger(size)
+        ? `(${difference}) / ${Math.round(size)}`
+        : size < 1
+          ? `${Math.round(1 / size)} * (${difference})`
+          : `${Math.round(FIXED_POINT / size)} * (${difference}) / ${FIXED_POINT}`;
       return [{ expression: size === 1 ? difference : scaled, kind, isIndirect: true }];
     });
   }

@@ -12,8 +12,9 @@ export const digitsInMemory = (memory, units, step, count, base) => {
 // A number that is kept as text.
 /** @type {(memory: DataView, start: number, step: number) => number} */
 export const textInMemory = (memory, start, step) => {
-  let text = "";
-  for (let at = start; text.length < 12 && at < memory.byteLength; at += step)
-    text += String.fromCharCode(memory.getUint8(at));
-  return Number(text.match(/^ *\d+/)?.[0]);
+  let [at, total] = [start, NaN];
+  while (at < start + 8 * step && memory.getUint8(at) === 32) at += step;
+  for (; at < memory.byteLength && memory.getUint8(at) >= 48 && memory.getUint8(at) <= 57; at += step)
+    total = 10 * (total || 0) + memory.getUint8(at) - 48;
+  return total;
 };
