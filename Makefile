@@ -66,7 +66,7 @@ node-tests:
 	node --test tests/*/*.test.js
 
 rust-tests:
-	MAKEFLAGS= cargo test $(FOR_TESTS)
+	MAKEFLAGS= cargo test $(FOR_TESTS) --no-fail-fast
 
 python-tests:
 	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests --ignore-glob '*/test_gym*.py'

@@ -2,6 +2,7 @@
 //!
 //! Every game lives at `http://localhost`, which is the same on every run and counts as a secure context.
 
+use std::io::Read;
 use std::sync::LazyLock;
 
 use hyper::Uri;
@@ -12,6 +13,7 @@ use regex::bytes::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::game::GameFiles;
+use crate::model::limits::MAX_FILE_BYTES;
 
 pub(crate) const ORIGIN: &str = "http://localhost";
 
@@ -70,6 +72,22 @@ pub(crate) fn respond(files: &GameFiles, url: &Uri) -> Response {
     let is_page = content_type == mime_guess::mime::TEXT_HTML && packed.is_none();
     let body = if is_page { DECLARED_CLOSED.replace_all(&body, b"${1}open").into_owned() } else { body.into() };
     Response { status: 200, headers, body }
+}
+
+/// For a response that goes through DevTools, where Chrome ignores `content-encoding`.
+pub(crate) fn respond_unpacked(files: &GameFiles, url: &Uri) -> Response {
+    let Response { status, mut headers, body } = respond(files, url);
+    let encoding = headers.extract_if(.., |(name, _)| *name == "content-encoding").next();
+    let reader: Box<dyn Read> = match encoding {
+        None => return Response { status, headers, body },
+        Some((_, name)) if name == "gzip" => Box::new(flate2::read::GzDecoder::new(&body[..])),
+        Some(_) => Box::new(brotli_decompressor::Decompressor::new(&body[..], 1 << 16)),
+    };
+    let mut unpacked = Vec::new();
+    match reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut unpacked) {
+        Ok(size) if size as u64 <= MAX_FILE_BYTES => Response { status, headers, body: unpacked },
+        _ => empty(500),
+    }
 }
 
 /// The game's file for an outside URL. The longest entry of `[urls]` that fits wins.

@@ -11,7 +11,7 @@ use muniverse_chrome::{Deadline, Responder, Route, Tab, TabConfig, TabExtras, fa
 use super::link::{BINDING, Link};
 use super::page::PageSession;
 use super::script::{WORKER_SCRIPT, page_script, seed_script};
-use crate::browser::{COOKIE, ORIGIN, Registration, SharedBrowser, empty, policy_headers, respond};
+use crate::browser::{COOKIE, ORIGIN, Registration, SharedBrowser, empty, policy_headers, respond_unpacked};
 use crate::game::Game;
 use crate::model::{Fault, Log, LogKind};
 
@@ -33,7 +33,7 @@ impl PendingPage {
         let own_url = format!("{ORIGIN}/{}", spec.entry);
         let served = Arc::clone(files);
         let responder: Responder =
-            Arc::new(move |url| url.parse().map_or_else(|_| empty(400), |url| respond(&served, &url)));
+            Arc::new(move |url| url.parse().map_or_else(|_| empty(400), |url| respond_unpacked(&served, &url)));
         let mut extras = TabExtras::default();
         extras.touch = spec.touch;
         let outside_hosts: Vec<_> = files.serving.urls.iter().map(|(url, _)| url.host().to_owned()).collect();
