@@ -75,6 +75,13 @@ pub(crate) fn find_ending(
 fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidates {
     let is_near = |one: Option<usize>, other: usize| one.is_some_and(|one| one.abs_diff(other) <= TOLERANCE);
     candidates.retain(|each| each.ends.iter().flatten().all(|step| *step > each.lead + 1));
+    // An element of an array is one sprite among many, whose members would outvote the game's own state.
+    let is_element = |each: &Candidate| {
+        each.place.kind == Kind::Variable && each.place.hint.is_none() && each.place.expression.contains('[')
+    };
+    if candidates.iter().any(|each| each.place.kind <= Kind::Variable && !is_element(each)) {
+        candidates.retain(|each| !is_element(each));
+    }
     // A test that only tells the time has no vote, unless its words speak for it.
     let is_timer = |each: &Candidate| each.place.hint.is_none() && each.ends.iter().all(|step| is_near(*step, end));
     let voted: Vec<Option<usize>> = (0..episodes)
@@ -103,7 +110,7 @@ fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidat
         each.ends.iter().zip(&voted).filter(|(own, vote)| own.is_some_and(|own| is_early(own, vote))).count()
     };
     let merit = |each: &Candidate| {
-        let says_so = each.place.hint == Some(Hint::End) && each.place.kind == Kind::Text;
+        let says_so = each.place.hint == Some(Hint::End);
         // An address is trusted over a picture only if it has been right in several episodes.
         let is_doubtful = each.place.kind == Kind::Memory && agreements(each) < 3;
         let rightness = agreements(each) as isize - mistakes(each) as isize;

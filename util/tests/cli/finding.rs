@@ -181,6 +181,16 @@ fn memory_is_read_as_integers_floats_and_digits() {
 }
 
 #[test]
+fn a_sprite_s_members_do_not_outvote_the_game_s_own_state() {
+    let game = Game::script(
+        "var sprites = [Array(40).fill(0)], phase = 1;
+        play((n, over) => { phase = 1 + over; if (n > 99 || performance.now() > 1900 && n < 50) sprites[0].fill(1) })",
+    );
+    succeeds(&mut game.find(&format!("--ends {END} --write done")));
+    assert_eq!(play(&mut game.open(), 77, 3), (0.0, Some(46)));
+}
+
+#[test]
 fn a_fixed_point_count_that_is_shown_in_hundreds_is_not_taken_for_digits() {
     let game = Game::script("var cells = new Int32Array(9); play((n) => cells[4] = n / 7 << 16)");
     let said = succeeds(&mut game.find("--value 4=200 --value 10=500 --value 18=900 --write score"));
