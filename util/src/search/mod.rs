@@ -22,5 +22,5 @@ pub(crate) use self::guesses::guess;
 pub(crate) use self::numbers::{Given, Listed, find_number, judge_numbers};
 pub(crate) use self::place::Place;
 pub(crate) use self::probes::patch;
-pub(crate) use self::searcher::{Searcher, ask_search};
+pub(crate) use self::searcher::{Searcher, ask_search, loading_trial};
 pub(crate) use self::verify::{Wanted, own_folder, write_checked};

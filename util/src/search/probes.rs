@@ -72,23 +72,23 @@ impl Probes {
         patch
     }
 
-    fn site_in<'a>(&self, expression: &'a str) -> Option<(&Script, usize, regex::Captures<'a>)> {
+    fn site_in<'a>(&self, expression: &'a str) -> Option<(usize, usize, regex::Captures<'a>)> {
         let call = HIDDEN_VARIABLE.captures(expression)?;
         let &(script, at) = self.sites.get(call[1].parse::<usize>().ok()?)?;
-        Some((&self.scripts[script], at, call))
+        Some((script, at, call))
     }
 
     /// An expression as a person would write it, and where its variable is if that is hidden.
     pub(crate) fn describe(&self, expression: &str) -> String {
-        let Some((Script { path, text }, at, call)) = self.site_in(expression) else { return expression.to_owned() };
+        let Some((script, at, call)) = self.site_in(expression) else { return expression.to_owned() };
+        let Script { path, text } = &self.scripts[script];
         format!("{}, at {path}:{}", expression.replacen(&call[0], &call[2], 1), 1 + text[..at].matches('\n').count())
     }
 
     /// The expression with the function `global` in place of its probe, and the patch that defines that function.
     pub(super) fn expose(&self, expression: &str, global: &str) -> Result<(String, Option<Patch>)> {
-        let Some((Script { path, text }, at, call)) = self.site_in(expression) else {
-            return Ok((expression.to_owned(), None));
-        };
+        let Some((script, at, call)) = self.site_in(expression) else { return Ok((expression.to_owned(), None)) };
+        let Script { path, text } = &self.scripts[script];
         let anchor = unique_around(text, at).with_context(|| format!("{path} has no place for a patch"))?;
         let (before, after) = (&text[anchor.start..at], &text[at..anchor.end]);
         let replacement = format!("{before}{}{after}", exposure(global, &call[2]));
@@ -98,8 +98,7 @@ impl Probes {
 
     /// Takes in the patch of [`expose`](Self::expose), so that the next one fits the patched script.
     pub(crate) fn note_exposed(&mut self, expression: &str, global: &str) {
-        let Some(call) = HIDDEN_VARIABLE.captures(expression) else { return };
-        let Some(&(script, at)) = call[1].parse().ok().and_then(|probe: usize| self.sites.get(probe)) else { return };
+        let Some((script, at, call)) = self.site_in(expression) else { return };
         let added = exposure(global, &call[2]);
         self.scripts[script].text.insert_str(at, &added);
         self.sites.iter_mut().filter(|site| site.0 == script && site.1 >= at).for_each(|site| site.1 += added.len());

@@ -11,11 +11,13 @@ use super::history::History;
 use super::place::Place;
 use super::probes::Probes;
 use super::scripts::SEARCH_SCRIPT;
+use crate::support::inspector::{served_texts, with_inspector};
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
 
 /// One pass over a large memory takes longer than any step.
 const MIN_TIMEOUT: Duration = Duration::from_secs(300);
+const LOADING_STEPS: usize = 30;
 
 pub(crate) struct Searcher {
     pub(crate) env: Env,
@@ -23,6 +25,11 @@ pub(crate) struct Searcher {
     /// The last frame of the trial that it was opened with, in the game as it is.
     pub(crate) last_frame: Obs,
     options: Options,
+}
+
+/// Random play in which a game loads most of its scripts, to open it with when there is no recording.
+pub(crate) fn loading_trial(spec: &EnvSpec) -> Trial {
+    Trial::random(spec, 0, LOADING_STEPS)
 }
 
 /// Asks one of the questions in `page/main.js`.
@@ -36,19 +43,13 @@ impl Searcher {
         progress.say("putting probes into the game's scripts");
         let options = Options {
             tool_script: &SEARCH_SCRIPT,
-            size: None,
-            grayscale: false,
-            compression: false,
             timeout: options.timeout.max(MIN_TIMEOUT),
-            ..options.clone()
+            ..with_inspector(options.clone())
         };
         let mut plain = Env::with_options(spec.clone(), options.clone())?;
         let last_frame = final_frame(&mut plain, trial)?;
         let (mut probes, mut probed) = (Probes::default(), spec.clone());
-        for path in plain.served_paths() {
-            let text = plain.served_file(&path).and_then(|bytes| String::from_utf8(bytes).ok());
-            probed.patches.extend(text.and_then(|text| probes.add(&path, text)));
-        }
+        probed.patches.extend(served_texts(&plain).into_iter().filter_map(|(path, text)| probes.add(&path, text)));
         let mut env = Env::with_options(probed, options.clone())?;
         if final_frame(&mut env, trial).is_ok_and(|frame| frame == last_frame) {
             return Ok(Self { env, probes, last_frame, options });

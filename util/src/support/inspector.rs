@@ -9,12 +9,19 @@ const PROMPTS: [&str; 5] = ["press", "click", "tap", "hit", "touch"];
 const BEGINNINGS: [&str; 3] = ["start", "play", "begin"];
 const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "play now", "main menu"];
 
+/// Without the observation options, which would hide what the tools look for.
 pub(crate) fn with_inspector(options: Options) -> Options {
-    Options { tool_script: INSPECTOR, ..options }
+    Options { tool_script: INSPECTOR, size: None, grayscale: false, compression: false, ..options }
 }
 
 pub(crate) fn ask<T: DeserializeOwned>(env: &mut Env, question: &str, argument: Value) -> anyhow::Result<T> {
     Ok(serde_json::from_value(env.evaluate(&format!("muniverseInspector.{question}({argument})"))?)?)
+}
+
+/// The path and the text of each page and script that the game has loaded.
+pub(crate) fn served_texts(env: &Env) -> Vec<(String, String)> {
+    let text_of = |path: &str| String::from_utf8(env.served_file(path)?).ok();
+    env.served_paths().into_iter().filter_map(|path| text_of(&path).map(|text| (path, text))).collect()
 }
 
 /// A text on the screen that shows the game to be in a menu.

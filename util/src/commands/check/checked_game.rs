@@ -20,8 +20,7 @@ pub(super) struct CheckedGame {
 
 impl CheckedGame {
     pub(super) fn open(spec: EnvSpec, options: Options, minds_trouble: bool) -> Result<Self> {
-        // Observation options would hide what the checks look for.
-        let options = with_inspector(Options { size: None, grayscale: false, compression: false, ..options });
+        let options = with_inspector(options);
         Ok(Self {
             env: Env::with_options(spec, options.clone())?,
             options,

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::RegexSet;
+use regex::Regex;
 use serde_json::Value;
 
 use super::draft::Draft;
@@ -20,7 +20,8 @@ const FORMS: [&str; 5] = [
 /// Where a package keeps what a network serves at its top.
 const BUILD_FOLDERS: [&str; 7] = ["", "dist/", "build/", "lib/", "dist/browser/", "js/", "src/"];
 
-static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| RegexSet::new(FORMS).expect("the patterns are valid"));
+static PATTERNS: LazyLock<[Regex; FORMS.len()]> =
+    LazyLock::new(|| FORMS.map(|form| Regex::new(form).expect("the pattern is valid")));
 
 #[derive(Debug, PartialEq)]
 struct Script {
@@ -32,8 +33,7 @@ struct Script {
 
 fn script_at(url: &str) -> Option<Script> {
     let address = url.split_once("://")?.1.split(['?', '#']).next()?;
-    let form = regex::Regex::new(FORMS[PATTERNS.matches(address).iter().next()?]).ok()?;
-    let parts = form.captures(address)?;
+    let parts = PATTERNS.iter().find_map(|pattern| pattern.captures(address))?;
     let part = |name| parts.name(name).map(|part| part.as_str());
     // Such networks list `p5` as `p5.js`, and number three.js by its revision.
     let package = match part("listed").map(str::to_lowercase).as_deref() {

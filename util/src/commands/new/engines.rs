@@ -6,6 +6,7 @@ use regex::Regex;
 use super::draft::Draft;
 use super::workshop::Workshop;
 use crate::search::patch;
+use crate::support::inspector::served_texts;
 
 #[derive(Clone, Copy)]
 enum Need {
@@ -44,12 +45,6 @@ const ENGINES: [(&str, &str, Need); 19] = [
 ];
 /// Only an Emscripten build with threads has this, and it needs `SharedArrayBuffer`.
 const THREADS: &str = "PThread.unusedWorkers";
-
-/// The path and the text of each page and script that the game has loaded.
-pub(super) fn served_texts(env: &Env) -> Vec<(String, String)> {
-    let text_of = |path: String| Some((String::from_utf8(env.served_file(&path)?).ok()?, path));
-    env.served_paths().into_iter().filter_map(text_of).map(|(text, path)| (path, text)).collect()
-}
 
 /// Returns whether the game now loads differently.
 pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bool {

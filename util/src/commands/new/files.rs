@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use super::draft::Draft;
 use super::workshop::Workshop;
 use super::{cdn, engines};
+use crate::support::inspector::served_texts;
 use crate::support::terminal::printable;
 
 /// How far above its page's folder a game's files may lie.
@@ -125,7 +126,7 @@ pub(super) fn why_not_loaded(shop: &Workshop, draft: &Draft) -> Result<String> {
 /// Names what the game's folders hold now, so that whatever is written there later is no part of the game.
 pub(super) fn list_own(shop: &Workshop, draft: &mut Draft, games_dir: &Path) -> Result<()> {
     let env = loaded(shop, draft)?;
-    let (texts, served) = (engines::served_texts(&env), env.served_paths());
+    let (texts, served) = (served_texts(&env), env.served_paths());
     let mentions = |part: &str| texts.iter().any(|(_, text)| text.contains(part));
     let games_dir = games_dir.canonicalize().ok();
     let page_folder = Path::new(&draft.entry).parent().unwrap_or(Path::new(""));

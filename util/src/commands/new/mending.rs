@@ -1,7 +1,7 @@
 //! Runs checks on a draft, and changes it until they pass.
 
 use anyhow::Result;
-use muniverse::{Env, LogKind};
+use muniverse::LogKind;
 
 use super::draft::{Action, Draft};
 use super::files;
@@ -46,18 +46,14 @@ pub(super) fn mend(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
     tolerate_what_it_plays_despite(shop, draft)
 }
 
-fn open(shop: &Workshop, draft: &Draft) -> Result<Env> {
-    Ok(Env::with_options(shop.spec(draft)?, shop.options.clone())?)
-}
-
 fn seeds_differ(shop: &Workshop, draft: &Draft) -> Result<bool> {
-    let mut env = open(shop, draft)?;
+    let mut env = shop.env(draft)?;
     let trial = Trial::random(env.spec(), 0, SEED_STEPS);
     Ok(trial.play(&mut env)? != trial.reseeded().play(&mut env)?)
 }
 
 fn tolerate_what_it_plays_despite(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
-    let mut env = open(shop, draft)?;
+    let mut env = shop.env(draft)?;
     Trial::random(env.spec(), 0, STEPS).run(&mut env, |_, _| Ok(()))?;
     files::troubles(&env).into_iter().for_each(|line| shop.note(line));
     for entry in env.log_entries().iter().filter(|entry| matches!(entry.kind, LogKind::MissingFile | LogKind::Uncaught))

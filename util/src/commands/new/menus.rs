@@ -43,7 +43,7 @@ fn is_new_screen(one: &Obs, other: &Obs) -> bool {
 
 /// Makes a slot's input, and returns the frame at its end. The pointer then rests, so that no hover shows.
 fn play_slot(env: &mut Env, action: Option<&Action>) -> Result<Obs> {
-    let (down, mut up) = match action {
+    let (down, up) = match action {
         Some(&Action::Press(key)) => (vec![Event::key_down(key)], vec![Event::key_up(key)]),
         Some(&Action::Click(x, y)) => (Event::click(x, y)[..2].to_vec(), vec![Event::mouse_up(x, y)]),
         Some(&Action::Tap(x, y)) => {
@@ -54,7 +54,7 @@ fn play_slot(env: &mut Env, action: Option<&Action>) -> Result<Obs> {
     };
     let quarter = Duration::from_millis(u64::from(SLOT_MS / 4));
     env.step(quarter, &down)?;
-    env.step(quarter, &std::mem::take(&mut up))?;
+    env.step(quarter, &up)?;
     Ok(env.step_and_observe(2 * quarter, &[Event::mouse(MouseAction::Move, 0, 0)])?.1)
 }
 
@@ -182,8 +182,8 @@ fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Re
         anyhow::Ok((frames != still).then_some(is_new))
     };
     for slot in (differing.saturating_sub(MAX_DELAY)..=differing).rev() {
-        let action = schedule[slot].clone();
-        let Some(is_new) = alone(slot, &action)?.filter(|_| action.is_some()) else { continue };
+        let action @ Some(_) = schedule[slot].clone() else { continue };
+        let Some(is_new) = alone(slot, &action)? else { continue };
         let wait = if slot > 0 && alone(0, &action)? != Some(is_new) { slot as u32 * SLOT_MS } else { 0 };
         schedule.iter_mut().filter(|each| **each == action).for_each(|each| *each = None);
         // That key starts no game; it only shows that the game is listening.

@@ -18,15 +18,12 @@ use muniverse::{Env, EnvSpec, Options};
 
 use self::draft::Draft;
 use self::workshop::Workshop;
-use crate::search::{Role, Searcher, guess, write_finding};
+use crate::search::{Role, Searcher, guess, loading_trial, write_finding};
 use crate::support::flags::EnvFlags;
 use crate::support::terminal::printable;
-use crate::support::trial::Trial;
 
 const DEFAULT_GAMES_DIR: &str = "my-games";
 const MAX_LISTED: usize = 6;
-/// Of random play, in which the game loads most of its scripts.
-const LOADING_STEPS: usize = 30;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -77,7 +74,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 /// Returns what it tells the user.
 fn write_guesses(shop: &Workshop, name: &str, games_dir: &Path, folder: &Path) -> Result<String> {
     let spec = muniverse::spec_for_name_in(name, games_dir)?;
-    let trial = Trial::random(&spec, 0, LOADING_STEPS);
+    let trial = loading_trial(&spec);
     let mut searcher = Searcher::open(&spec, &shop.options, &trial, &shop.progress)?;
     let plays = || {
         trial.run(

@@ -17,7 +17,7 @@ pub(super) struct Workshop {
 
 impl Workshop {
     pub(super) fn new(name: &str, options: Options) -> Result<Self> {
-        let options = with_inspector(Options { size: None, grayscale: false, compression: false, ..options });
+        let options = with_inspector(options);
         Ok(Self { folder: TempDir::new()?, options, progress: Progress::of(name), notes: Vec::new() })
     }
 
@@ -26,10 +26,13 @@ impl Workshop {
         Ok(muniverse::spec_for_name_in(&draft.name, &self.folder)?)
     }
 
+    pub(super) fn env(&self, draft: &Draft) -> Result<Env> {
+        Ok(Env::with_options(self.spec(draft)?, self.options.clone())?)
+    }
+
     /// Reset, and open to every key.
     pub(super) fn open(&self, draft: &Draft) -> Result<Env> {
-        let spec = self.spec(&Draft { keys: Key::ALL.to_vec(), ..draft.clone() })?;
-        let mut env = Env::with_options(spec, self.options.clone())?;
+        let mut env = self.env(&Draft { keys: Key::ALL.to_vec(), ..draft.clone() })?;
         env.reset(Some(0))?;
         Ok(env)
     }

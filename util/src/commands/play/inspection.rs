@@ -6,14 +6,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::search::{
-    Finding, Given, Listed, Place, Role, Searcher, Wanted, ask_search, find_ending, judge_numbers, write_checked,
+    Finding, Given, Listed, Place, Role, Searcher, Wanted, ask_search, find_ending, judge_numbers, loading_trial,
+    write_checked,
 };
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
 
 const MAX_LISTED: usize = 30;
-/// Of random play, in which the game loads most of its scripts.
-const LOADING_STEPS: usize = 30;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
@@ -53,8 +52,7 @@ pub(super) struct Inspection {
 impl Inspection {
     /// Also returns the environment to play in.
     pub(super) fn open(spec: EnvSpec, options: Options) -> Result<(Self, Env)> {
-        let searcher =
-            Searcher::open(&spec, &options, &Trial::random(&spec, 0, LOADING_STEPS), &Progress::of(&spec.name))?;
+        let searcher = Searcher::open(&spec, &options, &loading_trial(&spec), &Progress::of(&spec.name))?;
         let env = searcher.another_env()?;
         Ok((Self { spec, options, searcher, search: None, is_outdated: false }, env))
     }
