@@ -72,6 +72,21 @@ pub(crate) fn find_ending(
     Ok(rank(candidates, end, others.len()))
 }
 
+/// One byte may be a pixel, which any sprite could colour. So if the likeliest test is of a byte, and others far from it
+/// turned true at just the same steps, the end is that three of them are true at once.
+fn join_addresses(ranked: &[&Candidate]) -> Option<Candidate> {
+    let best = ranked.first().filter(|best| best.place.kind == Kind::Memory)?;
+    let is_alike = |each: &&&Candidate| (each.place.kind, each.lead, &each.ends) == (Kind::Memory, best.lead, &best.ends);
+    let alike: Vec<_> = ranked.iter().filter(is_alike).collect();
+    let chosen = [0, alike.len() / 2, alike.len() - 1].map(|index| alike[index]);
+    (alike.len() >= chosen.len()).then(|| Candidate {
+        place: Place { expression: chosen.map(|each| &*each.place.expression).join(" && "), ..best.place.clone() },
+        lead: best.lead,
+        ends: best.ends.clone(),
+        is_always_readable: chosen.iter().all(|each| each.is_always_readable),
+    })
+}
+
 fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidates {
     let is_near = |one: Option<usize>, other: usize| one.is_some_and(|one| one.abs_diff(other) <= TOLERANCE);
     candidates.retain(|each| each.ends.iter().flatten().all(|step| *step > each.lead + 1));
@@ -118,6 +133,8 @@ fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidat
     };
     let mut ranked: Vec<_> = candidates.iter().collect();
     ranked.sort_by_cached_key(|each| merit(each));
+    let joined = join_addresses(&ranked);
+    ranked.splice(..0, &joined);
     let finding = |each: &Candidate| {
         let steps: Vec<_> =
             each.ends.iter().map(|step| step.map_or("never".into(), |step| (step - each.lead).to_string())).collect();

@@ -46,16 +46,23 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
             .zip(searcher.histories(trial, &places, MAX_CHANGES, false)?)
             .for_each(|(all, one)| all.push(one));
     }
-    Ok([as_score, as_ending].map(|test| {
-        let mut passed: Vec<_> =
-            places.iter().zip(&histories).filter_map(|(place, histories)| test(place, histories)).collect();
-        passed.sort_by_key(|Finding { place, is_always_readable, .. }| {
-            let says_game_over = place.hint == Some(Hint::End) && place.kind == Kind::Text;
-            let is_named = matches!(place.hint, Some(Hint::Score | Hint::End));
-            (!says_game_over, !is_named, !is_always_readable, place.kind, place.expression.len())
-        });
-        passed
-    }))
+    let guesses = || places.iter().zip(&histories);
+    let scores = likeliest_first(guesses().filter_map(|(place, histories)| as_score(place, histories)).collect());
+    let score = guesses().find(|(place, _)| scores.first().is_some_and(|best| best.place.expression == place.expression));
+    let score = score.map_or(&[][..], |(_, histories)| histories);
+    let endings = guesses().filter_map(|(place, histories)| as_ending(place, histories, score));
+    Ok([scores, likeliest_first(endings.collect())])
+}
+
+fn likeliest_first(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|Finding { place, is_always_readable, .. }| {
+        let says_game_over = place.hint == Some(Hint::End) && place.kind == Kind::Text;
+        // Sounds and animations stop playing too.
+        let is_named = matches!(place.hint, Some(Hint::Score | Hint::End)) && !place.expression.ends_with("=== false");
+        let is_weak = !is_named && place.hint == Some(Hint::End);
+        (!says_game_over, !is_named, is_weak, !is_always_readable, place.kind, place.expression.len())
+    });
+    findings
 }
 
 fn finding(place: &Place, histories: &[History], keeps_highest: bool, evidence: String) -> Finding {
@@ -83,13 +90,17 @@ fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     passes.then(|| finding(place, histories, is_cleared(&episodes), format!("it rose to {highest}")))
 }
 
-/// An end is false at first, and turns true in some episode. A flag that soon clears with no input is of one life only.
-fn as_ending(place: &Place, histories: &[History]) -> Option<Finding> {
+/// An end is false at first, turns true in some episode, and stops the score. A flag that soon clears with no input is
+/// of one life only.
+fn as_ending(place: &Place, histories: &[History], score: &[History]) -> Option<Finding> {
     let is_test =
         place.hint == Some(Hint::End) || place.hint == Some(Hint::Lives) && place.expression.ends_with("<= 0");
     let is_brief =
         histories[IDLE].reported().windows(2).any(|pair| pair[1].1 == 0.0 && pair[1].0 - pair[0].0 < MIN_LASTING);
-    let passes = is_test && (!is_brief || place.kind == Kind::Text);
+    let scores_on = histories.iter().zip(score).any(|(own, score)| {
+        own.first_true().is_some_and(|end| score.last_rise_since(end).is_some_and(|step| step > end + MIN_LASTING))
+    });
+    let passes = is_test && (!is_brief && !scores_on || place.kind == Kind::Text);
     let earliest =
         histories.iter().filter_map(History::first_true).min().filter(|step| passes && *step >= MIN_STEPS)?;
     Some(finding(place, histories, false, format!("it turned true, at the earliest after {earliest} steps")))

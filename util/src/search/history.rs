@@ -21,6 +21,13 @@ impl History {
         changes
     }
 
+    /// The last step at which it rose, between `start` and its next fall.
+    pub(super) fn last_rise_since(&self, start: usize) -> Option<usize> {
+        let changes = self.reported();
+        let later = changes.windows(2).filter(|pair| pair[1].0 >= start);
+        later.take_while(|pair| pair[1].1 > pair[0].1).last().map(|pair| pair[1].0)
+    }
+
     pub(super) fn first_true(&self) -> Option<usize> {
         self.0.iter().find(|(_, value)| value.is_some_and(|value| value != 0.0)).map(|(step, _)| *step)
     }

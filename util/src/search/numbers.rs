@@ -89,7 +89,7 @@ pub(crate) fn judge_numbers(
             .for_each(|(all, one)| all.push(one));
     }
     let candidates = places.into_iter().zip(histories).map(|(place, histories)| assess(place, &histories, given, role));
-    let (candidates, unfinished) = sift(candidates.collect());
+    let (candidates, unfinished) = sift(candidates.collect(), role);
     let (findings, doubt) = choose(candidates, trial.steps.len(), role);
     Ok(Candidates { findings, doubt, unfinished })
 }
@@ -113,6 +113,10 @@ fn assess(place: Place, histories: &[History], given: &Given, role: Role) -> Can
 }
 
 impl Candidate {
+    fn starts_at_zero(&self) -> bool {
+        self.values[0][0].1 == 0.0
+    }
+
     fn changes_on_other_seeds(&self) -> bool {
         self.values[1..].iter().any(|changes| changes.len() > 1)
     }
@@ -134,7 +138,7 @@ impl Candidate {
 }
 
 /// Those that behaved best, and the fewest digits that a reading of the frame lacks.
-fn sift(candidates: Vec<Candidate>) -> (Vec<Candidate>, Option<String>) {
+fn sift(candidates: Vec<Candidate>, role: Role) -> (Vec<Candidate>, Option<String>) {
     let (unfinished, mut candidates): (Vec<_>, Vec<_>) =
         candidates.into_iter().partition(|each| !each.place.lacks.is_empty());
     let fewest = candidates.iter().map(|each| each.faults).min();
@@ -144,6 +148,9 @@ fn sift(candidates: Vec<Candidate>) -> (Vec<Candidate>, Option<String>) {
         candidates.retain(Candidate::changes_on_other_seeds);
     } else if unfinished.iter().any(Candidate::changes_on_other_seeds) {
         candidates.retain(|each| each.place.kind != Kind::Memory);
+    }
+    if role == Role::Score && candidates.iter().any(Candidate::starts_at_zero) {
+        candidates.retain(Candidate::starts_at_zero);
     }
     if candidates.iter().any(|each| !each.place.is_indirect) {
         candidates.retain(|each| !each.place.is_indirect);

@@ -198,6 +198,32 @@ fn a_fixed_point_count_that_is_shown_in_hundreds_is_not_taken_for_digits() {
 }
 
 #[test]
+fn an_end_that_is_seen_only_in_an_emulated_screen_needs_three_of_its_pixels() {
+    let game = Game::script(
+        "var pixels = new Uint8Array(40), sprite = -1;
+        play((n, over) => { pixels.fill(over ? 5 : 1); if (sprite >= 0) pixels[sprite] = 5 })",
+    );
+    let said = succeeds(&mut game.find(&format!("--ends {END} --write done")));
+    let mut env = game.open();
+    env.reset(Some(0)).unwrap();
+    for pixel in 0..40 {
+        env.evaluate(&format!("sprite = {pixel}")).unwrap();
+        assert!(!env.step(STEP, &[]).unwrap().done, "{said}");
+    }
+    assert_eq!(play(&mut env, 77, 3).1, Some(46), "{said}");
+}
+
+#[test]
+fn a_drawn_number_may_have_spaces_between_its_thousands() {
+    let game = Game::script(
+        "play((n, _, pen) => pen.fillText(`Gold ${(1000 * n).toLocaleString().replace(',', ' ')}`, 0, 20))",
+    );
+    let said = succeeds(&mut game.find("--value 0=0 --value 10=35000 --value 20=70000 --write score"));
+    assert!(game.read("adapter.js").contains(r#"drawnText("Gold #")"#), "{said}");
+    assert_eq!(play(&mut game.open(), 77, 3), (112_000.0, None), "{said}");
+}
+
+#[test]
 fn a_score_whose_address_moves_is_read_from_the_frame() {
     let game = Game::script("const cells = new Int32Array(999), font = [31599, 9362, 29671, 29391, 23497, 31183, 31215, 29257, 31727, 31695];
         play((n, over, pen, luck) => {

@@ -34,7 +34,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     let untouched = draft.clone();
     menus::pass(shop, draft)?;
     shop.progress.say("trying keys and the mouse");
-    let mut env = shop.open(draft)?;
+    let mut env = shop.with_every_key(draft)?;
     (draft.keys, draft.mouse, draft.locks_pointer) =
         (find_keys(&mut env, draft.is_console)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
     if env.evaluate("document.querySelector('canvas') === null")? == true && !changes_the_page(shop, draft)? {
@@ -47,7 +47,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     shop.progress.say("trying touch and the gamepad");
     *draft = Draft { touch: true, gamepad: true, ..untouched };
     menus::pass(shop, draft)?;
-    let mut env = shop.open(draft)?;
+    let mut env = shop.with_every_key(draft)?;
     let starts_with = |is_device: fn(&Action) -> bool| draft.start.iter().any(is_device);
     let touch = answers_touch(&mut env)? || starts_with(|action| matches!(action, Action::Tap(..)));
     let gamepad = answers_gamepad(&mut env)? || starts_with(|action| matches!(action, Action::Pad(_)));

@@ -87,7 +87,7 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
         };
         shop.progress.say("pressing the page's buttons");
         let waiting = draft.then([Action::Wait(waited)]);
-        let frames = |draft: &Draft| idle(&mut shop.open(draft)?, 2 * JUDGED_AFTER);
+        let frames = |draft: &Draft| idle(&mut shop.with_every_key(draft)?, 2 * JUDGED_AFTER);
         let unpressed = frames(&waiting)?;
         let ways = [Action::Button, Action::PressedButton].map(|action| waiting.then([action(selector.clone())]));
         if let Some(mut pressed) = ways.into_iter().find(|way| frames(way).is_ok_and(|frames| frames != unpressed)) {
@@ -133,7 +133,7 @@ fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
         {
             // So it is where the key that starts a game also shoots.
             let started = draft.then([press, Action::Wait(SLOT_MS)]);
-            return Ok(Some(if steers(&mut shop.open(&started)?)? { started } else { draft.clone() }));
+            return Ok(Some(if steers(&mut shop.with_every_key(&started)?)? { started } else { draft.clone() }));
         }
     }
     Ok(None)
@@ -145,7 +145,6 @@ fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let spec = env.spec().clone();
     let point = |x, y| if spec.touch { Action::Tap(x, y) } else { Action::Click(x, y) };
     let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
-    env.reset(Some(0))?;
     let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
     let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
     let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
@@ -211,7 +210,7 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
         let mut schedule: Vec<_> = schedule(&mut env, draft.is_console)?.into_iter().map(Some).collect();
         let (still, mut onward) = (idle(&mut env, schedule.len() + JUDGED_AFTER + 1)?, None);
         for _ in 0..MAX_WAYS {
-            let Some((way, is_new)) = next_way(&mut shop.open(&current)?, &mut schedule, &still)? else { break };
+            let Some((way, is_new)) = next_way(&mut env, &mut schedule, &still)? else { break };
             shop.progress.say("trying a way past the menu");
             let waiting = current.then(way.first().cloned());
             let passed = current.then(way);
@@ -238,7 +237,7 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
 
 /// A game may take input and yet stand still, as with a ball that waits to be served.
 fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
-    let mut env = shop.open(draft)?;
+    let mut env = shop.with_every_key(draft)?;
     if keeps_moving(&idle(&mut env, JUDGED_AFTER)?) {
         return Ok(());
     }

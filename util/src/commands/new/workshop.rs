@@ -30,9 +30,13 @@ impl Workshop {
         Ok(Env::with_options(self.spec(draft)?, self.options.clone())?)
     }
 
+    pub(super) fn with_every_key(&self, draft: &Draft) -> Result<Env> {
+        self.env(&Draft { keys: Key::ALL.to_vec(), ..draft.clone() })
+    }
+
     /// Reset, and open to every key.
     pub(super) fn open(&self, draft: &Draft) -> Result<Env> {
-        let mut env = self.env(&Draft { keys: Key::ALL.to_vec(), ..draft.clone() })?;
+        let mut env = self.with_every_key(draft)?;
         env.reset(Some(0))?;
         Ok(env)
     }

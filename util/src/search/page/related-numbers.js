@@ -97,13 +97,15 @@ export class RelatedNumbers {
     return relations.flatMap(({ code, start, factor, kind }) => {
       const [zero, size] = [Math.round(start - factor * this.#first), Math.abs(factor)];
       if (zero === 0 && factor === 1) return [];
+      const isMultiple = zero === 0 && factor > 0;
       const difference = factor < 0 ? `${zero} - ${code}` : `${code} ${zero < 0 ? "+" : "-"} ${Math.abs(zero)}`;
+      const units = isMultiple ? code : `(${difference})`;
       const scaled = isInteger(size)
-        ? `(${difference}) / ${Math.round(size)}`
+        ? `${units} / ${Math.round(size)}`
         : size < 1
-          ? `${Math.round(1 / size)} * (${difference})`
-          : `${Math.round(FIXED_POINT / size)} * (${difference}) / ${FIXED_POINT}`;
-      return [{ expression: size === 1 ? difference : scaled, kind, isIndirect: true }];
+          ? `${Math.round(1 / size)} * ${units}`
+          : `${Math.round(FIXED_POINT / size)} * ${units} / ${FIXED_POINT}`;
+      return [{ expression: size === 1 ? difference : scaled, kind, isIndirect: !isMultiple }];
     });
   }
 }

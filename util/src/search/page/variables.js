@@ -97,4 +97,7 @@ export function walkVariables(visit) {
 
 /** @param {Variable} variable Its name; or, where that says nothing, as in `score.value`, its owner's too. */
 export const labelOf = ({ name, owner }) =>
-  /^_?(value|val|text|count|current|amount|)$/i.test(name) ? `${owner?.name ?? ""} ${name}` : name;
+  // A list of points is a shape, and not a score.
+  /^_?(value|val|text|count|current|amount)$/i.test(name) || (!name && !/points|pts/i.test(owner?.name ?? ""))
+    ? `${owner?.name ?? ""} ${name}`
+    : name;

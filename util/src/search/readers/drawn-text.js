@@ -6,7 +6,7 @@ const noteTextsOf = (owner, name) => {
   owner[name] = new Proxy(owner[name], {
     apply(method, target, args) {
       const [text, x, y] = [String(args[0]), Math.round(args[1] ?? 0), Math.round(args[2] ?? 0)];
-      const form = text.replace(/(?:(?<!\w)-)?\d[\d,.]*/g, "#");
+      const form = text.replace(/(?:(?<!\w)-)?\d(?:[\d,.]|\s(?=\d{3}(?!\d)))*/g, "#");
       latestTexts.set(form, text);
       if (form !== text) latestTexts.set(`${form} @${y}`, text).set(`${form} @${x},${y}`, text);
       return Reflect.apply(method, target, args);
