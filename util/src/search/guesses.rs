@@ -74,7 +74,7 @@ fn finding(place: &Place, histories: &[History], keeps_highest: bool, evidence: 
     }
 }
 
-/// A score starts at 0, and rises.
+/// A score starts at 0, and rises. One that the game shows may have counted the time that its start took.
 fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let episodes: Vec<_> = histories.iter().map(History::reported).collect();
     let highest = episodes.iter().flatten().fold(0.0, |most: f64, (_, value)| most.max(*value));
@@ -82,11 +82,13 @@ fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let is_constant =
         histories.iter().flat_map(|history| &history.0).all(|(_, value)| value.is_none_or(|value| value == highest));
     let never_falls = episodes.iter().all(|changes| changes.is_sorted_by_key(|(_, value)| *value));
+    let is_shown_score = place.kind == Kind::Text && place.hint == Some(Hint::Score);
+    let starts_low = |start: f64| start == 0.0 || is_shown_score && start < highest;
     let passes = (place.hint == Some(Hint::Score)
         || place.hint == Some(Hint::Count) && (never_falls || is_cleared(&episodes)))
         && !is_constant
         && highest > 0.0
-        && episodes.iter().all(|changes| changes[0].1 == 0.0 && !flickers(changes));
+        && episodes.iter().all(|changes| starts_low(changes[0].1) && !flickers(changes));
     passes.then(|| finding(place, histories, is_cleared(&episodes), format!("it rose to {highest}")))
 }
 

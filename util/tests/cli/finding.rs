@@ -214,6 +214,15 @@ fn an_end_that_is_seen_only_in_an_emulated_screen_needs_three_of_its_pixels() {
 }
 
 #[test]
+fn symbols_and_big_integers_do_not_stop_a_search() {
+    let game = Game::script(
+        "var mark = Symbol(), big = 5n, n, over, turning;
+        play((...kept) => { [n, over] = kept; turning = n > 40 ? Symbol() : 2 * n })",
+    );
+    game.assert_is_found(VALUES, ["=> n", "over"]);
+}
+
+#[test]
 fn a_drawn_number_may_have_spaces_between_its_thousands() {
     let game = Game::script(
         "play((n, _, pen) => pen.fillText(`Gold ${(1000 * n).toLocaleString().replace(',', ' ')}`, 0, 20))",

@@ -192,6 +192,22 @@ fn new_passes_a_button_and_a_drawn_one_and_reads_drawn_text() {
 }
 
 #[test]
+fn new_leaves_room_for_a_canvas_that_measures_its_parent_and_starts_a_sideways_snake_at_once() {
+    let page = "<div id=world style='width: 90px; height: 70px'><canvas id=c></canvas></div><script>
+        Object.assign(c, { width: world.clientWidth, height: world.clientHeight });
+        const pen = c.getContext('2d'); let x = 0, y = 50, dx = 1, dy = 0;
+        onkeydown = ({ code }) => {
+            const [right, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1] }[code] ?? [dx, dy];
+            if (right != -dx) [dx, dy] = [right, down];
+        };
+        setInterval(() => pen.fillRect(x += dx, y += dy, 2, 2), 30)</script>";
+    let folder = TempDir::new().unwrap();
+    let (said, manifest) = drafted(&folder, "", &[("index.html", page)]);
+    assert!(manifest.contains("ArrowLeft") && !said.contains("still fails"), "{said}{manifest}");
+    assert!(!read(&folder, "adapter.js").contains("tools.press"), "{}", read(&folder, "adapter.js"));
+}
+
+#[test]
 fn a_game_that_did_not_load_is_a_failure_that_leaves_nothing() {
     for body in [CANVAS, "<h1>Loading</h1><button>Start</button><input><div style='height: 3000px'></div>", ""] {
         let folder = TempDir::new().unwrap();

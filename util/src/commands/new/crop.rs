@@ -12,8 +12,8 @@ use super::workshop::Workshop;
 use crate::support::inspector::ask;
 
 /// Hides all but canvases, and takes from their ancestors whatever would move, cut or paint over one. A fixed box
-/// follows an ancestor that has a transform or the like.
-const PLAIN_ANCESTORS: &str = ":has(canvas) { all: unset !important; display: block !important } \
+/// follows an ancestor that has a transform or the like. They get the canvas's size, since engines measure them.
+const PLAIN_ANCESTORS: &str = ":has(canvas) { all: unset !important; display: block !important; SIZE } \
     body { visibility: hidden !important } html { overflow: hidden !important; background: BACKDROP !important } \
     body :not(canvas, :has(canvas)) { clip-path: inset(100%) !important }";
 const IN_THE_CORNER: &str = "all: initial !important; position: fixed !important; inset: 0 !important";
@@ -58,10 +58,9 @@ pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
                 format!(" canvas:not({canvases}) {{ display: none !important }}")
             };
             let sharp = if is_pixelated { "; image-rendering: pixelated !important" } else { "" };
-            let page = PLAIN_ANCESTORS.replace("BACKDROP", &backdrop);
-            format!(
-                "{page} {canvases} {{ {IN_THE_CORNER}; width: {width}px !important; height: {height}px !important{sharp} }}{others}"
-            )
+            let size = format!("width: {width}px !important; height: {height}px !important");
+            let page = PLAIN_ANCESTORS.replace("SIZE", &size).replace("BACKDROP", &backdrop);
+            format!("{page} {canvases} {{ {IN_THE_CORNER}; {size}{sharp} }}{others}")
         }
     };
     Ok(width > 0 && height > 0)

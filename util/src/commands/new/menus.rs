@@ -20,6 +20,8 @@ const SLOT_MS: u32 = 200;
 /// How many slots an input may take to show, and how many later its effect is judged.
 const MAX_DELAY: usize = 3;
 const JUDGED_AFTER: usize = 6;
+/// A second press may do nothing until the first one's jump has ended.
+const JUMP_SLOTS: usize = 8;
 /// A game may count down, or fade in, before it plays.
 const SETTLING_MS: [u32; 3] = [0, 1200, 3600];
 /// A move in a game changes less of the frame at once, and a new screen more.
@@ -100,16 +102,19 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
     Ok(())
 }
 
-/// Whether left and right differ: by keys, by pointing, or by dragging.
+/// Whether left and right differ: by keys, by pointing, or by dragging. A snake that goes sideways must first turn up.
 fn steers(env: &mut Env) -> Result<bool> {
     let (width, y) = (env.spec().width, env.spec().height * 7 / 8);
-    let mut after = |events: &[Event]| {
+    let mut after = |keys: [Key; 2], x: u32| {
+        let (slot, up) = (Duration::from_millis(u64::from(SLOT_MS)), [Key::ArrowUp, Key::KeyW]);
         env.reset(Some(0))?;
-        anyhow::Ok(env.step_and_observe(Duration::from_millis(u64::from(2 * SLOT_MS)), events)?.1)
+        let pressing = [&keys.map(Event::key_down)[..], &Event::click(x, y)[..2]].concat();
+        let at_once = env.step_and_observe(2 * slot, &pressing)?.1;
+        env.step(slot, &[keys.map(Event::key_up), up.map(Event::key_down)].concat())?;
+        let turned = env.step_and_observe(slot, &[up.map(Event::key_up), keys.map(Event::key_down)].concat())?.1;
+        anyhow::Ok([at_once, turned])
     };
-    let [left, right] = [([Key::ArrowLeft, Key::KeyA], width / 8), ([Key::ArrowRight, Key::KeyD], width * 7 / 8)]
-        .map(|(keys, x)| [&keys.map(Event::key_down)[..], &Event::click(x, y)[..2]].concat());
-    Ok(after(&left)? != after(&right)?)
+    Ok(after([Key::ArrowLeft, Key::KeyA], width / 8)? != after([Key::ArrowRight, Key::KeyD], width * 7 / 8)?)
 }
 
 /// The draft, or the draft with one more press, if input then plays the game with no menu in the way.
@@ -125,12 +130,10 @@ fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
     let unmoved = idle(env, 1)?;
     for press in [Action::Press(Key::Space), if draft.touch { Action::Tap(x, y) } else { Action::Click(x, y) }] {
-        let once = play_slots(env, [Some(press.clone()), None, None, None])?;
+        let every = |slots: usize| (0..JUMP_SLOTS).map(|slot| (slot % slots == 0).then(|| press.clone())).collect::<Vec<_>>();
+        let once = play_slots(env, every(JUMP_SLOTS))?;
         let share = changed_share(&once[0], &unmoved[0]);
-        if share > 0.0
-            && share < NEW_SCREEN
-            && once != play_slots(env, [Some(press.clone()), None, Some(press.clone()), None])?
-        {
+        if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, every(2))? {
             // So it is where the key that starts a game also shoots.
             let started = draft.then([press, Action::Wait(SLOT_MS)]);
             return Ok(Some(if steers(&mut shop.with_every_key(&started)?)? { started } else { draft.clone() }));

@@ -16,6 +16,9 @@ const SHOWN_SCALES = [1, 10, 100, 1000];
 /** @param {number} value */
 const isInteger = (value) => Math.abs(value - Math.round(value)) < 1e-9 && value >= 0.5;
 
+/** @param {unknown} value A symbol, or an object without a prototype, throws if it is converted. */
+const numberOrNaN = (value) => (typeof value === "number" ? value : NaN);
+
 /** @typedef {{code: string, start: number, factor: number, kind: Place["kind"], read?: () => unknown}} Relation */
 
 function look() {
@@ -55,7 +58,7 @@ export class RelatedNumbers {
     if (this.#before && gain !== 0) this.#relate(this.#before, gain);
     else
       this.#relations = this.#relations.filter(
-        ({ read, start, factor }) => Math.abs(Number(read?.()) - start - factor * gain) < 1e-6,
+        ({ read, start, factor }) => Math.abs(numberOrNaN(read?.()) - start - factor * gain) < 1e-6,
       );
   }
 
