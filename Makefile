@@ -152,6 +152,8 @@ survey:
 
 bench: python-release .venv/.installed
 	@scripts/setup.sh browser pip npm
+	@scripts/setup.sh apt-lists
+	PYTHONPATH=$(OURS) .venv/bin/python bench/training.py "$$(.venv/bin/python tests/compatibility/compare_builds.py --print-release)"
 	PYTHONPATH=$(OURS) $(WITH_DOCKER) .venv/bin/python bench/compare.py
 	PYTHONPATH=$(OURS) .venv/bin/python bench/python_rows.py
 
@@ -166,6 +168,7 @@ bench-view: python-release .venv/.installed
 soak: release
 	@scripts/setup.sh browser
 	$(MUNIVERSE) soak --steps 100000
+	$(MUNIVERSE) soak --envs 8 --steps 100000 --resets 250
 
 release:
 	@scripts/setup.sh compiler

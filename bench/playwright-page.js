@@ -16,7 +16,7 @@ function setUpPage({ style, options, adapters, keys }) {
     await wait(50);
     target?.dispatchEvent(up);
   };
-  /** @type {Omit<MuniverseTools, "tap" | "pad">} */
+  /** @type {Omit<MuniverseTools, "tap" | "pad" | "clearTimersAndListeners">} */
   const tools = {
     wait,
     warn: console.warn,

@@ -48,9 +48,10 @@ impl<'a> Replay<'a> {
         if let (false, Some(quality)) = (options.compression, setup.jpeg_quality) {
             (options.compression, options.compression_quality) = (true, quality);
         }
+        options.draw_at_size |= setup.draw_at_size && options.size == Some(setup.size) && !options.compression;
         let compares_frames = !recording.is_inputs_only()
-            && (options.size, options.grayscale, options.jpeg_quality())
-                == (Some(setup.size), setup.grayscale, setup.jpeg_quality);
+            && (options.size, options.draw_at_size, options.grayscale, options.jpeg_quality())
+                == (Some(setup.size), setup.draw_at_size, setup.grayscale, setup.jpeg_quality);
 
         if setup.fonts == Fonts::System {
             options.fonts.get_or_insert(Fonts::System);

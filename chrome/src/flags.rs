@@ -63,8 +63,11 @@ const SWITCHES: &[&str] = &[
     "--mute-audio",
     // Containers often have a /dev/shm of 64 MB, and the temporary folder was no slower.
     "--disable-dev-shm-usage",
-    // Frames of another origin stay in the page's process, where our script reaches them. Episodes never share one.
+    // Frames of another origin stay in the page's process, where our script reaches them.
     "--disable-site-isolation-trials",
+    // The tabs of one browser context share a renderer, and must not evict each other's WebGL contexts.
+    "--process-per-site",
+    "--max-active-webgl-contexts=256",
     // A page that hoards objects crashes alone, before it can exhaust the machine.
     "--js-flags=--max-old-space-size=1024",
     // A crash in drawing must end the browser. Chrome would replace a GPU process unannounced, and WebGL frames would

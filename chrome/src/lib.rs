@@ -28,4 +28,6 @@ pub use keys::{KeyDefinition, key_definition};
 pub use output::OutputTail;
 pub use scratch::Scratch;
 pub use semaphore::{Permit, Semaphore};
-pub use tab::{Headers, ImageFormat, Logger, Responder, Response, Route, Tab, TabConfig, TabExtras, failed_url};
+pub use tab::{
+    Context, Headers, ImageFormat, Logger, Responder, Response, Route, Tab, TabConfig, TabExtras, failed_url,
+};

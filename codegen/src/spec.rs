@@ -131,6 +131,12 @@ pub struct EnvSpec {
     /// Whether the page is cross-origin isolated, which `SharedArrayBuffer` needs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub isolated: bool,
+    /// Whether the slots of a `VecEnv` may share renderers. `muniverse check` proves that the game cannot tell.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub share_renderer: bool,
+    /// Whether `shortcuts.js` runs after the adapter, to add `restart`, `save` and `load`. It is not hashed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shortcuts: bool,
     /// Outside URLs, and the game's own files that answer them. If a URL ends in `/`, a folder answers it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub urls: BTreeMap<String, String>,
@@ -202,6 +208,8 @@ impl EnvSpec {
             seeded_clock: false,
             precompressed: false,
             isolated: false,
+            share_renderer: false,
+            shortcuts: false,
             urls: BTreeMap::new(),
             tolerate: Vec::new(),
             frame_rate: 30,

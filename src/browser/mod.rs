@@ -9,7 +9,7 @@ mod server;
 mod shared;
 
 pub use self::backend::{fetched_browser, find_browser};
-pub(crate) use self::responses::{ORIGIN, empty, policy_headers, respond_unpacked};
-pub(crate) use self::server::{COOKIE, Registration};
+pub(crate) use self::responses::{USUAL_PORT, empty, origin_at, policy_headers, respond_unpacked};
+pub(crate) use self::server::{COOKIE, Registration, new_secret};
 pub use self::shared::BrowserInfo;
 pub(crate) use self::shared::SharedBrowser;

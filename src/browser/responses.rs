@@ -1,6 +1,7 @@
 //! What a game gets for a URL, whether it asks through the game server or through DevTools.
 //!
 //! Every game lives at `http://localhost`, which is the same on every run and counts as a secure context.
+//! Pages that share a renderer each have a port there, so that each has an origin, and so storage, of its own.
 
 use std::io::Read;
 use std::sync::LazyLock;
@@ -13,9 +14,11 @@ use regex::bytes::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::game::GameFiles;
+use crate::model::ORIGIN;
 use crate::model::limits::MAX_FILE_BYTES;
 
-pub(crate) const ORIGIN: &str = "http://localhost";
+/// The port of a page that has a renderer to itself.
+pub(crate) const USUAL_PORT: u16 = 80;
 
 /// No pop-ups or dialogs. Downloads are refused elsewhere, because here they would not be logged.
 const SANDBOX: &str = "sandbox allow-scripts allow-same-origin allow-forms allow-pointer-lock allow-downloads";
@@ -27,8 +30,7 @@ const POLICIES: [(&str, &str); 2] =
 const ISOLATION: [(&str, &str); 2] =
     [("cross-origin-opener-policy", "same-origin"), ("cross-origin-embedder-policy", "require-corp")];
 /// What an outside host must say for the game to read its files.
-const ALLOW_THE_GAME: [(&str, &str); 4] = [
-    ("access-control-allow-origin", ORIGIN),
+const ALLOW_THE_GAME: [(&str, &str); 3] = [
     ("access-control-allow-credentials", "true"),
     ("access-control-allow-headers", "*"),
     ("cross-origin-resource-policy", "cross-origin"),
@@ -43,16 +45,22 @@ pub(crate) fn policy_headers(isolated: bool) -> Headers {
     POLICIES.into_iter().chain(isolation).map(|(name, value)| (name, value.into())).collect()
 }
 
-pub(crate) fn is_game_host(url: &Uri) -> bool {
-    url.host() == Some("localhost") && url.port_u16().unwrap_or(80) == 80 && url.scheme_str() != Some("https")
+pub(crate) fn origin_at(port: u16) -> String {
+    if port == USUAL_PORT { ORIGIN.into() } else { format!("{ORIGIN}:{port}") }
+}
+
+/// `None` if no game could live at the URL's host.
+pub(crate) fn game_port(url: &Uri) -> Option<u16> {
+    (url.host() == Some("localhost") && url.scheme_str() != Some("https")).then(|| url.port_u16().unwrap_or(USUAL_PORT))
 }
 
 pub(crate) fn empty(status: u16) -> Response {
     Response { status, headers: Vec::new(), body: Vec::new() }
 }
 
-pub(crate) fn respond(files: &GameFiles, url: &Uri) -> Response {
-    let is_own = is_game_host(url);
+/// For the page that lives at `port`.
+pub(crate) fn respond(files: &GameFiles, port: u16, url: &Uri) -> Response {
+    let is_own = game_port(url) == Some(port);
     let Some(path) = (if is_own { Some(file_path(url.path())) } else { stand_in_for(files, url) }) else {
         return empty(403);
     };
@@ -67,16 +75,22 @@ pub(crate) fn respond(files: &GameFiles, url: &Uri) -> Response {
     headers.extend(packed.map(|(_, encoding)| ("content-encoding", encoding.into())));
     let content_type = mime_guess::from_path(packed.map_or(path.as_str(), |(inner, _)| inner)).first_or_octet_stream();
     headers.push(("content-type", content_type.to_string()));
-    headers.push(("cache-control", "max-age=31536000".into()));
-    headers.extend(ALLOW_THE_GAME.into_iter().filter(|_| !is_own).map(|(name, value)| (name, value.into())));
+    // An image, font or style sheet that the renderer kept from the episode before would be there at once, and in a fresh
+    // page it is not. Code is kept, so that it need not be compiled again.
+    let is_code = matches!(content_type.subtype().as_str(), "javascript" | "wasm" | "html");
+    headers.push(("cache-control", if port == USUAL_PORT || is_code { "max-age=31536000" } else { "no-cache" }.into()));
+    if !is_own {
+        headers.push(("access-control-allow-origin", origin_at(port)));
+        headers.extend(ALLOW_THE_GAME.map(|(name, value)| (name, value.into())));
+    }
     let is_page = content_type == mime_guess::mime::TEXT_HTML && packed.is_none();
     let body = if is_page { DECLARED_CLOSED.replace_all(&body, b"${1}open").into_owned() } else { body.into() };
     Response { status: 200, headers, body }
 }
 
 /// For a response that goes through DevTools, where Chrome ignores `content-encoding`.
-pub(crate) fn respond_unpacked(files: &GameFiles, url: &Uri) -> Response {
-    let Response { status, mut headers, body } = respond(files, url);
+pub(crate) fn respond_unpacked(files: &GameFiles, port: u16, url: &Uri) -> Response {
+    let Response { status, mut headers, body } = respond(files, port, url);
     let encoding = headers.extract_if(.., |(name, _)| *name == "content-encoding").next();
     let reader: Box<dyn Read> = match encoding {
         None => return Response { status, headers, body },

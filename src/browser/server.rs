@@ -1,5 +1,5 @@
 //! The game server. It is the browser's proxy for everything, so it is all the network a game has.
-//! A secret cookie says which episode is asking; any other host, port or caller is refused.
+//! A secret cookie and the port say which page is asking; any other host, port or caller is refused.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -27,7 +27,7 @@ use tokio::task::spawn_blocking;
 use tungstenite::WebSocket;
 use tungstenite::protocol::WebSocketConfig;
 
-use super::responses::{empty, is_game_host, respond};
+use super::responses::{USUAL_PORT, empty, game_port, respond};
 use crate::game::GameFiles;
 use crate::model::limits::MAX_SIDE;
 
@@ -50,7 +50,14 @@ struct Client {
     link: Option<SyncSender<WebSocket<Socket>>>,
 }
 
-type Clients = Arc<Mutex<HashMap<String, Client>>>;
+/// By their browser context's secret, and their port.
+type Clients = Arc<Mutex<HashMap<(String, u16), Client>>>;
+
+pub(crate) fn new_secret() -> String {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).expect("the system has randomness");
+    hex::encode(secret)
+}
 
 trait Stream: AsyncRead + AsyncWrite + AsFd + Send + Unpin + 'static {}
 impl<S: AsyncRead + AsyncWrite + AsFd + Send + Unpin + 'static> Stream for S {}
@@ -63,6 +70,7 @@ pub(crate) struct Server {
 /// One episode's right to its game's files and to one link.
 pub(crate) struct Registration {
     pub(crate) secret: String,
+    pub(crate) port: u16,
     pub(crate) link: Receiver<WebSocket<Socket>>,
     release: watch::Sender<bool>,
     clients: Clients,
@@ -121,15 +129,17 @@ impl Server {
         work()
     }
 
+    /// For a page with a browser context of its own.
     pub(crate) fn register(&self, files: Arc<GameFiles>) -> Registration {
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).expect("the system has randomness");
-        let secret = hex::encode(secret);
+        self.register_at(files, new_secret(), USUAL_PORT)
+    }
+
+    pub(crate) fn register_at(&self, files: Arc<GameFiles>, secret: String, port: u16) -> Registration {
         let (sender, link) = sync_channel(1);
         let (release, is_released) = watch::channel(false);
         let client = Client { files, is_released: Some(is_released), link: Some(sender) };
-        self.clients.lock().unwrap().insert(secret.clone(), client);
-        Registration { secret, link, release, clients: self.clients.clone() }
+        self.clients.lock().unwrap().insert((secret.clone(), port), client);
+        Registration { secret, port, link, release, clients: self.clients.clone() }
     }
 }
 
@@ -147,11 +157,22 @@ impl Registration {
     pub(crate) fn release_page(&self) {
         self.release.send_replace(true);
     }
+
+    /// Lets the next page at the same port open a link too.
+    pub(crate) fn renew_link(&mut self) {
+        let sender;
+        (sender, self.link) = sync_channel(1);
+        self.clients.lock().unwrap().entry(self.key()).and_modify(|client| client.link = Some(sender));
+    }
+
+    fn key(&self) -> (String, u16) {
+        (self.secret.clone(), self.port)
+    }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        self.clients.lock().unwrap().remove(&self.secret);
+        self.clients.lock().unwrap().remove(&self.key());
     }
 }
 
@@ -169,17 +190,23 @@ async fn serve<S: Stream>(accepted: io::Result<S>, clients: &Clients) {
 
 async fn answer<S: Stream>(request: Request<Incoming>, clients: Clients) -> Result<Response<Body>, Infallible> {
     let (url, mut is_released) = (request.uri().clone(), None);
-    let answer = if request.method() == Method::CONNECT && is_game_host(&url) {
-        tokio::spawn(accept_link::<S>(request, clients));
+    let answer = if request.method() == Method::CONNECT
+        && let Some(port) = game_port(&url).filter(|port| clients.lock().unwrap().keys().any(|key| key.1 == *port))
+    {
+        tokio::spawn(accept_link::<S>(request, port, clients));
         empty(200)
-    } else if let Some(files) = with_client(&clients, request.headers(), |client| {
-        is_released = client.is_released.take();
-        Some(Arc::clone(&client.files))
-    }) {
+    } else if let Some(port) = game_port(&url)
+        && let Some(files) = with_client(&clients, port, request.headers(), |client| {
+            is_released = client.is_released.take();
+            Some(Arc::clone(&client.files))
+        })
+    {
         let range = request.headers().get(header::RANGE).cloned();
-        spawn_blocking(move || respond(&files, &url).in_range(range.as_ref().and_then(|range| range.to_str().ok())))
-            .await
-            .unwrap_or_else(|_| empty(500))
+        spawn_blocking(move || {
+            respond(&files, port, &url).in_range(range.as_ref().and_then(|range| range.to_str().ok()))
+        })
+        .await
+        .unwrap_or_else(|_| empty(500))
     } else {
         empty(403)
     };
@@ -205,18 +232,23 @@ fn held_back(bytes: Bytes, mut is_released: watch::Receiver<bool>) -> Body {
     Either::Right(body)
 }
 
-fn with_client<T>(clients: &Clients, headers: &HeaderMap, take: impl FnOnce(&mut Client) -> Option<T>) -> Option<T> {
+fn with_client<T>(
+    clients: &Clients,
+    port: u16,
+    headers: &HeaderMap,
+    take: impl FnOnce(&mut Client) -> Option<T>,
+) -> Option<T> {
     let cookies = headers.get_all(header::COOKIE).iter().flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
-    let mut secrets =
+    let secrets =
         cookies.filter_map(|cookie| str::from_utf8(cookie).ok()?.trim().strip_prefix(COOKIE)?.strip_prefix('='));
     let mut clients = clients.lock().unwrap();
-    let secret = secrets.find(|secret| clients.contains_key(*secret))?;
-    take(clients.get_mut(secret)?)
+    let key = secrets.map(|secret| (secret.to_owned(), port)).find(|key| clients.contains_key(key))?;
+    take(clients.get_mut(&key)?)
 }
 
 /// Takes the tunnel out of the async world: a step then costs one write and one read on the
 /// caller's own thread.
-async fn accept_link<S: Stream>(request: Request<Incoming>, clients: Clients) -> Option<()> {
+async fn accept_link<S: Stream>(request: Request<Incoming>, port: u16, clients: Clients) -> Option<()> {
     let tunnel = hyper::upgrade::on(request).await.ok()?.downcast::<TokioIo<S>>().ok()?;
     let stream = Socket::from(tunnel.io.inner().as_fd().try_clone_to_owned().ok()?);
     drop(tunnel);
@@ -227,7 +259,7 @@ async fn accept_link<S: Stream>(request: Request<Incoming>, clients: Clients) ->
         }
         let mut link = None;
         let check = |request: &Request<()>, response| {
-            link = with_client(&clients, request.headers(), |client| client.link.take());
+            link = with_client(&clients, port, request.headers(), |client| client.link.take());
             let refusal = || Response::builder().status(StatusCode::FORBIDDEN).body(None).expect("it has no headers");
             link.as_ref().map(|_| response).ok_or_else(refusal)
         };

@@ -10,36 +10,47 @@ use image::{ColorType, ImageDecoder, ImageError, ImageReader};
 use super::delta::apply_delta;
 use crate::model::{EnvSpec, Fault, Obs, Options};
 
+const CHECKSUM_BYTES: usize = 4;
+
 pub(crate) struct FrameDecoder {
     viewport: (u32, u32),
+    /// The size of delta-coded frames.
+    drawn: (u32, u32),
     size: (u32, u32),
     grayscale: bool,
     /// The last delta-coded frame. It is copied only if an `Obs` still shares it.
     canvas: Arc<Vec<u8>>,
     /// The last decoded image. Reusing it saves faulting in fresh pages at every step.
     image: Arc<Vec<u8>>,
+    /// What the last delta-coded frame became, if that is not `canvas` itself.
+    scaled: Option<Obs>,
     resizer: Resizer,
 }
 
 impl FrameDecoder {
-    pub(crate) fn new(spec: &EnvSpec, options: &Options) -> Self {
+    pub(crate) fn new(spec: &EnvSpec, options: &Options, draw_size: Option<(u32, u32)>) -> Self {
         let viewport = (spec.width, spec.height);
         let size = options.size.unwrap_or(viewport);
         Self {
             viewport,
+            drawn: draw_size.unwrap_or(viewport),
             size,
             grayscale: options.grayscale,
             canvas: Arc::default(),
             image: Arc::default(),
+            scaled: None,
             resizer: Resizer::new(),
         }
     }
 
     pub(crate) fn decode_delta(&mut self, runs: &[u8], bottom_up: bool) -> Result<Obs, Fault> {
         let canvas = Arc::make_mut(&mut self.canvas);
-        canvas.resize(area(self.viewport) * 3, 0);
-        apply_delta(runs, bottom_up, self.viewport.0 as usize, canvas).map_err(Fault::protocol)?;
-        Ok(self.finish(Arc::clone(&self.canvas)))
+        canvas.resize(area(self.drawn) * 3, 0);
+        apply_delta(runs, bottom_up, self.drawn.0 as usize, canvas).map_err(Fault::protocol)?;
+        let unchanged = self.scaled.take().filter(|_| runs.len() == CHECKSUM_BYTES);
+        let obs = unchanged.unwrap_or_else(|| self.finish(Arc::clone(&self.canvas), self.drawn));
+        self.scaled = (self.size != self.drawn).then(|| obs.clone());
+        Ok(obs)
     }
 
     /// A PNG or a JPEG of the whole viewport.
@@ -58,12 +69,12 @@ impl FrameDecoder {
             (0..area(size)).for_each(|pixel| image.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel));
             image.truncate(3 * area(size));
         }
-        Ok(self.finish(Arc::clone(&self.image)))
+        Ok(self.finish(Arc::clone(&self.image), size))
     }
 
-    fn finish(&mut self, mut pixels: Arc<Vec<u8>>) -> Obs {
-        if self.size != self.viewport {
-            pixels = Arc::new(self.scale(&pixels));
+    fn finish(&mut self, mut pixels: Arc<Vec<u8>>, from: (u32, u32)) -> Obs {
+        if self.size != from {
+            pixels = Arc::new(self.scale(&pixels, from));
         }
         if self.grayscale {
             pixels = Arc::new(pixels.as_chunks().0.iter().map(luma).collect());
@@ -71,8 +82,8 @@ impl FrameDecoder {
         Obs::new(self.size.0, self.size.1, pixels)
     }
 
-    fn scale(&mut self, rgb: &[u8]) -> Vec<u8> {
-        let source = ImageRef::new(self.viewport.0, self.viewport.1, rgb, PixelType::U8x3).expect("the size matches");
+    fn scale(&mut self, rgb: &[u8], (width, height): (u32, u32)) -> Vec<u8> {
+        let source = ImageRef::new(width, height, rgb, PixelType::U8x3).expect("the size matches");
         let mut scaled = Image::new(self.size.0, self.size.1, PixelType::U8x3);
         // Every source pixel counts towards some output pixel, so no thin line can fall between samples.
         let by_area = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Box));

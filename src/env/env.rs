@@ -1,10 +1,9 @@
-//! The environment: the order of calls, and recovery from faults.
+//! The environment, and the order of its calls.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use muniverse_chrome::waiting::is_interrupted;
 use muniverse_chrome::{Deadline, ImageFormat};
 use serde_json::Value;
 
@@ -12,16 +11,8 @@ use super::episode::Episode;
 use super::interrupt::on_own_thread;
 use crate::browser::{BrowserInfo, SharedBrowser};
 use crate::game::Game;
-use crate::model::{
-    EnvSpec, Error, Event, Fault, Fonts, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Step,
-};
-use crate::session::{PendingPage, SparePages, check_step};
-
-enum LoadFault {
-    /// Before any of the game's own code ran.
-    Opening(Fault),
-    Starting(Fault),
-}
+use crate::model::{EnvSpec, Error, Event, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Step};
+use crate::session::{SharedRenderer, SparePages, check_step};
 
 /// One game in a browser. Its time moves only in [`step`](Self::step).
 ///
@@ -30,16 +21,22 @@ enum LoadFault {
 pub struct Env {
     pub(crate) game: Game,
     pub(super) episode: Option<Episode>,
-    spares: Arc<SparePages>,
+    pub(super) spares: Arc<SparePages>,
+    /// The renderer that it shares with other slots, if it may.
+    pub(super) renderer: Option<Arc<SharedRenderer>>,
     pub(super) browser: Option<Arc<SharedBrowser>>,
     /// Which of the process's shared browsers it uses.
-    browser_number: usize,
-    closed: bool,
+    pub(super) browser_number: usize,
+    pub(super) closed: bool,
     /// Set by a fault that a stalled browser could have caused.
-    suspects_browser: bool,
+    pub(super) suspects_browser: bool,
     pub(super) seed: Option<u64>,
-    log: Arc<Log>,
-    dropped_keys: BTreeSet<Key>,
+    pub(super) log: Arc<Log>,
+    pub(super) dropped_keys: BTreeSet<Key>,
+    /// With `draw_at_size`: what the game has done that keeps this episode from being drawn small.
+    pub(super) needs_full_size: Option<String>,
+    /// The same for all episodes, once a trial has shown it.
+    pub(super) always_needs_full_size: Arc<OnceLock<Option<String>>>,
 }
 
 impl Env {
@@ -55,7 +52,14 @@ impl Env {
 
     /// Another environment of the same game, in the shared browser with this number.
     pub(crate) fn sibling(&self, browser_number: usize) -> Result<Self> {
-        Self::of(self.game.clone(), Arc::clone(&self.spares), browser_number)
+        let mut sibling = Self::of(self.game.clone(), Arc::clone(&self.spares), browser_number)?;
+        sibling.always_needs_full_size = Arc::clone(&self.always_needs_full_size);
+        Ok(sibling)
+    }
+
+    /// From the next reset on, its pages are in this renderer.
+    pub(crate) fn share(&mut self, renderer: Arc<SharedRenderer>) {
+        self.renderer = Some(renderer);
     }
 
     fn of(game: Game, spares: Arc<SparePages>, browser_number: usize) -> Result<Self> {
@@ -63,6 +67,7 @@ impl Env {
             browser: Some(SharedBrowser::get(&game.options, game.options.fonts, browser_number)?),
             game,
             spares,
+            renderer: None,
             browser_number,
             closed: false,
             suspects_browser: false,
@@ -70,6 +75,8 @@ impl Env {
             seed: None,
             log: Arc::default(),
             dropped_keys: BTreeSet::new(),
+            needs_full_size: None,
+            always_needs_full_size: Arc::default(),
         })
     }
 
@@ -88,68 +95,11 @@ impl Env {
         Ok(self.browser.as_ref().ok_or_else(|| self.no_episode())?.info())
     }
 
-    /// Starts an episode in a fresh page with empty storage, at the game's first playable moment.
+    /// Starts an episode with empty storage, in a fresh page or one that equals it, at the game's first playable moment.
     /// A browser that has died or stalled is replaced first.
     pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         self.reset_with(seed, self.game.options.fonts)
-    }
-
-    pub(super) fn reset_with(&mut self, seed: u64, fonts: Option<Fonts>) -> Result<()> {
-        let is_first = self.seed.replace(seed).is_none();
-        self.dropped_keys.clear();
-        let mut outcome = self.start_episode(seed, fonts);
-        // The browser may have failed while we were not looking.
-        if outcome.as_ref().is_err_and(Error::is_fault) && !self.check_browser() {
-            outcome = self.start_episode(seed, fonts);
-        }
-        // A spare page costs memory, so only a caller who has reset twice gets one.
-        if let Some(browser) =
-            self.browser.as_ref().filter(|_| outcome.is_ok() && !is_first && self.game.options.spare_page)
-        {
-            self.spares.replenish(browser, &self.game);
-        }
-        outcome
-    }
-
-    fn start_episode(&mut self, seed: u64, fonts: Option<Fonts>) -> Result<()> {
-        self.disown_if_inherited();
-        // The earlier page closes after the next has started, since closing it keeps the browser busy.
-        let _earlier = self.episode.take();
-        let is_fit = self.check_browser() && self.browser.iter().any(|browser| browser.has_fonts(fonts));
-        let browser = match self.browser.clone().filter(|_| is_fit) {
-            _ if self.closed => return Err(Error::Closed),
-            Some(browser) => browser,
-            None => self.browser.insert(SharedBrowser::get(&self.game.options, fonts, self.browser_number)?).clone(),
-        };
-        self.game.reload_changed_files()?;
-        let episode = match self.spares.take(&browser, &self.game).map(|spare| self.load(spare, seed)) {
-            // A spare may have been killed, stalled or cut off while it waited. Any other fault is the game's own,
-            // and would only happen again.
-            None | Some(Err(LoadFault::Opening(_) | LoadFault::Starting(Fault::Protocol(_)))) if !is_interrupted() => {
-                self.load(PendingPage::start(&browser, &self.game, Some(seed)), seed)
-            }
-            loaded => loaded.unwrap_or(Err(LoadFault::Opening(Fault::Timeout))),
-        };
-        let failed = |(LoadFault::Opening(fault) | LoadFault::Starting(fault))| self.fail(fault, "loading and `init`");
-        self.episode = Some(episode.map_err(failed)?);
-        Ok(())
-    }
-
-    fn load(&mut self, pending: PendingPage, seed: u64) -> Result<Episode, LoadFault> {
-        let deadline = Deadline::after(self.game.options.timeout);
-        self.log = Arc::clone(&pending.log);
-        let session = pending.finish(seed, deadline).map_err(LoadFault::Opening)?;
-        Episode::start(session, &self.game.spec, &self.game.options, deadline).map_err(LoadFault::Starting)
-    }
-
-    /// Whether the browser is fit for use.
-    fn check_browser(&mut self) -> bool {
-        let Some(browser) = &self.browser else { return false };
-        if std::mem::take(&mut self.suspects_browser) {
-            browser.end_if_stalled(self.game.options.timeout);
-        }
-        browser.is_alive()
     }
 
     /// After a fork, the page and the browser are the parent's, and closing them here would close them there.
@@ -164,14 +114,16 @@ impl Env {
     /// Keys outside the spec's whitelist are dropped, and the log says so once for each.
     pub fn step(&mut self, duration: Duration, events: &[Event]) -> Result<Step> {
         let events = self.allowed_events(duration, events)?;
-        self.run("a step", |episode, deadline| episode.step(duration, events, false, deadline))
+        self.keep_if_saved()?;
+        self.run("a step", |episode, deadline| episode.step(duration, &events, false, deadline))
     }
 
     /// [`step`](Self::step), then [`observe`](Self::observe), in one round trip.
     pub fn step_and_observe(&mut self, duration: Duration, events: &[Event]) -> Result<(Step, Obs)> {
         let events = self.allowed_events(duration, events)?;
+        self.keep_if_saved()?;
         self.run("a step", |episode, deadline| {
-            Ok((episode.step(duration, events, true, deadline)?, episode.observe(deadline)?))
+            Ok((episode.step(duration, &events, true, deadline)?, episode.observe(deadline)?))
         })
     }
 
@@ -193,6 +145,7 @@ impl Env {
     /// For our own tools: an expression's value in the page, as JSON. Recordings do not hold its effects.
     #[doc(hidden)]
     pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
+        self.episode()?.shortcuts.give_up();
         self.run("an expression", |episode, deadline| episode.ask_state(Some(expression), deadline))
     }
 
@@ -225,6 +178,7 @@ impl Env {
             game: self.game_id(),
             seed: self.seed.ok_or(Error::NotReset)?,
             size: options.size.unwrap_or((spec.width, spec.height)),
+            draw_at_size: options.draw_at_size,
             grayscale: options.grayscale,
             jpeg_quality: options.jpeg_quality(),
             cursors: Vec::new(),
@@ -262,7 +216,7 @@ impl Env {
         Ok(events.iter().filter(allowed).cloned().collect())
     }
 
-    fn episode(&mut self) -> Result<&mut Episode> {
+    pub(super) fn episode(&mut self) -> Result<&mut Episode> {
         self.disown_if_inherited();
         let absent = self.no_episode();
         self.episode.as_mut().ok_or(absent)
@@ -270,29 +224,6 @@ impl Env {
 
     pub(crate) fn no_episode(&self) -> Error {
         if self.closed { Error::Closed } else { Error::NotReset }
-    }
-
-    pub(crate) fn run<T>(
-        &mut self,
-        doing: &str,
-        work: impl FnOnce(&mut Episode, Deadline) -> Result<T, Fault>,
-    ) -> Result<T> {
-        let deadline = Deadline::after(self.game.options.timeout);
-        let episode = self.episode()?;
-        let outcome = work(episode, deadline).map_err(|fault| episode.session.explain(fault));
-        outcome.map_err(|fault| self.fail(fault, doing))
-    }
-
-    fn fail(&mut self, fault: Fault, doing: &str) -> Error {
-        self.episode = None;
-        self.suspects_browser = matches!(fault, Fault::Timeout | Fault::Stalled(_) | Fault::Protocol(_));
-        let fault = match fault {
-            Fault::BrowserExited if self.browser.iter().any(|browser| browser.lost_its_container()) => {
-                Fault::ContainerStopped
-            }
-            other => other,
-        };
-        fault.into_error(&self.game.spec.name, doing, self.game.options.timeout)
     }
 }
 

@@ -7,37 +7,48 @@ use muniverse_chrome::{Deadline, ImageFormat};
 use serde_json::Value;
 
 use super::episode_state::{Delivery, EpisodeState};
+use super::shortcuts::Shortcuts;
 use crate::capture::FrameDecoder;
+use crate::game::Game;
 use crate::model::limits::MAX_STATE_BYTES;
-use crate::model::{EnvSpec, Event, Fault, Obs, Options, Profile, RecordedStep, Step};
+use crate::model::{Event, Fault, Obs, Profile, RecordedStep, Step};
 use crate::session::{Command, FrameKind, PageSession, Reply, StepCommand};
 
 pub(crate) struct Episode {
     pub(super) state: EpisodeState,
     pub(super) session: PageSession,
+    pub(super) shortcuts: Shortcuts,
+    /// The size that it is drawn at, if that is not the game's.
+    pub(super) draw_size: Option<(u32, u32)>,
     all_canvas: bool,
     screenshot_format: ImageFormat,
     frames: FrameDecoder,
     spent_on_screenshots: Duration,
     /// The frame after the last step, once it has been asked for.
-    frame: Option<Obs>,
+    pub(super) frame: Option<Obs>,
 }
 
 impl Episode {
     pub(crate) fn start(
         mut session: PageSession,
-        spec: &EnvSpec,
-        options: &Options,
+        game: &Game,
+        draw_size: Option<(u32, u32)>,
         deadline: Deadline,
     ) -> Result<Self, Fault> {
-        let score = session.call(&Command::Start, deadline).map_err(|fault| session.explain(fault))?.score()?;
-        session.tab.forget_history(deadline)?;
+        let Game { spec, options, .. } = game;
+        let started = session.call(&Command::Start, deadline).and_then(|reply| {
+            session.tab.forget_history(deadline)?;
+            Ok((reply.score()?, Shortcuts::new(game, &reply)))
+        });
+        let (score, shortcuts) = started.map_err(|fault| session.diagnose(fault))?;
         Ok(Self {
             state: EpisodeState::new(spec.input, score),
             session,
+            shortcuts,
+            draw_size,
             all_canvas: spec.all_canvas,
             screenshot_format: options.jpeg_quality().map_or(ImageFormat::Png, ImageFormat::Jpeg),
-            frames: FrameDecoder::new(spec, options),
+            frames: FrameDecoder::new(spec, options, draw_size),
             spent_on_screenshots: Duration::ZERO,
             frame: None,
         })
@@ -47,17 +58,17 @@ impl Episode {
     pub(crate) fn step(
         &mut self,
         duration: Duration,
-        events: Vec<Event>,
+        events: &[Event],
         observe: bool,
         deadline: Deadline,
     ) -> Result<Step, Fault> {
         let observe = observe && self.all_canvas;
-        let command = StepCommand { observe, ..self.deliver_input(duration, &events, deadline)? };
+        let command = StepCommand { observe, ..self.deliver_input(duration, events, deadline)? };
         let reply = self.session.call(&Command::Step(command), deadline)?;
         if observe {
             self.frame = Some(self.decode(&reply, deadline)?);
         }
-        self.state.finish_step(duration, events, &reply)
+        self.state.finish_step(duration, events.to_vec(), &reply)
     }
 
     /// Plays steps with no observations, many to a message, and stops early if the game ends.
@@ -115,6 +126,9 @@ impl Episode {
 
     pub(crate) fn screenshot(&mut self, format: ImageFormat, deadline: Deadline) -> Result<Obs, Fault> {
         let started = Instant::now();
+        if self.draw_size.is_some() {
+            self.session.call(&Command::Show, deadline)?;
+        }
         let image = self.session.tab.screenshot(format, deadline)?;
         self.spent_on_screenshots += started.elapsed();
         self.frames.decode_image(&image)

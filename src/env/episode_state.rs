@@ -17,6 +17,7 @@ pub(super) enum Delivery {
     Settle,
 }
 
+#[derive(Clone)]
 pub(super) struct EpisodeState {
     input: Input,
     controls: Controls,

@@ -11,6 +11,13 @@ use crate::session::page_config;
 
 #[doc(hidden)]
 impl Env {
+    /// Whether the current page can restart, and whether it can save and load.
+    pub fn shortcuts(&self) -> (bool, bool) {
+        self.episode
+            .as_ref()
+            .map_or((false, false), |episode| (episode.shortcuts.can_restart(&self.game), episode.shortcuts.can_save()))
+    }
+
     /// The page runs these steps and reads its pixels after each, but codes and
     /// sends nothing. Returns how many ran before the game ended. The episode is over afterwards.
     pub fn rehearse(&mut self, duration: Duration, steps: &[Vec<Event>]) -> Result<u32> {

@@ -1,10 +1,13 @@
-//! Saving a moment, and returning to it by playing its steps again.
+//! Saving a moment, and returning to it in the page or by playing its steps again.
 
 use std::sync::Arc;
 
+use muniverse_chrome::Deadline;
+use muniverse_chrome::waiting::is_interrupted;
+
 use super::env::Env;
 use crate::browser::SharedBrowser;
-use crate::model::{Error, Result, Snapshot};
+use crate::model::{Error, Fault, Result, Snapshot};
 use crate::session::check_step;
 
 /// How many of a snapshot's steps are unpacked and sent at a time.
@@ -13,6 +16,11 @@ const RESTORE_BATCH: usize = 256;
 impl Env {
     /// This moment, as the seed and steps that led to it. It asks nothing of the browser.
     pub fn save(&self) -> Result<Snapshot> {
+        self.episode.iter().for_each(|episode| episode.shortcuts.mark_saved());
+        self.snapshot()
+    }
+
+    pub(super) fn snapshot(&self) -> Result<Snapshot> {
         match (&self.episode, self.seed) {
             (Some(episode), Some(seed)) => episode.state.history.snapshot(self.game_id(), seed, self.browser()?.fonts),
             _ => Err(self.no_episode()),
@@ -22,22 +30,69 @@ impl Env {
     /// Returns to a saved moment of the same game with the same options, held keys included. The episode has the
     /// snapshot's fonts, unless the options name others.
     ///
-    /// It plays the snapshot's steps again without observations, so it takes longer the later the moment
-    /// is. If the current episode is on the way there, only the rest is played.
+    /// If the game's adapter can `save` and `load`, a moment that this `Env` has lately saved or restored is reached at
+    /// once. Otherwise the snapshot's steps are played again without observations, from the latest moment on the way
+    /// that is at hand, which may be the current one.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.check_restorable(snapshot)?;
+        self.check_same_game(snapshot)?;
         self.disown_if_inherited();
+        // A page that fails here is replaced.
+        let _ = self.keep_if_saved();
         let fonts = self.game.options.fonts.unwrap_or(snapshot.fonts());
         let has_fonts = |browser: &Arc<SharedBrowser>| browser.has_fonts(Some(fonts)) && browser.is_alive();
-        let on_the_way =
-            self.episode.as_ref().filter(|_| self.seed == Some(snapshot.seed()) && self.browser.iter().any(has_fonts));
-        let mut played = match on_the_way.and_then(|episode| episode.state.history.steps_shared_with(snapshot)) {
-            Some(count) => count,
+        let episode = self.episode.as_ref().filter(|_| self.browser.iter().any(has_fonts));
+        let current = episode
+            .filter(|_| self.seed == Some(snapshot.seed()))
+            .and_then(|episode| episode.state.history.mark_in(snapshot));
+        let kept = episode.and_then(|episode| episode.shortcuts.nearest(snapshot)).map(|(mark, _)| mark);
+        self.check_steps(snapshot, current.max(kept).unwrap_or(0))?;
+        let mark = match if kept > current { self.go_towards(snapshot)? } else { current } {
+            Some(mark) => mark,
             None => self.reset_with(snapshot.seed(), Some(fonts)).map(|()| 0)?,
         };
         // The reset may have found changed files.
         self.check_same_game(snapshot).inspect_err(|_| self.episode = None)?;
-        let (mut rest, timeout) = (snapshot.steps().skip(played).peekable(), self.game.options.timeout);
+        self.play_rest_of(snapshot, mark)?;
+        self.episode.iter().for_each(|episode| episode.shortcuts.mark_saved());
+        Ok(())
+    }
+
+    /// Call this before the game leaves a moment.
+    pub(super) fn keep_if_saved(&mut self) -> Result<()> {
+        let is_saved = self.episode().is_ok_and(|episode| episode.shortcuts.take_saved_mark());
+        let Some(seed) = self.seed.filter(|_| is_saved) else { return Ok(()) };
+        self.run("`save`", |episode, deadline| {
+            // WebGL's pixels cannot be put back.
+            let frame = episode.observe(deadline)?;
+            episode.shortcuts.keep(&mut episode.session, seed, &episode.state, frame, deadline)
+        })
+    }
+
+    /// Goes to the latest kept moment on the way to a snapshot, and returns its mark. `None` if a replay is needed.
+    fn go_towards(&mut self, snapshot: &Snapshot) -> Result<Option<usize>> {
+        let deadline = Deadline::after(self.game.options.timeout);
+        let episode = self.episode()?;
+        match episode.shortcuts.go_towards(&mut episode.session, snapshot, deadline) {
+            Ok(Some((state, frame))) => {
+                let mark = state.history.mark();
+                (episode.state, episode.frame) = (state, Some(frame));
+                self.seed = Some(snapshot.seed());
+                Ok(Some(mark))
+            }
+            Ok(None) => Ok(None),
+            Err(fault) => {
+                let fault = episode.session.diagnose(fault);
+                let is_the_adapter_s = matches!(fault, Fault::Game(_));
+                let error = self.fail(fault, "`load`");
+                if is_the_adapter_s || is_interrupted() { Err(error) } else { Ok(None) }
+            }
+        }
+    }
+
+    /// Plays a snapshot's steps after `mark`, and sees that each has the outcome that it had.
+    pub(super) fn play_rest_of(&mut self, snapshot: &Snapshot, mark: usize) -> Result<()> {
+        let mut played = snapshot.num_steps_before(mark);
+        let (mut rest, timeout) = (snapshot.steps_after(mark).peekable(), self.game.options.timeout);
         while rest.peek().is_some() {
             let batch: Vec<_> = rest.by_ref().take(RESTORE_BATCH).collect();
             let outcomes = self.run("a restore", |episode, _| episode.play(&batch, timeout))?;
@@ -53,8 +108,11 @@ impl Env {
     }
 
     pub(crate) fn check_restorable(&self, snapshot: &Snapshot) -> Result<()> {
-        self.check_same_game(snapshot)?;
-        snapshot.steps().try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
+        self.check_same_game(snapshot).and_then(|()| self.check_steps(snapshot, 0))
+    }
+
+    fn check_steps(&self, snapshot: &Snapshot, mark: usize) -> Result<()> {
+        snapshot.steps_after(mark).try_for_each(|step| check_step(step.duration, &step.events, self.spec()))
     }
 
     fn check_same_game(&self, snapshot: &Snapshot) -> Result<()> {

@@ -8,6 +8,9 @@ use sha2::{Digest, Sha256};
 use super::folder::Folder;
 use crate::model::{EnvSpec, Layout};
 
+/// With `shortcuts = true`, this script runs after the adapter. `check` proves that it changes no episode.
+pub(super) const SHORTCUTS: &str = "shortcuts.js";
+
 /// A file's path, size and time of change.
 pub(super) type FileVersion = (String, u64, Option<SystemTime>);
 
@@ -17,7 +20,7 @@ pub(super) fn hash(folders: &[Folder], spec: &EnvSpec) -> String {
     let patches: Vec<_> = spec.patches.iter().map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
     let mut hash = Sha256::new_with_prefix(json!([spec.entry, spec.style, packages, patches]).to_string());
     for folder in folders {
-        for path in content_paths(folder, spec) {
+        for path in content_paths(folder, spec).into_iter().filter(|path| !(spec.shortcuts && path == SHORTCUTS)) {
             let bytes = folder.read(&path).unwrap_or_default();
             hash.update(format!("{path}\0{}\0", bytes.len()));
             hash.update(bytes);

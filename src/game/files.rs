@@ -8,14 +8,12 @@ use hyper::body::Bytes;
 use muniverse_codegen::OutsideUrl;
 use serde::Serialize;
 
-use super::content::{self, FileVersion};
+use super::content::{self, FileVersion, SHORTCUTS};
 use super::fetch::fetch_package;
 use super::folder::Folder;
 use crate::model::{EnvSpec, Error, Files, Layout, Options, Patch, Result};
 
 const ADAPTER: &str = "adapter.js";
-/// What stack traces call a family's adapter.
-const FAMILY_ADAPTER: &str = "family/adapter.js";
 
 /// A folder, served under a path prefix.
 struct Mount {
@@ -27,7 +25,8 @@ struct Mount {
 /// A script that runs before the page's own.
 #[derive(Serialize)]
 pub(crate) struct Adapter {
-    path: &'static str,
+    /// What stack traces call it.
+    path: String,
     source: String,
 }
 
@@ -51,6 +50,8 @@ pub(crate) struct GameFiles {
     pub(crate) served: Mutex<BTreeSet<String>>,
     /// The family's adapter, then the game's.
     pub(crate) adapters: Vec<Adapter>,
+    /// The same for the scripts that only make the game quicker, and so are no part of its content.
+    pub(crate) shortcuts: Vec<Adapter>,
 }
 
 impl GameFiles {
@@ -68,7 +69,11 @@ impl GameFiles {
             _ if options.game_host.is_some() => Vec::new(),
             (_, None) => return Err(Error::Invalid(format!("{} has no files of its own; set `games_dir`", spec.name))),
         };
-        let adapters = adapters_in(&own, spec);
+        let adapters = scripts_in(&own, spec, ADAPTER);
+        let shortcuts = if spec.shortcuts { scripts_in(&own, spec, SHORTCUTS) } else { Vec::new() };
+        if spec.shortcuts && shortcuts.is_empty() && options.game_host.is_none() {
+            return Err(broken(format!("`shortcuts` is set, but there is no {SHORTCUTS} beside its adapter")));
+        }
         own.extend(spec.source_folder.as_deref().map(on_disk).transpose()?.map(|folder| match &spec.source_files {
             Some(names) => Folder::Part(folder.into(), names.clone()),
             None => folder,
@@ -86,6 +91,7 @@ impl GameFiles {
             patched: HashMap::new(),
             served: Mutex::default(),
             adapters,
+            shortcuts,
         };
         if options.game_host.is_some() {
             // The user's server supplies the page and its packages.
@@ -140,16 +146,19 @@ impl GameFiles {
     }
 }
 
-/// The adapters in a game's `folders`, in the order they run. Pages in the original's layout load their own.
-fn adapters_in(folders: &[Folder], spec: &EnvSpec) -> Vec<Adapter> {
-    let paths: &[&str] = match spec.layout {
+/// The scripts of this name in a game's `folders`, in the order they run. Pages in the original's layout load their own.
+fn scripts_in(folders: &[Folder], spec: &EnvSpec, name: &str) -> Vec<Adapter> {
+    let prefixes: &[&str] = match spec.layout {
         // A game in its family's table has only the family's folder.
-        Layout::Manifest if spec.listed_in.is_some() => &[FAMILY_ADAPTER],
-        Layout::Manifest => &[ADAPTER, FAMILY_ADAPTER],
+        Layout::Manifest if spec.listed_in.is_some() => &["family/"],
+        Layout::Manifest => &["", "family/"],
         _ => &[],
     };
-    let found = folders.iter().zip(paths).rev().filter_map(|(folder, path)| {
-        Some(Adapter { path, source: String::from_utf8_lossy(&folder.read(ADAPTER)?).into_owned() })
+    let found = folders.iter().zip(prefixes).rev().filter_map(|(folder, prefix)| {
+        Some(Adapter {
+            path: format!("{prefix}{name}"),
+            source: String::from_utf8_lossy(&folder.read(name)?).into_owned(),
+        })
     });
     found.collect()
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::files::GameFiles;
 use super::registry::spec_for_name_in;
 use crate::model::limits::MAX_SCRIPT_BYTES;
-use crate::model::{EnvSpec, Error, Files, GameId, Options, Result, Settings, check_game_options, fits_as_json};
+use crate::model::{EnvSpec, Error, Files, GameId, Input, Options, Result, Settings, check_game_options, fits_as_json};
 
 #[derive(Clone)]
 pub(crate) struct Game {
@@ -44,6 +44,20 @@ impl Game {
             self.files = Arc::new(GameFiles::open(&self.spec, &self.options)?);
         }
         Ok(())
+    }
+
+    /// Whether an adapter's `restart`, `save` and `load` are used. Hover and focus, which the browser's own input
+    /// moves, cannot be put back; nor can what a tool's script has done.
+    pub(crate) fn keeps_page(&self) -> bool {
+        !self.options.isolate && self.spec.input == Input::Page && self.options.tool_script.is_empty()
+    }
+
+    /// The size that the game is drawn at, if that is not its own.
+    pub(crate) fn draw_size(&self) -> Option<(u32, u32)> {
+        let Self { spec, options, .. } = self;
+        let is_smaller =
+            |&size: &(u32, u32)| size.0 <= spec.width && size.1 <= spec.height && size != (spec.width, spec.height);
+        options.size.filter(is_smaller).filter(|_| options.draw_at_size && spec.all_canvas)
     }
 
     /// What the adapter's `init` receives.

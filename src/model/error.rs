@@ -163,6 +163,10 @@ pub(crate) enum Fault {
     BrowserExited,
     ContainerStopped,
     Protocol(String),
+    /// What the page has used that needs a renderer of its own.
+    CannotShare(String),
+    /// What the game has done that cannot be drawn at the observation's size.
+    NeedsFullSize(String),
 }
 
 impl Fault {
@@ -180,7 +184,9 @@ impl Fault {
             Self::RendererCrashed => Error::RendererCrashed { game },
             Self::BrowserExited => Error::BrowserExited { game },
             Self::ContainerStopped => Error::ContainerStopped { game },
-            Self::Protocol(problem) => Error::Protocol { game, problem },
+            Self::Protocol(problem) | Self::CannotShare(problem) | Self::NeedsFullSize(problem) => {
+                Error::Protocol { game, problem }
+            }
         }
     }
 }

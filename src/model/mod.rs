@@ -27,7 +27,7 @@ pub use self::error::{Error, Result};
 pub use self::event::{Event, KeyEvent, Modifiers, MouseAction, MouseButton, MouseEvent};
 pub(crate) use self::format::{Format, Versioned};
 pub use self::held::Held;
-pub(crate) use self::log::Log;
+pub(crate) use self::log::{Log, ORIGIN};
 pub use self::log::{LogEntry, LogKind};
 pub(crate) use self::messages::{low_limits, quoted, warn_once};
 pub(crate) use self::notation::{button_name, button_named};

@@ -102,6 +102,9 @@ pub struct Options {
     pub games_dir: Option<PathBuf>,
     /// The width and height of observations, if not the game's. Scaling averages over area.
     pub size: Option<(u32, u32)>,
+    /// Whether a canvas game is drawn at `size`, which is quicker than scaling its frames. Rewards and state stay the
+    /// same, and pixels differ a little. A game that reads its own pixels is drawn as usual.
+    pub draw_at_size: bool,
     /// Whether observations have one channel, of BT.601 luma.
     pub grayscale: bool,
     /// Whether frames leave the browser as JPEG. They are lossless otherwise.
@@ -114,9 +117,10 @@ pub struct Options {
     pub timeout: Duration,
     /// The browser to launch, in place of the one that [`find_browser`](crate::find_browser) finds.
     pub browser: Option<PathBuf>,
-    /// Whether to share one browser with this process's other environments. Each still has its own
-    /// renderer and storage.
+    /// Whether to share one browser with this process's other environments. Each still has its own storage.
     pub share_browser: bool,
+    /// Whether each episode has a new page in a renderer of its own, even if the game can share a renderer or restart.
+    pub isolate: bool,
     /// Whether the machine's GPU draws WebGL, in a local browser. Pixels then depend on it and on its driver.
     pub gpu: bool,
     /// Which fonts the browser sees. With `None`, a replay or a restore has those that it was made with, and any
@@ -144,6 +148,7 @@ impl Default for Options {
             game_host: None,
             games_dir: None,
             size: None,
+            draw_at_size: false,
             grayscale: false,
             compression: false,
             compression_quality: 90,
@@ -151,6 +156,7 @@ impl Default for Options {
             timeout: Duration::from_secs(30),
             browser: None,
             share_browser: true,
+            isolate: false,
             gpu: false,
             fonts: None,
             sandbox: true,
@@ -167,6 +173,10 @@ impl Options {
         let problem = match self.size {
             Some((width, height)) if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) => {
                 format!("`size` is {width}×{height}, but each side must be from 1 to {MAX_SIDE}")
+            }
+            None if self.draw_at_size => "`draw_at_size` needs a `size` to draw at".into(),
+            _ if self.draw_at_size && self.compression => {
+                "`draw_at_size` does not go with JPEG frames; choose one".into()
             }
             _ if self.compression_quality > 100 => {
                 format!("`compression_quality` is {}, but must be from 0 to 100", self.compression_quality)

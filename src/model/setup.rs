@@ -61,6 +61,9 @@ pub struct Setup {
     pub seed: u64,
     /// The width and height of observations.
     pub size: (u32, u32),
+    /// Whether the game was to be drawn at that size.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub draw_at_size: bool,
     /// Whether they have one channel.
     pub grayscale: bool,
     /// Their JPEG quality, unless they are lossless.

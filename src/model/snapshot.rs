@@ -20,6 +20,7 @@ use super::step::RecordedStep;
 const FORMAT: u32 = 2;
 
 /// An episode's steps so far, a line of JSON each; `None` once they are over the limit.
+#[derive(Clone, PartialEq)]
 pub(crate) struct History(Option<Vec<u8>>);
 
 impl History {
@@ -39,6 +40,15 @@ impl History {
         self.0.take_if(|lines| lines.len() > MAX_HISTORY_BYTES);
     }
 
+    /// For [`go_back_to`](Self::go_back_to).
+    pub(crate) fn mark(&self) -> usize {
+        self.0.as_ref().map_or(0, Vec::len)
+    }
+
+    pub(crate) fn go_back_to(&mut self, mark: usize) {
+        self.0.iter_mut().for_each(|lines| lines.truncate(mark));
+    }
+
     pub(crate) fn snapshot(&self, game: GameId, seed: u64, fonts: Fonts) -> Result<Snapshot> {
         let too_long = || {
             let limit = MAX_HISTORY_BYTES >> 20;
@@ -47,9 +57,9 @@ impl History {
         Ok(Snapshot { game, seed, fonts, lines: self.0.clone().ok_or_else(too_long)? })
     }
 
-    /// How many steps there are, if `snapshot` begins with them all.
-    pub(crate) fn steps_shared_with(&self, snapshot: &Snapshot) -> Option<usize> {
-        self.0.as_deref().filter(|lines| snapshot.lines.starts_with(lines)).map(count_lines)
+    /// Its [`mark`](Self::mark), if `snapshot` begins with all its steps.
+    pub(crate) fn mark_in(&self, snapshot: &Snapshot) -> Option<usize> {
+        self.0.as_deref().filter(|lines| snapshot.lines.starts_with(lines)).map(<[u8]>::len)
     }
 }
 
@@ -86,7 +96,16 @@ impl Snapshot {
 
     /// The steps that lead to it.
     pub fn steps(&self) -> impl Iterator<Item = RecordedStep> {
-        parse(&self.lines).map(|step| step.expect("they were checked"))
+        self.steps_after(0)
+    }
+
+    /// `mark` is that of a [`History`] with which it begins.
+    pub(crate) fn steps_after(&self, mark: usize) -> impl Iterator<Item = RecordedStep> {
+        parse(&self.lines[mark..]).map(|step| step.expect("they were checked"))
+    }
+
+    pub(crate) fn num_steps_before(&self, mark: usize) -> usize {
+        count_lines(&self.lines[..mark])
     }
 
     /// As JSON, with its steps compressed.

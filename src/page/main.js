@@ -13,6 +13,7 @@ import { copyMethods } from "./support/own-methods.js";
 const INSTALL_IN_FRAME = Symbol.for("muniverse.install");
 const EXPLAIN_STALL = Symbol.for("muniverse.stall");
 const SEED = Symbol.for("muniverse.seed");
+const NEED_MOMENTS = ["restart", "keep", "goTo"];
 
 /** @param {EpisodeConfig & RuntimeConfig & {binding: string | null}} config */
 export function main(config) {
@@ -32,7 +33,8 @@ export function main(config) {
       outcome = errorReply(error);
     }
     const { payload, ...reply } = outcome;
-    link.send({ ...reply, log: runtime.log.take() }, payload);
+    const [unshared, { needsFullSize }] = [runtime.sharedRenderer?.unshared, runtime.contexts.small];
+    link.send({ ...reply, log: runtime.log.take(), unshared, needsFullSize }, payload);
   });
   if (config.binding) Reflect.deleteProperty(window, config.binding);
   const episode = new Episode(config, runtime);
@@ -51,9 +53,21 @@ export function main(config) {
   /** @type {(command: any) => Promise<any>} */
   async function runCommand(command) {
     runtime.stopwatch.start();
+    const { moments } = episode;
+    if (NEED_MOMENTS.includes(command.op) && moments.obstacle) return { obstacle: moments.obstacle };
     switch (command.op) {
       case "start":
         return await episode.start();
+      case "restart":
+        return await episode.restart(command.seed);
+      case "keep":
+        return moments.keep(command.id, command.forget);
+      case "goTo":
+        moments.goTo(command.id);
+        return {};
+      case "show":
+        runtime.contexts.small.show();
+        return {};
       case "step":
         return { ...(await episode.step(command)), ...(command.observe ? await episode.observe() : {}) };
       case "steps":

@@ -1,6 +1,7 @@
 // The entry point in a dedicated worker, run before its own script.
 
 import { CanvasContexts } from "./capture/contexts.js";
+import { SmallCanvases } from "./capture/small-canvases.js";
 import { makeBrowserLoop } from "./clock/browser-loop.js";
 import { FrameQueue } from "./clock/frame-queue.js";
 import { installGlobalScope } from "./runtime/global-scope.js";
@@ -24,7 +25,7 @@ function startWorker() {
   const { clock } = loop;
   clock.now = now;
   const animation = new FrameQueue(clock);
-  const contexts = new CanvasContexts(clock, log);
+  const contexts = new CanvasContexts(clock, log, new SmallCanvases(null));
   const frames = { animation, idle: new FrameQueue(clock) };
   const workers = new Workers(loop, log, { id, nextWord, frameRate, calendar });
   new OffscreenCanvases(clock, workers.ports, contexts);

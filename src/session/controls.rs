@@ -52,7 +52,7 @@ pub(crate) enum BrowserEvent {
     Native(InputEvent),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Controls {
     held: Held,
 }

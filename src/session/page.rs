@@ -8,6 +8,7 @@ use muniverse_chrome::{Deadline, ImageFormat, InputEvent, Tab};
 
 use super::link::{Link, LinkError};
 use super::protocol::{Command, Need, Reply};
+use super::shared_renderer::SharedTab;
 use super::stall;
 use crate::browser::Registration;
 use crate::model::{Fault, Log};
@@ -20,13 +21,24 @@ pub(crate) struct PageSession {
     /// How long calls have taken.
     pub(crate) waited: Duration,
     link: Link,
-    log: Arc<Log>,
-    _registration: Option<Registration>,
+    pub(crate) log: Arc<Log>,
+    pub(super) registration: Option<Registration>,
+    pub(super) shared: Option<SharedTab>,
 }
 
 impl PageSession {
-    pub(crate) fn new(tab: Tab, link: Link, log: Arc<Log>, registration: Option<Registration>) -> Self {
-        Self { tab, waited: Duration::ZERO, link, log, _registration: registration }
+    pub(super) fn new(
+        tab: Tab,
+        link: Link,
+        log: Arc<Log>,
+        registration: Option<Registration>,
+        shared: Option<SharedTab>,
+    ) -> Self {
+        Self { tab, waited: Duration::ZERO, link, log, registration, shared }
+    }
+
+    pub(crate) fn shares_renderer(&self) -> bool {
+        self.shared.is_some()
     }
 
     /// Sends a command, does whatever the page needs on the way, and returns its reply.
@@ -53,11 +65,19 @@ impl PageSession {
         Ok(())
     }
 
-    /// Adds the cause to a timeout. Any other fault stays as it is.
-    pub(crate) fn explain(&self, fault: Fault) -> Fault {
-        match fault {
-            Fault::Timeout if !is_interrupted() => Fault::Stalled(stall::explain(&self.tab, &self.log)),
-            other => other,
+    /// Adds the cause to a timeout. In a shared renderer the cause may be any page, so a fault that the page did not
+    /// report itself closes the renderer for all.
+    pub(crate) fn diagnose(&self, fault: Fault) -> Fault {
+        match (fault, &self.shared) {
+            (fault @ (Fault::Game(_) | Fault::Refused(_) | Fault::CannotShare(_) | Fault::NeedsFullSize(_)), _) => {
+                fault
+            }
+            (fault, Some(shared)) => {
+                shared.context.close();
+                fault
+            }
+            (Fault::Timeout, None) if !is_interrupted() => Fault::Stalled(stall::explain(&self.tab, &self.log)),
+            (fault, None) => fault,
         }
     }
 

@@ -6,12 +6,27 @@ use hyper::body::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::controls::BrowserEvent;
+use super::script::PageSeed;
 use crate::model::{Fault, Log, LogEntry, Profile};
 
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Command<'a> {
     Start,
+    /// Another episode in the same page.
+    Restart {
+        seed: PageSeed,
+    },
+    /// Saves this moment in the page, and drops others.
+    Keep {
+        id: u64,
+        forget: &'a [u64],
+    },
+    GoTo {
+        id: u64,
+    },
+    /// Copies what was drawn small onto the page's canvases.
+    Show,
     Step(StepCommand),
     /// One event made in the page, among others that the browser makes.
     Dispatch {
@@ -87,13 +102,24 @@ impl PageLog {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Reply {
     pub(crate) need: Option<Need>,
     error: Option<String>,
     /// With an error: the adapter's method that failed, and what it threw.
     method: Option<String>,
     thrown: Option<String>,
+    /// What the page has used that a shared renderer cannot keep apart.
+    unshared: Option<String>,
+    /// What the game has done that cannot be drawn small.
+    needs_full_size: Option<String>,
+    /// What the page has used that keeps it from restarting, saving and loading. The command was not carried out.
+    pub(crate) obstacle: Option<String>,
+    /// After a start: what the adapter can do.
+    pub(crate) restarts: bool,
+    pub(crate) saves: bool,
+    /// The memory that a kept moment takes, apart from canvases.
+    pub(crate) bytes: u32,
     pub(crate) score: Option<f64>,
     pub(crate) done: bool,
     pub(crate) truncated: bool,
@@ -121,6 +147,12 @@ impl Reply {
 
     /// The fault that the page reports, if any.
     pub(crate) fn take_fault(&mut self) -> Option<Fault> {
+        if let Some(what) = self.unshared.take() {
+            return Some(Fault::CannotShare(what));
+        }
+        if let Some(what) = self.needs_full_size.take() {
+            return Some(Fault::NeedsFullSize(what));
+        }
         let problem = self.error.take()?;
         let refusal = self.thrown.take().filter(|_| self.method.as_deref() == Some("init"));
         Some(refusal.map_or(Fault::Game(problem), Fault::Refused))

@@ -1,5 +1,6 @@
 //! Many environments of one game, stepped at once.
 
+mod placing;
 mod slot;
 mod types;
 mod vec_env;

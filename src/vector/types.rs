@@ -27,6 +27,9 @@ pub struct VecOptions {
     pub wrappers: Wrappers,
     /// How many browsers share the slots. By default one a core, or for a game that is all canvas, one for four cores.
     pub browsers: Option<usize>,
+    /// How many renderers share the slots of a game that allows it. By default one a core. There is at least one for each
+    /// browser, and for every 16 slots.
+    pub renderers: Option<usize>,
     /// What a slot does when its episode ends.
     pub autoreset: Autoreset,
     /// Whether a fault truncates its episode, with [`Outcome::fault`] set. Otherwise it is an error.
@@ -45,6 +48,7 @@ impl Default for VecOptions {
             env: Options::default(),
             wrappers: Wrappers::default(),
             browsers: None,
+            renderers: None,
             autoreset: Autoreset::default(),
             truncate_on_fault: false,
             pixels: true,

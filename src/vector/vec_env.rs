@@ -6,17 +6,16 @@ use std::time::Duration;
 
 use muniverse_chrome::Semaphore;
 
+use super::placing::{cores, open_envs};
 use super::slot::Slot;
 use super::types::{Autoreset, Batch, VecOptions};
 use super::worker::{Answer, Worker};
 use crate::browser::BrowserInfo;
-use crate::env::{Env, on_own_thread, receive};
+use crate::env::{on_own_thread, receive};
 use crate::model::limits::MAX_SLOTS;
 use crate::model::{EnvSpec, Error, Event, LogEntry, Result};
 use crate::session::check_step;
 
-/// A browser's own threads do about a seventh of a canvas game's work.
-const CORES_PER_BROWSER: usize = 4;
 /// How many pages may load at once. Were all slots to share the cores, each might miss its deadline. A page that is
 /// loading spends about half its time waiting.
 const RESETS_PER_CORE: usize = 2;
@@ -31,7 +30,7 @@ enum Status {
 }
 
 /// Environments of one game, called slots, over a pool of browsers. Each slot gives exactly what a lone
-/// [`Env`] gives for the same seed and events, but is truncated at the spec's `max_steps`.
+/// [`Env`](crate::Env) gives for the same seed and events, but is truncated at the spec's `max_steps`.
 ///
 /// If a slot fails, the call fails with [`Error::Slot`]. [`recv_all`](Self::recv_all) then gives
 /// the others' outcomes, and that slot needs a reset.
@@ -69,22 +68,11 @@ impl VecEnv {
         if !(1..=MAX_SLOTS).contains(&count) {
             return Err(Error::Invalid(format!("cannot open {count} environments; use from 1 to {MAX_SLOTS}")));
         }
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let browsers = match options.browsers {
-            Some(0) => return Err(Error::Invalid("`browsers` must be at least 1".into())),
-            Some(chosen) => chosen,
-            None if spec.all_canvas => cores.div_ceil(CORES_PER_BROWSER),
-            // A browser takes one screenshot at a time.
-            None => cores,
-        };
-        let env_options = options.env.clone();
-        let envs = on_own_thread(move || {
-            let first = Env::with_options(spec, env_options)?;
-            let others = (1..count).map(|index| first.sibling(index % browsers)).collect::<Result<Vec<_>>>()?;
-            Ok(std::iter::once(first).chain(others).collect::<Vec<_>>())
-        })?;
-        let (spec, options) = (envs[0].spec().clone(), Arc::new(options));
-        let (resets, (sender, answers)) = (Semaphore::new(RESETS_PER_CORE * cores), channel());
+        let options = Arc::new(options);
+        let own_options = Arc::clone(&options);
+        let envs = on_own_thread(move || open_envs(spec, count, &own_options))?;
+        let spec = envs[0].spec().clone();
+        let (resets, (sender, answers)) = (Semaphore::new(RESETS_PER_CORE * cores()), channel());
         let workers = envs.into_iter().enumerate().map(|(index, env)| {
             let slot = Slot::new(options.wrappers.wrap(env), index, Arc::clone(&options), Arc::clone(&resets));
             Worker::start(slot, index, sender.clone())
@@ -198,7 +186,7 @@ impl VecEnv {
         self.gather(slots.len(), |_, slot| slots.partition_point(|&other| other < slot))
     }
 
-    /// The log of the episode that a slot showed last, as [`Env::log`].
+    /// The log of the episode that a slot showed last, as [`Env::log`](crate::Env::log).
     pub fn log(&self, slot: usize) -> Result<Vec<String>> {
         Ok(self.log_entries(slot)?.into_iter().map(|entry| entry.text).collect())
     }

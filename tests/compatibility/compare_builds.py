@@ -1,6 +1,6 @@
 """Compares this checkout, built for release, with a build of an earlier release. It fails on any difference.
 
-MUNIVERSE_RELEASED may name a checkout of that release in which `cargo build --release` has run.
+MUNIVERSE_RELEASED may name a checkout of that release in which `make python-release` has run.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from builds import digests, rust_api
 RELEASE = "5fef9fd"
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target/compatibility" / RELEASE
+NATIVE = "bindings/python/muniverse/_native.abi3.so"
 COMMAND = "target/release/muniverse"
 NO_TESTS_CHOSEN = 5
 
@@ -24,12 +25,11 @@ def built_release() -> Path:
     if given := os.environ.get("MUNIVERSE_RELEASED"):
         return Path(given).resolve()
     checkout = WORK / "checkout"
-    if not (checkout / COMMAND).exists():
-        checkout.mkdir(exist_ok=True)
+    if not (checkout / NATIVE).exists():
+        checkout.mkdir(parents=True, exist_ok=True)
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "--extract", "--directory", checkout], input=archive, check=True)
-        build = ["cargo", "build", "--locked", "--release", "--bin=muniverse", "--target-dir=target"]
-        subprocess.run(build, cwd=checkout, check=True)
+        subprocess.run(["make", "python-release"], cwd=checkout, check=True, stdout=sys.stderr)
     return checkout
 
 
@@ -46,9 +46,13 @@ def main() -> int:
     parser.add_argument("games", nargs="*", help="the environments to play, if not all")
     parser.add_argument("--only", choices=["api", "digests", "episodes"], help="run just this part")
     parser.add_argument("--command", type=Path, default=ROOT / COMMAND, help="this checkout's command")
+    parser.add_argument("--print-release", action="store_true", help="only build the release, and print its folder")
     arguments = parser.parse_args()
     WORK.mkdir(parents=True, exist_ok=True)
     release = built_release()
+    if arguments.print_release:
+        print(release)
+        return 0
     parts = {
         "api": rust_api.differences(release, ROOT, WORK),
         "digests": digests.differences(release / COMMAND, arguments.command.resolve(), WORK, arguments.games),

@@ -20,6 +20,7 @@ const TREES = [
     layers: [
       ["main.js", "worker.js"],
       ["host"],
+      ["moments"],
       ["adapter"],
       ["runtime"],
       ["shims", "threads", "sandbox", "input", "capture"],

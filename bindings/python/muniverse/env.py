@@ -43,6 +43,8 @@ class Env:
         gpu: bool = False,
         fonts: str | None = None,
         sandbox: bool = True,
+        isolate: bool = False,
+        draw_at_size: bool = False,
     ) -> None:
         keywords = {name: value for name, value in locals().items() if name not in ("self", "spec")}
         if not isinstance(spec, dict):
@@ -59,7 +61,7 @@ class Env:
         self._handle = Handle(partial(_native.Env, to_json("the spec", self.spec), self._settings))
 
     def reset(self, seed: int | None = None) -> None:
-        """Starts an episode in a fresh page. Without a seed, one is drawn at random."""
+        """Starts an episode. Without a seed, one is drawn at random."""
         checked = None if seed is None else seed_of(seed)
         self._handle.call(lambda env: env.reset(checked))
         self._handle.warn_once(_native.Env.warnings)

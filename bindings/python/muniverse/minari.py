@@ -96,6 +96,8 @@ def _source_and_actions(episodes: list[Recording], drawing: dict[str, Any]) -> t
             "step_seconds": lengths.pop(),
             "max_steps": None,
         }
+        if setup.get("draw_at_size"):
+            keywords["draw_at_size"] = True
         try:
             for chosen, task in tasks_to_try(name, keywords):
                 actions = [actions_for(task, steps) for steps in events]
@@ -113,11 +115,13 @@ def _source(task: Task, keywords: dict[str, Any], episodes: list[Recording]) -> 
     spec, setups = task.spec, [recording.setup or {} for recording in episodes]
     settings = [spec["Width"], spec["Height"], spec["FrameRate"], spec["AllCanvas"], spec.get("KeyWhitelist", [])]
     names = ("width", "height", "frame_rate", "all_canvas", "key_whitelist")
-    drawn = (keywords["jpeg_quality"], [keywords["cursor"]] if keywords["cursor"] else [])
+    drawn = (keywords["jpeg_quality"], [keywords["cursor"]] if keywords["cursor"] else [], keywords.get("draw_at_size"))
     if settings != [setups[0]["game"]["settings"][name] for name in names] or any(
-        (setup["jpeg_quality"], setup["cursors"]) != drawn for setup in setups
+        (setup["jpeg_quality"], setup["cursors"], setup.get("draw_at_size")) != drawn for setup in setups
     ):
-        warnings.warn("the dataset has no environment: a spec was changed, or cursors or JPEG differ", stacklevel=4)
+        warnings.warn(
+            "the dataset has no environment: a spec was changed, or cursors or drawing differ", stacklevel=4
+        )
         return {"action_space": action_space(task)}
     if task.spec["MaxSteps"] and max(recording.num_steps for recording in episodes) <= task.spec["MaxSteps"]:
         keywords["max_steps"] = "manifest"

@@ -4,15 +4,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use chromiumoxide::Command;
-use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
 use chromiumoxide::cdp::browser_protocol::{animation, emulation, log, network, page, target};
 use chromiumoxide::cdp::js_protocol::runtime;
 
 use super::config::{TabConfig, TabExtras};
+use super::context::Context;
 use super::events::TabEvents;
 use super::interception::Interception;
 use super::route::Route;
-use super::tab::{Context, Tab};
+use super::tab::Tab;
 use super::workers::pause_new_workers;
 use crate::connection::Connection;
 use crate::deadline::Deadline;
@@ -58,17 +58,23 @@ impl Tab {
     fn open_on(
         connection: &Arc<Connection>,
         frame_turn: Option<Arc<Semaphore>>,
+        config: TabConfig,
+        extras: &TabExtras,
+        deadline: Deadline,
+    ) -> Result<Self, Error> {
+        let (context, url) = (Context::open_on(connection, frame_turn, &config.route, deadline)?, config.url.clone());
+        let tab = Self::open_blank(context, config, extras, deadline)?;
+        tab.navigate(&url, deadline).map(|()| tab)
+    }
+
+    /// An empty tab that is ready to [`load`](Self::load) `config.url`. The context must have the same route.
+    pub fn open_blank(
+        context: Arc<Context>,
         mut config: TabConfig,
         extras: &TabExtras,
         deadline: Deadline,
     ) -> Result<Self, Error> {
-        let id = connection.send(None, config.route.context()).wait(deadline)?.browser_context_id;
-        let context = Context { connection: Arc::clone(connection), id, unfinished_frame: None.into() };
-        let no_downloads = SetDownloadBehaviorParams {
-            browser_context_id: Some(context.id.clone()),
-            ..SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny)
-        };
-        let no_downloads = connection.send(None, no_downloads);
+        let Context { connection, frame_turn, .. } = &*context;
         // The viewport is set apart from its window, and a tiny window may never draw.
         let side = |side: u32| if frame_turn.is_some() { side } else { side.max(MIN_WINDOW_SIDE) };
         let window = target::CreateTargetParams {
@@ -82,9 +88,8 @@ impl Tab {
             enable_begin_frame_control: Some(frame_turn.is_some()),
             ..target::CreateTargetParams::new("about:blank")
         };
-        let target_id = connection.send(None, window).wait(deadline)?.target_id;
-        no_downloads.wait(deadline)?;
-        let attach = target::AttachToTargetParams { target_id, flatten: Some(true) };
+        let target = connection.send(None, window).wait(deadline)?.target_id;
+        let attach = target::AttachToTargetParams { target_id: target.clone(), flatten: Some(true) };
         let session: String = connection.send(None, attach).wait(deadline)?.session_id.into();
 
         let (binding, calls) = config.binding.take().unzip();
@@ -92,17 +97,13 @@ impl Tab {
         let paused_requests = interception.clone().map(|each| each.answer_in_background(connection, &session));
         let events = Arc::new(TabEvents::new(&session, &config, paused_requests, calls));
         connection.listen(&session, events.clone());
-        let tab = Self { context, session, events, frame_turn };
+        let tab = Self { context, target, session, events, unfinished_frame: None.into(), page_script: None };
         let mut started = tab.prepare(&config, binding);
         started.extend(interception.map(|interception| tab.start(interception.command())));
         let touch_screen =
             emulation::SetTouchEmulationEnabledParams { enabled: true, max_touch_points: Some(MAX_FINGERS) };
         started.extend(extras.touch.then(|| tab.start(touch_screen)));
-        started.into_iter().try_for_each(|finish| finish(deadline))?;
-        match tab.call(page::NavigateParams::new(&config.url), deadline)?.error_text {
-            Some(why) => Err(Error::protocol(&format!("loading {}", config.url), why)),
-            None => Ok(tab),
-        }
+        started.into_iter().try_for_each(|finish| finish(deadline)).map(|()| tab)
     }
 
     fn prepare(&self, config: &TabConfig, binding: Option<&str>) -> Vec<Started> {

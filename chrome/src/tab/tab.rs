@@ -1,10 +1,9 @@
-//! One page, in a browser context of its own.
+//! Driving one page.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chromiumoxide::cdp::browser_protocol::browser::BrowserContextId;
 use chromiumoxide::cdp::browser_protocol::headless_experimental::{
     BeginFrameParams, ScreenshotParams, ScreenshotParamsFormat,
 };
@@ -15,8 +14,9 @@ use chromiumoxide::cdp::js_protocol::runtime;
 use chromiumoxide::{Binary, Command};
 use serde::de::DeserializeOwned;
 
+use super::context::Context;
 use super::events::TabEvents;
-use crate::connection::{Connection, Pending};
+use crate::connection::Pending;
 use crate::deadline::Deadline;
 use crate::input::empty_key_event;
 use crate::semaphore::{Permit, Semaphore};
@@ -34,32 +34,43 @@ pub enum ImageFormat {
     Jpeg(u8),
 }
 
-/// An isolated browser context. Dropping it ends its renderer, even one that is stuck.
-pub(crate) struct Context {
-    pub(crate) connection: Arc<Connection>,
-    pub(crate) id: BrowserContextId,
-    /// The turn of a frame that we stopped waiting for, and that the browser may still be drawing.
-    pub(crate) unfinished_frame: Mutex<Option<Permit>>,
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        let disposed = self.connection.send(None, target::DisposeBrowserContextParams::new(self.id.clone()));
-        if let Some(turn) = self.unfinished_frame.get_mut().unwrap().take() {
-            disposed.release_when_answered(turn);
-        }
-    }
-}
-
-/// A page with storage, network and renderer of its own.
+/// A page. Unless it was opened in a [`Context`] with others, its storage, network and renderer are its own.
 pub struct Tab {
-    pub(crate) context: Context,
-    pub(crate) session: String,
-    pub(crate) events: Arc<TabEvents>,
-    pub(crate) frame_turn: Option<Arc<Semaphore>>,
+    pub(super) context: Arc<Context>,
+    pub(super) target: target::TargetId,
+    pub(super) session: String,
+    pub(super) events: Arc<TabEvents>,
+    /// The turn of a frame that we stopped waiting for, and that the browser may still be drawing.
+    pub(super) unfinished_frame: Mutex<Option<Permit>>,
+    /// The script that the last [`load`](Self::load) added.
+    pub(super) page_script: Option<page::ScriptIdentifier>,
 }
 
 impl Tab {
+    /// Replaces the page, and returns once the navigation has committed. In each of the new page's frames, `script`
+    /// runs after the tab's own. `before` is called once the earlier page has reported all that it will.
+    pub fn load(&mut self, url: &str, script: String, before: impl FnOnce(), deadline: Deadline) -> Result<(), Error> {
+        if let Some(earlier) = self.page_script.take() {
+            self.send(page::RemoveScriptToEvaluateOnNewDocumentParams::new(earlier));
+        }
+        let added = self.call(page::AddScriptToEvaluateOnNewDocumentParams::new(script), deadline)?;
+        self.page_script = Some(added.identifier);
+        before();
+        self.navigate(url, deadline)
+    }
+
+    pub(super) fn navigate(&self, url: &str, deadline: Deadline) -> Result<(), Error> {
+        // To type the address that a tab is at would reload it, and bring back its scrolling and its history's state.
+        let transition_type = Some(page::TransitionType::AutoToplevel);
+        match self
+            .call(page::NavigateParams { transition_type, ..page::NavigateParams::new(url) }, deadline)?
+            .error_text
+        {
+            Some(why) => Err(Error::protocol(&format!("loading {url}"), why)),
+            None => Ok(()),
+        }
+    }
+
     /// Leaves `history.back()` nowhere to go. The page must have loaded.
     pub fn forget_history(&self, deadline: impl Into<Deadline>) -> Result<(), Error> {
         let deadline = deadline.into();
@@ -101,7 +112,7 @@ impl Tab {
     pub fn run_frame(&self, deadline: impl Into<Deadline>) -> Result<(), Error> {
         let deadline = deadline.into();
         let frame = BeginFrameParams { no_display_updates: Some(true), ..Default::default() };
-        match &self.frame_turn {
+        match &self.context.frame_turn {
             Some(turn) => self.begin_frame(turn, frame, deadline).map(drop),
             None => self.screenshot(ImageFormat::Jpeg(0), deadline).map(drop),
         }
@@ -113,12 +124,12 @@ impl Tab {
         frame: BeginFrameParams,
         deadline: Deadline,
     ) -> Result<Option<Binary>, Error> {
-        let kept = self.context.unfinished_frame.lock().unwrap().take();
+        let kept = self.unfinished_frame.lock().unwrap().take();
         let turn =
             kept.or_else(|| turn.acquire(deadline)).ok_or_else(|| Error::Timeout("another tab's frame".into()))?;
         let drawn = self.call(frame, deadline);
         if let Err(Error::Timeout(_)) = drawn {
-            *self.context.unfinished_frame.lock().unwrap() = Some(turn);
+            *self.unfinished_frame.lock().unwrap() = Some(turn);
         }
         Ok(drawn?.screenshot_data)
     }
@@ -132,7 +143,7 @@ impl Tab {
         };
         let decode =
             |data: Binary| BASE64_STANDARD.decode(&data).map_err(|error| Error::protocol("a screenshot", error));
-        let Some(turn) = &self.frame_turn else {
+        let Some(turn) = &self.context.frame_turn else {
             let format = quality.map(|_| CaptureScreenshotFormat::Jpeg);
             let capture =
                 CaptureScreenshotParams { format, quality, optimize_for_speed: Some(true), ..Default::default() };
@@ -201,7 +212,14 @@ impl Tab {
 
 impl Drop for Tab {
     fn drop(&mut self) {
-        self.context.connection.end_session(&self.session, &Error::Crashed);
+        let connection = &self.context.connection;
+        connection.end_session(&self.session, &Error::Crashed);
+        let turn = self.unfinished_frame.get_mut().unwrap().take();
+        if turn.is_some() || Arc::strong_count(&self.context) == 1 {
+            self.context.close_and_release(turn);
+        } else {
+            connection.send(None, target::CloseTargetParams::new(self.target.clone()));
+        }
     }
 }
 

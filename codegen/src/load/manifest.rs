@@ -68,6 +68,8 @@ pub(super) struct Manifest {
     clock: Option<Clock>,
     precompressed: Option<bool>,
     isolated: Option<bool>,
+    share_renderer: Option<bool>,
+    shortcuts: Option<bool>,
     urls: BTreeMap<String, String>,
     tolerate: Vec<String>,
     frame_rate: Option<u32>,
@@ -175,6 +177,8 @@ impl Manifest {
         set(&mut spec.seeded_clock, &self.clock.map(|clock| clock == Clock::Seeded));
         set(&mut spec.precompressed, &self.precompressed);
         set(&mut spec.isolated, &self.isolated);
+        set(&mut spec.share_renderer, &self.share_renderer);
+        set(&mut spec.shortcuts, &self.shortcuts);
         set(&mut spec.frame_rate, &self.frame_rate);
         set(&mut spec.step_rate, &self.step_rate);
         set(&mut spec.max_steps, &self.max_steps.map(Some));

@@ -14,6 +14,13 @@ export class AdapterClock {
   /** @param {EventLoop} loop */
   constructor(loop) {
     this.#loop = loop;
+    loop.clock.onSave(() => {
+      const [restoreClock, speed] = [this.clock.save(), this.gameSpeed];
+      return () => {
+        restoreClock();
+        this.gameSpeed = speed;
+      };
+    });
   }
 
   /**

@@ -17,6 +17,8 @@ interface MuniverseTools {
   pad(button: number): Promise<void>;
   /** Logs something that the user must hear of, such as an ignored option. */
   warn(text: string): void;
+  /** For a `restart` that runs the game's script again: takes away all timers and listeners, and sets the clock to 0. */
+  clearTimersAndListeners(): void;
 }
 
 interface MuniverseAdapter {
@@ -28,6 +30,14 @@ interface MuniverseAdapter {
   truncated?(): unknown;
   step?(millis: number): unknown;
   state?(): unknown;
+  /** In place of `init`, in a page that has been played: makes the game as a fresh page's `init` would leave it. */
+  restart?(options: Record<string, unknown>, tools: MuniverseTools): unknown;
+  /** A copy of the game's own variables. `load` may be given it many times, and must not change it. */
+  save?(): unknown;
+  // biome-ignore lint/suspicious/noExplicitAny: it is whatever `save` returned.
+  load?(saved: any): void;
+  /** WebAssembly memory that is saved and loaded with no code of the adapter's. */
+  memory?(): { buffer: ArrayBufferLike };
 }
 
 declare var muniverse: MuniverseAdapter;

@@ -19,9 +19,15 @@ const UNTIL_TIMEOUT_MS = 60_000;
  * @param {AdapterClock} adapterClock
  * @param {{devices: {dispatch: (input: Input) => void}, animationFrames: FrameQueue, log: Log}} runtime
  * @param {{keys: KeyTable, touch: boolean, gamepad: boolean}} config
+ * @param {() => void} clearTimersAndListeners
  * @returns {MuniverseTools}
  */
-export function makeTools(adapterClock, { devices, animationFrames, log }, { keys, touch, gamepad }) {
+export function makeTools(
+  adapterClock,
+  { devices, animationFrames, log },
+  { keys, touch, gamepad },
+  clearTimersAndListeners,
+) {
   /** @type {(press: Input, release: Input) => Promise<void>} */
   const hold = async (press, release) => {
     devices.dispatch(press);
@@ -29,6 +35,7 @@ export function makeTools(adapterClock, { devices, animationFrames, log }, { key
     devices.dispatch(release);
   };
   return {
+    clearTimersAndListeners,
     wait: (millis) => adapterClock.wait(millis),
     frame: () => new Promise((resolve) => animationFrames.add(() => resolve())),
     until: (check) => adapterClock.poll(check, CHECK_MS, UNTIL_TIMEOUT_MS),

@@ -24,9 +24,11 @@ export class Capture {
   #config;
   #contexts;
   #log;
-  #styleChanges;
+  #stylesMayHaveChanged;
   #stopwatch;
   #viewport;
+  /** Of the frames that are sent. */
+  #size;
   /** @type {Layer[] | null} */
   #layers = null;
   #encoder;
@@ -43,11 +45,12 @@ export class Capture {
    */
   constructor(config, { contexts, log, styleChanges, stopwatch }) {
     this.#stopwatch = stopwatch;
-    this.#styleChanges = styleChanges;
+    this.#stylesMayHaveChanged = styleChanges.makeChangeCheck();
     this.#config = config;
     this.#contexts = contexts;
     this.#log = log;
-    this.#encoder = new DeltaEncoder(config.width * config.height, config.deltaCode);
+    this.#size = contexts.small.size ?? config;
+    this.#encoder = new DeltaEncoder(this.#size.width * this.#size.height, config.deltaCode);
     this.#viewport = { x: 0, y: 0, width: config.width, height: config.height };
   }
 
@@ -97,7 +100,7 @@ export class Capture {
   #currentLayers() {
     /** @type {(layer: Layer) => boolean} */
     const hasMoved = (layer) => "canvas" in layer && !sameBox(boxOf(layer.canvas), layer.box);
-    if (this.#styleChanges.mayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
+    if (this.#stylesMayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;
     this.#layers ??= this.#config.capture === "canvases" ? pageLayers(this.#viewport) : this.#firstCanvasLayers();
     return this.#layers;
   }
@@ -142,12 +145,12 @@ export class Capture {
     const top = layers[layers.length - 1];
     if (++this.#framesRead < this.#retryTopCanvasAt || !("canvas" in top) || !sameBox(top.box, this.#viewport))
       return null;
-    const { width, height } = this.#viewport;
     const { kind, context } = this.#contexts.of(top.canvas) ?? {};
-    if (top.canvas.width !== width || top.canvas.height !== height) return null;
-    if (kind === "2d") return this.#read2d(top.canvas);
+    const drawn = this.#drawnFor(top.canvas);
+    if (drawn.width !== this.#size.width || drawn.height !== this.#size.height) return null;
+    if (kind === "2d") return this.#read2d(drawn);
     if (kind !== "webgl" || !this.#contexts.drawingBuffers.canReadPixels(context)) return null;
-    readDrawingBuffer(context, this.#encoder.pixels);
+    this.#contexts.small.unscaled(() => readDrawingBuffer(context, this.#encoder.pixels));
     // The GPU process does the drawing, and only this read waits for it.
     this.#stopwatch.lap("drawing");
     return Promise.resolve({ bottomUp: true, blueFirst: false });
@@ -170,26 +173,33 @@ export class Capture {
     }
   }
 
+  /** @param {HTMLCanvasElement} canvas */
+  #drawnFor(canvas) {
+    return this.#contexts.small.of(canvas)?.small ?? canvas;
+  }
+
   /** @param {Layer[]} layers */
   #composite(layers) {
-    const { width, height } = this.#viewport;
+    const { width, height } = this.#size;
     this.#scratch ??= /** @type {CanvasRenderingContext2D} */ (
       Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")
     );
     const scratch = this.#scratch;
     scratch.fillStyle = "#ffffff";
     scratch.fillRect(0, 0, width, height);
+    const [scaleX, scaleY] = [width / this.#viewport.width, height / this.#viewport.height];
     for (const layer of layers) {
-      const { box } = layer;
+      const { x, y, width, height } = layer.box;
+      const box = { x: x * scaleX, y: y * scaleY, width: width * scaleX, height: height * scaleY };
       if ("color" in layer) {
         scratch.fillStyle = layer.color;
         scratch.fillRect(box.x, box.y, box.width, box.height);
         continue;
       }
-      scratch.imageSmoothingEnabled = layer.smooth;
+      scratch.imageSmoothingEnabled = layer.smooth || this.#contexts.small.size !== null;
       // Scale as the browser does: averaged over area when shrinking, and bilinear when growing.
       scratch.imageSmoothingQuality = "medium";
-      scratch.drawImage(layer.canvas, box.x, box.y, box.width, box.height);
+      scratch.drawImage(this.#drawnFor(layer.canvas), box.x, box.y, box.width, box.height);
     }
     return scratch.canvas;
   }

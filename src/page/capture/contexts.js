@@ -7,6 +7,7 @@ import { skipOverdraw } from "./overdraw.js";
 /** @import { Clock } from "../clock/clock.js" */
 /** @import { Log } from "../support/log.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
+/** @import { SmallCanvases } from "./small-canvases.js" */
 
 export class CanvasContexts {
   /** @type {WeakSet<object>} The offscreen canvases that a canvas in the page shows. */
@@ -14,12 +15,15 @@ export class CanvasContexts {
   /** @type {WeakMap<object, {kind: string, context: any}>} */
   #byCanvas = new WeakMap();
   drawingBuffers;
+  small;
 
   /**
    * @param {Clock} clock
    * @param {Log} log
+   * @param {SmallCanvases} small
    */
-  constructor(clock, log) {
+  constructor(clock, log, small) {
+    this.small = small;
     this.drawingBuffers = new DrawingBuffers(clock, log);
   }
 
@@ -30,10 +34,11 @@ export class CanvasContexts {
 
   /** @param {Realm} realm a window or a worker */
   install(realm) {
+    this.small.install(realm);
     this.drawingBuffers.install(realm);
     this.#watch(realm.HTMLCanvasElement?.prototype, () => true);
     this.#watch(realm.OffscreenCanvas.prototype, (canvas) => this.shownOffscreen.has(canvas));
-    if (realm.document) skipOverdraw(realm);
+    if (realm.document) skipOverdraw(realm, this.small);
   }
 
   /**

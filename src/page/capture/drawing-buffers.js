@@ -43,6 +43,7 @@ export class DrawingBuffers {
       this.endFrame();
       return [];
     });
+    clock.onSave(() => () => this.endFrame());
   }
 
   endFrame() {

@@ -4,6 +4,7 @@
 import { replaceMethod, watchMembers } from "../support/replace-builtins.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
+/** @import { SmallCanvases } from "./small-canvases.js" */
 
 /** @type {WeakSet<object>} Contexts that have used `clip`, whose soft edge would show the added `clearRect`. */
 const everClipped = new WeakSet();
@@ -12,8 +13,11 @@ const colorsOf = new WeakMap();
 /** @type {OffscreenCanvasRenderingContext2D | undefined} */
 let colorReader;
 
-/** @param {Realm} realm */
-export function skipOverdraw(realm) {
+/**
+ * @param {Realm} realm
+ * @param {SmallCanvases} small
+ */
+export function skipOverdraw(realm, small) {
   const { prototype } = realm.CanvasRenderingContext2D;
   const { clearRect } = prototype;
   watchMembers(prototype, ["clip"], (context) => everClipped.add(context));
@@ -25,7 +29,7 @@ export function skipOverdraw(realm) {
       function (x, y, width, height) {
         if (x === 0 && y === 0 && Number.isFinite(width + height)) {
           const covers = width >= this.canvas.width && height >= this.canvas.height;
-          if (covers && paintsOpaquely(this)) clearRect.call(this, 0, 0, width, height);
+          if (covers && paintsOpaquely(this) && isUntransformed(this, small)) clearRect.call(this, 0, 0, width, height);
         }
         native.call(this, x, y, width, height);
       },
@@ -66,8 +70,17 @@ function paintsOpaquely(context) {
     context.globalAlpha === 1 &&
     context.globalCompositeOperation === "source-over" &&
     context.filter === "none" &&
-    !everClipped.has(context) &&
-    context.getTransform().isIdentity
+    !everClipped.has(context)
+  );
+}
+
+/** @type {(context: CanvasRenderingContext2D, small: SmallCanvases) => boolean} */
+function isUntransformed(context, small) {
+  const pair = small.of(context);
+  if (!pair) return context.getTransform().isIdentity;
+  const { a, b, c, d, e, f } = small.unscaled(() => context.getTransform());
+  return (
+    Math.fround(a) === Math.fround(pair.scaleX) && Math.fround(d) === Math.fround(pair.scaleY) && !(b || c || e || f)
   );
 }
 

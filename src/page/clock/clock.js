@@ -9,6 +9,7 @@ const BUSY_READS = 100_000;
 const TICKS_PER_BUSY_READ = 30;
 
 /** @typedef {{at: number, order: number, depth: number, index: number, run: () => void}} Task */
+/** @typedef {() => void} Restore brings back what was saved, as often as it is called */
 
 /** @type {(a: Task, b: Task) => boolean} */
 const runsBefore = (a, b) => (a.at === b.at ? a.order < b.order : a.at < b.at);
@@ -34,6 +35,8 @@ export class Clock {
   #stopped = false;
   #reads = 0;
   #latestReading = 0;
+  /** @type {(() => Restore)[]} */
+  #savers = [];
 
   /** Frames a second; 0 for none. After a change, frames are timed from the moment of the change. */
   get frameRate() {
@@ -84,6 +87,31 @@ export class Clock {
    */
   onFrame(phase) {
     this.#framePhases.push(phase);
+  }
+
+  /**
+   * Adds other state to what `save` saves.
+   * @param {() => Restore} saver
+   */
+  onSave(saver) {
+    this.#savers.push(saver);
+  }
+
+  /**
+   * Saves the time and all that waits for it. Call this, and the result, only between frames.
+   * @returns {Restore}
+   */
+  save() {
+    const tasks = [...this.#tasks];
+    const time = [this.now, this.timerNesting, this.#order, this.#depth, this.#reads, this.#latestReading];
+    const frames = [this.#frameRate, this.#frameOrigin, this.#frameNumber];
+    const others = this.#savers.map((saver) => saver());
+    return () => {
+      this.#tasks = tasks.map((task, index) => Object.assign(task, { index }));
+      [this.now, this.timerNesting, this.#order, this.#depth, this.#reads, this.#latestReading] = time;
+      [this.#frameRate, this.#frameOrigin, this.#frameNumber] = frames;
+      for (const restore of others) restore();
+    };
   }
 
   /** Stops the clock for good: no task or frame will run, even if it is scheduled. */

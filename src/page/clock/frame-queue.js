@@ -15,6 +15,12 @@ export class FrameQueue {
         if (this.#waiting.delete(id)) callback(clock.now / TICKS_PER_MS);
       }),
     );
+    clock.onSave(() => {
+      const [waiting, lastId] = [[...this.#waiting], this.#lastId];
+      return () => {
+        [this.#waiting, this.#lastId] = [new Map(waiting), lastId];
+      };
+    });
   }
 
   /** @param {(time: number) => void} callback */

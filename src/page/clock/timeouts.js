@@ -16,8 +16,17 @@ const NESTED_MINIMUM_MS = 4;
 export function makeTimers(realm, clock, isClosed = () => false) {
   const RealmFunction = realm.Function;
   /** @type {Map<number, Task>} */
-  const active = new Map();
+  let active = new Map();
   let lastId = 0;
+  // A page with frames is never saved, and a saver would keep a removed frame alive.
+  if (realm === globalThis) {
+    clock.onSave(() => {
+      const [timers, id] = [[...active], lastId];
+      return () => {
+        [active, lastId] = [new Map(timers), id];
+      };
+    });
+  }
 
   /** @type {(repeats: boolean) => (handler: unknown, timeout?: any, ...args: unknown[]) => number} */
   const makeSetter =

@@ -6,18 +6,19 @@ import { makeOriginalGlobals } from "../adapter/original-globals.js";
 import { makeTools } from "../adapter/tools.js";
 import { Capture } from "../capture/capture.js";
 import { TICKS_PER_MS } from "../clock/clock.js";
+import { Moments } from "../moments/moments.js";
 import { describe } from "../support/describe.js";
 import { toJson } from "../support/json.js";
 import { realMillis } from "../support/stopwatch.js";
 
 /** @import { CaptureConfig } from "../capture/capture.js" */
 /** @import { Input } from "../input/devices.js" */
-/** @import { Runtime } from "../runtime/runtime.js" */
+/** @import { Runtime, Seed } from "../runtime/runtime.js" */
 /** @import { KeyTable } from "../adapter/tools.js" */
 
 /**
  * @typedef {CaptureConfig & {adapters: {path: string, source: string}[], toolScript: string, options: object,
- *   keys: KeyTable, touch: boolean, gamepad: boolean, maxStateBytes: number}} EpisodeConfig
+ *   keys: KeyTable, touch: boolean, gamepad: boolean, maxStateBytes: number, keepsPage: boolean}} EpisodeConfig
  * @typedef {{ticks: number, events: Input[], afterBrowserInput: boolean}} StepCommand
  */
 
@@ -30,7 +31,9 @@ export class Episode {
   #config;
   #runtime;
   #adapterClock;
+  /** @type {Capture | undefined} */
   #capture;
+  moments;
   #loaded;
   #originalGlobals;
   #hasLoaded = false;
@@ -47,13 +50,14 @@ export class Episode {
     this.#loaded = runtime.install(window);
     if (config.capture !== "page") runtime.styleChanges.watchTopWindow();
     this.#adapterClock = new AdapterClock(runtime.loop);
-    this.#capture = new Capture(config, runtime);
+    this.moments = new Moments(runtime);
     this.#originalGlobals = makeOriginalGlobals(this.#adapterClock, runtime.loop);
     Object.assign(window, this.#originalGlobals);
   }
 
   /** Call this only once the seed is set, because adapters may draw random numbers as they load. */
   loadAdapters() {
+    this.#capture = new Capture(this.#config, this.#runtime);
     evaluateGlobally(this.#config.toolScript);
     for (const { path, source } of this.#config.adapters) {
       try {
@@ -62,6 +66,7 @@ export class Episode {
         this.#adapterError ??= new ContractError(`${path} failed: ${describe(error)}`);
       }
     }
+    if (this.#config.keepsPage) this.moments.watch();
   }
 
   /** What the clock stands still for, or "" if it does not. */
@@ -72,29 +77,45 @@ export class Episode {
 
   async start() {
     if (this.#adapterError) throw this.#adapterError;
-    const { realFrames } = this.#runtime;
     await this.#loaded;
     this.#hasLoaded = true;
     // Only a real frame gives focus to an `autofocus` element.
     await this.#finishStep(document.querySelector("[autofocus]") !== null);
-    const afterEach = async () => (realFrames.needed ? await realFrames.run() : undefined);
-    const runOptions = { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
-
     const defined = this.#adapterClock.poll(() => window.muniverse?.init, ADAPTER_POLL_MS, ADAPTER_TIMEOUT_MS);
     try {
-      await this.#adapterClock.runUntil(defined, runOptions);
+      await this.#adapterClock.runUntil(defined, this.#whileStarting);
     } catch {
       throw new ContractError("window.muniverse.init is not defined; the game needs an adapter.js that defines it");
     }
-    const tools = makeTools(this.#adapterClock, this.#runtime, this.#config);
-    await this.#call("init", [this.#config.options, tools], runOptions);
+    if (this.#config.keepsPage) this.moments.markStart();
+    return await this.#begin("init");
+  }
+
+  /** @param {Seed} seed */
+  async restart(seed) {
+    this.moments.goToStart();
+    this.#runtime.seed(seed);
+    return await this.#begin(window.muniverse.restart ? "restart" : "init");
+  }
+
+  /** How the clocks run until the game is playable. */
+  get #whileStarting() {
+    const { realFrames } = this.#runtime;
+    const afterEach = async () => (realFrames.needed ? await realFrames.run() : undefined);
+    return { withGame: true, limitSeconds: LIMIT_SECONDS, afterEach };
+  }
+
+  /** @param {"init" | "restart"} method */
+  async #begin(method) {
+    const tools = makeTools(this.#adapterClock, this.#runtime, this.#config, this.moments.clearTimersAndListeners);
+    await this.#call(method, [this.#config.options, tools], this.#whileStarting);
     if (!window.muniverse.step && !window.muniverse.done && window.muniverse.done !== null)
       throw new ContractError("window.muniverse has neither done() nor step()");
     if (window.muniverse.score === null) tools.warn("this game's score is not known yet, so every reward is 0.");
     if (window.muniverse.done === null && !window.muniverse.step)
       tools.warn("this game's end is not known yet, so only a step limit ends an episode.");
     await this.#finishStep(false);
-    return { score: await this.#score() };
+    return { score: await this.#score(), ...this.moments.abilities };
   }
 
   /** @param {StepCommand} command */
@@ -142,7 +163,7 @@ export class Episode {
   }
 
   observe() {
-    return this.#capture.frame();
+    return /** @type {Capture} */ (this.#capture).frame();
   }
 
   /** @param {string | null} expression code that a tool wants evaluated in place of the game's `state()` */
@@ -171,7 +192,7 @@ export class Episode {
     let count = 0;
     for (const step of steps) {
       const { done } = await this.step(step);
-      if (!(await this.#capture.rehearse())) await screenshot();
+      if (!(await this.#capture?.rehearse())) await screenshot();
       count++;
       if (done) break;
     }

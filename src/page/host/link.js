@@ -32,7 +32,7 @@ export class Link {
       this.#send = (bytes) => sendText(bytes.toBase64());
       sendText("");
     } else {
-      const socket = new WebSocket("ws://localhost/");
+      const socket = new WebSocket(`ws://${location.host}/`);
       pump.pumpOnMessages(socket, ({ data }) => receive(data));
       this.#send = socket.send.bind(socket);
     }

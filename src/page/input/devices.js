@@ -41,6 +41,14 @@ export class Devices {
     this.#lock = new PointerLock(clock, () => this.#lastGesture >= 0);
     this.#mouse = new PageMouse(this.#lock);
     this.#gamepad = new VirtualGamepad(clock);
+    clock.onSave(() => {
+      const lastGesture = this.#lastGesture;
+      const devices = [this.#lock, this.#mouse, this.#fingers, this.#gamepad].map((device) => device.save());
+      return () => {
+        this.#lastGesture = lastGesture;
+        for (const restore of devices) restore();
+      };
+    });
   }
 
   /** @param {Realm} realm */

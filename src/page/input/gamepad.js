@@ -49,6 +49,15 @@ export class VirtualGamepad {
     });
   }
 
+  save() {
+    const [buttons, axes, changedAt] = [[...this.#values.padButton], [...this.#values.padAxis], this.#changedAt];
+    return () => {
+      this.#values = { padButton: [...buttons], padAxis: [...axes] };
+      this.#changedAt = changedAt;
+      this.#snapshots = new WeakMap();
+    };
+  }
+
   /** @param {PadInput} input */
   dispatch({ device, index, value }) {
     this.#values[device][index] = value;

@@ -77,6 +77,19 @@ export class PageMouse {
     this.#lock = lock;
   }
 
+  save() {
+    const saved = /** @type {const} */ ([
+      this.#hovered,
+      this.#pressed,
+      this.#captureTarget,
+      this.#last,
+      this.#mouseEventsOn,
+    ]);
+    return () => {
+      [this.#hovered, this.#pressed, this.#captureTarget, this.#last, this.#mouseEventsOn] = saved;
+    };
+  }
+
   /** @param {Realm} realm */
   install(realm) {
     const input = this;

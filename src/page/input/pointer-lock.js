@@ -29,6 +29,13 @@ export class PointerLock {
     return this.#element?.isConnected ? this.#element : null;
   }
 
+  save() {
+    const element = this.#element;
+    return () => {
+      this.#element = element;
+    };
+  }
+
   /** @param {Realm} realm */
   install(realm) {
     const lock = this;

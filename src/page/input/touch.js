@@ -30,6 +30,14 @@ export class Fingers {
   /** @type {Map<number, Finger>} */
   #down = new Map();
 
+  save() {
+    const saved = Array.from(this.#down, ([id, finger]) => ({ id, finger: { ...finger } }));
+    return () => {
+      this.#down.clear();
+      for (const { id, finger } of saved) this.#down.set(id, { ...finger });
+    };
+  }
+
   /** @param {Realm} realm */
   install(realm) {
     const down = this.#down;

@@ -1,6 +1,7 @@
 // Everything that replaces the browser's behaviour, installed in each window before its own scripts.
 
 import { CanvasContexts } from "../capture/contexts.js";
+import { SmallCanvases } from "../capture/small-canvases.js";
 import { StyleChanges } from "../capture/style-changes.js";
 import { makeBrowserLoop } from "../clock/browser-loop.js";
 import { FrameQueue } from "../clock/frame-queue.js";
@@ -10,6 +11,7 @@ import { EpisodeClipboard } from "../sandbox/clipboard.js";
 import { InjectedStyle } from "../sandbox/injected-style.js";
 import { installPickers } from "../sandbox/pickers.js";
 import { watchShadowRoots } from "../sandbox/shadow-roots.js";
+import { SharedRenderer } from "../sandbox/shared-renderer.js";
 import { Animations } from "../shims/animations.js";
 import { installAudio } from "../shims/audio.js";
 import { ResourceLoading } from "../shims/loading.js";
@@ -19,35 +21,40 @@ import { RealFrames } from "../shims/real-frames.js";
 import { EPOCH } from "../shims/time.js";
 import { isClosed } from "../support/is-closed.js";
 import { Log } from "../support/log.js";
-import { makeRandom } from "../support/random-generator.js";
+import { drawWord } from "../support/random-generator.js";
 import { Stopwatch } from "../support/stopwatch.js";
 import { OffscreenCanvases } from "../threads/offscreen.js";
 import { Workers } from "../threads/workers.js";
 import { installGlobalScope } from "./global-scope.js";
 
+/** @import { Size } from "../capture/small-canvases.js" */
 /** @import { DeviceConfig } from "../input/devices.js" */
 /** @import { Realm } from "../support/replace-builtins.js" */
 
 /**
- * @typedef {DeviceConfig & {frameRate: number, style: string, seededClock: boolean}} RuntimeConfig
- * @typedef {{words: number[], dateOffset: number}} Seed
+ * @typedef {DeviceConfig & Size & {frameRate: number, style: string, seededClock: boolean, sharesRenderer: boolean,
+ *   mayDrawSmall: boolean}} RuntimeConfig
+ * @typedef {{words: number[], dateOffset: number, drawSize: Size | null}} Seed
  */
 
 export class Runtime {
   log = new Log();
   stopwatch = new Stopwatch();
   styleChanges = new StyleChanges();
+  hasHadFrames = false;
+  /** Whether the page can have made anything of its seed yet. */
+  dependsOnSeed;
+  #needsNoLayout = this.styleChanges.makeStillCheck();
   /** @type {Set<Realm>} */
   #realms = new Set();
   /** @type {WeakMap<object, Promise<void>>} */
   #installed = new WeakMap();
   #clipboard = new EpisodeClipboard();
   #style = new InjectedStyle();
-  #nextWord = makeRandom([0, 0, 0, 0]);
+  #random = new Int32Array(4);
   #calendar = { epoch: EPOCH };
   #config;
   #loading;
-  #animations;
   #media;
   #scope;
 
@@ -57,7 +64,12 @@ export class Runtime {
    */
   constructor(config, runRealFrame) {
     this.#config = config;
-    const nextWord = () => this.#nextWord();
+    this.sharedRenderer = config.sharesRenderer ? new SharedRenderer() : null;
+    this.dependsOnSeed = config.seededClock;
+    const nextWord = () => {
+      this.dependsOnSeed = true;
+      return drawWord(this.#random);
+    };
     this.loop = makeBrowserLoop();
     const onStyleChange = () => this.styleChanges.markChanged();
     this.realFrames = new RealFrames(this.loop, () => {
@@ -68,9 +80,9 @@ export class Runtime {
     const { clock } = this.loop;
     clock.frameRate = config.frameRate;
     // Each of the next four objects adds a phase to every frame, so they are built in the browser's order of phases.
-    this.#animations = new Animations(clock, onStyleChange);
+    this.animations = new Animations(clock, onStyleChange, this.styleChanges.makeStillCheck());
     this.animationFrames = new FrameQueue(clock);
-    this.contexts = new CanvasContexts(clock, this.log);
+    this.contexts = new CanvasContexts(clock, this.log, new SmallCanvases(config.mayDrawSmall ? config : null));
     const frames = { animation: this.animationFrames, idle: new FrameQueue(clock) };
     const { loop, log, contexts } = this;
     this.#media = new Media(loop, log);
@@ -82,9 +94,20 @@ export class Runtime {
   }
 
   /** @param {Seed} seed */
-  seed({ words, dateOffset }) {
-    this.#nextWord = makeRandom(words);
-    if (this.#config.seededClock) this.#calendar.epoch += dateOffset;
+  seed({ words, dateOffset, drawSize }) {
+    this.#random.set(words);
+    if (this.#config.seededClock) this.#calendar.epoch = EPOCH + dateOffset;
+    this.contexts.small.size = drawSize;
+  }
+
+  /** Saves the clock, with the timers and devices that it keeps, and what came from the seed. */
+  save() {
+    const [restoreClock, random, { epoch }] = [this.loop.clock.save(), this.#random.slice(), this.#calendar];
+    return () => {
+      restoreClock();
+      this.#random.set(random);
+      this.#calendar.epoch = epoch;
+    };
   }
 
   /**
@@ -94,6 +117,7 @@ export class Runtime {
   install(realm) {
     const { document, Object: identity } = realm;
     this.#realms.add(realm);
+    this.hasHadFrames ||= realm !== globalThis;
     // A frame's first real document reuses the window of its initial blank one, which has the replacements already.
     const loaded = this.#installed.get(identity) ?? this.#installInWindow(realm);
     this.#installed.set(identity, loaded);
@@ -105,6 +129,7 @@ export class Runtime {
   /** @param {Realm} realm */
   #installInWindow(realm) {
     const { loop, log } = this;
+    this.sharedRenderer?.install(realm);
     const loaded = this.#loading.install(realm);
     installGlobalScope(realm, this.#scope);
     installAudio(realm, loop);
@@ -115,7 +140,7 @@ export class Runtime {
     this.#style.install(realm);
     this.#clipboard.install(realm);
     realm.addEventListener("focusin", () => this.styleChanges.markChanged(), true);
-    this.#animations.install(realm);
+    this.animations.install(realm);
     this.realFrames.install(realm);
     this.offscreen.install(realm);
     this.devices.install(realm);
@@ -128,12 +153,14 @@ export class Runtime {
     root.addEventListener("load", () => this.styleChanges.markChanged(), true);
     this.#style.addRoot(root);
     this.#loading.holdEvents(root);
-    this.#animations.addRoot(root);
+    this.animations.addRoot(root);
+    if (root !== document) this.styleChanges.markOtherRoot();
     this.#media.addRoot(root);
   }
 
   /** Lays the page out, so that the browser starts to load any font or background image that is newly needed. */
   layOut() {
+    if (this.#needsNoLayout()) return;
     for (const realm of this.#realms) {
       if (isClosed(realm)) this.#realms.delete(realm);
       else if (Object.getPrototypeOf(realm)) realm.document.documentElement?.getBoundingClientRect();

@@ -29,6 +29,8 @@ const PREFIXED_EVENTS = new Map(
  */
 
 export class Animations {
+  /** Whether the page has ever had one. */
+  hasAnimated = false;
   /** @type {Set<WeakRef<Document | ShadowRoot>>} */
   #roots = new Set();
   /** @type {Map<Animation, Progress>} */
@@ -38,15 +40,24 @@ export class Animations {
   #lastFrame = 0;
   #clock;
   #onStyleChange;
+  #isStill;
 
   /**
    * @param {Clock} clock
    * @param {() => void} onStyleChange called whenever an animation may have changed a style
+   * @param {() => boolean} isStill whether no style can have changed since it was last called
    */
-  constructor(clock, onStyleChange) {
+  constructor(clock, onStyleChange, isStill) {
+    this.#isStill = isStill;
     this.#onStyleChange = onStyleChange;
     this.#clock = clock;
     clock.onFrame(() => this.#frame());
+    clock.onSave(() => {
+      const lastFrame = this.#lastFrame;
+      return () => {
+        this.#lastFrame = lastFrame;
+      };
+    });
   }
 
   /** @param {Document | ShadowRoot} root */
@@ -96,6 +107,7 @@ export class Animations {
 
   /** @param {Animation} animation */
   #track(animation) {
+    this.hasAnimated = true;
     this.#onStyleChange();
     if (!this.#intercepted.has(animation)) intercept(animation, ["finish", "cancel"]);
     this.#intercepted.add(animation);
@@ -108,6 +120,7 @@ export class Animations {
   #frame() {
     const elapsed = (this.#clock.now - this.#lastFrame) / TICKS_PER_MS;
     this.#lastFrame = this.#clock.now;
+    if (this.#isStill() && !this.hasAnimated) return [];
     for (const reference of this.#roots) {
       const root = reference.deref();
       if (!root) this.#roots.delete(reference);

@@ -217,7 +217,7 @@ export class Media {
 
     for (const element of this.#loading) {
       const playback = this.#of(element);
-      const kind = element.currentSrc.startsWith("http://localhost/") ? "missingFile" : "other";
+      const kind = element.currentSrc.startsWith(`${location.origin}/`) ? "missingFile" : "other";
       if (isBusy(element)) this.#log.add(`request failed: ${element.currentSrc} never became ready to play`, kind);
       else if (element.error) this.#loaded.push(() => playback.update({ paused: true }, ["loadstart", "error"]));
       else if (element.readyState === element.HAVE_ENOUGH_DATA) {

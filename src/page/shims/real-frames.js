@@ -25,6 +25,12 @@ export class RealFrames {
   constructor(loop, runFrame) {
     this.#loop = loop;
     this.#runFrame = runFrame;
+    loop.clock.onSave(() => {
+      const [needed, held] = [this.needed, [...this.#held]];
+      return () => {
+        [this.needed, this.#held] = [needed, [...held]];
+      };
+    });
   }
 
   /** @param {Realm} realm */

@@ -76,7 +76,8 @@ pub(crate) fn find_ending(
 /// turned true at just the same steps, the end is that three of them are true at once.
 fn join_addresses(ranked: &[&Candidate]) -> Option<Candidate> {
     let best = ranked.first().filter(|best| best.place.kind == Kind::Memory)?;
-    let is_alike = |each: &&&Candidate| (each.place.kind, each.lead, &each.ends) == (Kind::Memory, best.lead, &best.ends);
+    let is_alike =
+        |each: &&&Candidate| (each.place.kind, each.lead, &each.ends) == (Kind::Memory, best.lead, &best.ends);
     let alike: Vec<_> = ranked.iter().filter(is_alike).collect();
     let chosen = [0, alike.len() / 2, alike.len() - 1].map(|index| alike[index]);
     (alike.len() >= chosen.len()).then(|| Candidate {

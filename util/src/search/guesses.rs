@@ -48,7 +48,8 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
     }
     let guesses = || places.iter().zip(&histories);
     let scores = likeliest_first(guesses().filter_map(|(place, histories)| as_score(place, histories)).collect());
-    let score = guesses().find(|(place, _)| scores.first().is_some_and(|best| best.place.expression == place.expression));
+    let score =
+        guesses().find(|(place, _)| scores.first().is_some_and(|best| best.place.expression == place.expression));
     let score = score.map_or(&[][..], |(_, histories)| histories);
     let endings = guesses().filter_map(|(place, histories)| as_ending(place, histories, score));
     Ok([scores, likeliest_first(endings.collect())])

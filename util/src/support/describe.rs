@@ -70,6 +70,7 @@ pub(crate) fn facts(recording: &Recording) -> Vec<(&'static str, Value)> {
     let size_of_first_frame = || recording.read_obs(0).ok().map(|obs| (obs.width(), obs.height()));
     facts.extend([
         ("size", json!(setup.map(|setup| setup.size).or_else(size_of_first_frame))),
+        ("draw_at_size", json!(setup.map(|setup| setup.draw_at_size))),
         ("grayscale", json!(setup.map(|setup| setup.grayscale))),
         ("jpeg_quality", json!(setup.map(|setup| setup.jpeg_quality))),
         ("cursors", json!(setup.map(|setup| &setup.cursors))),

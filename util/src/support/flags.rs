@@ -62,6 +62,12 @@ pub(crate) struct EnvFlags {
     /// Scale observations, for example to 84x84
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
+    /// Draw a canvas game at that size, which is quicker; pixels differ a little
+    #[arg(long, conflicts_with = "jpeg")]
+    draw_at_size: bool,
+    /// Give each episode a new page in a renderer of its own
+    #[arg(long)]
+    isolate: bool,
     /// Observe in one gray channel
     #[arg(long)]
     grayscale: bool,
@@ -114,6 +120,8 @@ impl EnvFlags {
             game_host: self.game_host.clone(),
             options: self.options.clone().unwrap_or_default(),
             size: self.size,
+            draw_at_size: self.draw_at_size,
+            isolate: self.isolate,
             grayscale: self.grayscale,
             compression: self.jpeg.is_some(),
             compression_quality: self.jpeg.unwrap_or(defaults.compression_quality),

@@ -9,7 +9,7 @@
   const LARGE_SHARE = 0.25;
   /** @type {Map<HTMLCanvasElement, string>} */
   const renderers = new Map();
-  /** @type {Map<HTMLCanvasElement, Map<string, DOMPoint | undefined>>} Each one's texts since it was last covered. */
+  /** @type {Map<HTMLCanvasElement, Map<string, DOMPoint>>} Each one's texts that have not been covered. */
   const written = new Map();
 
   /** @type {(owner: any, name: string, notice: (target: any, args: any[]) => void) => void} */
@@ -27,19 +27,27 @@
   watch(pen, "fillText", (context, [given, x, y]) => {
     const [text, texts] = [String(given), written.get(context.canvas) ?? new Map()];
     const box = asksToStart(text) && context.measureText(text);
-    const middle = box && {
-      x: x + (box.actualBoundingBoxRight - box.actualBoundingBoxLeft) / 2,
-      y: y + (box.actualBoundingBoxDescent - box.actualBoundingBoxAscent) / 2,
+    const middle = {
+      x: Number(x) + (box ? box.actualBoundingBoxRight - box.actualBoundingBoxLeft : 0) / 2,
+      y: Number(y) + (box ? box.actualBoundingBoxDescent - box.actualBoundingBoxAscent : 0) / 2,
     };
     if (texts.size < MAX_TEXTS)
-      written.set(context.canvas, texts.set(text, middle ? context.getTransform().transformPoint(middle) : undefined));
+      written.set(context.canvas, texts.set(text, context.getTransform().transformPoint(middle)));
   });
   for (const name of ["clearRect", "fillRect", "drawImage"]) {
     watch(pen, name, (context, args) => {
-      const { a, d } = context.getTransform();
-      const [width, height] = args.length === 3 ? [args[0].width, args[0].height] : args.slice(-2);
-      const { canvas } = context;
-      if (Math.abs(width * a) >= canvas.width && Math.abs(height * d) >= canvas.height) written.delete(canvas);
+      const [{ canvas }, { a, d, e, f }] = [context, context.getTransform()];
+      const [x, y, width, height] =
+        args.length === 3 ? [args[1], args[2], args[0].width, args[0].height] : args.slice(-4);
+      const box = new DOMRect(x * a + e, y * d + f, width * a, height * d);
+      const [isWide, isTall] = [Math.abs(box.width) >= canvas.width, Math.abs(box.height) >= canvas.height];
+      if (isWide && isTall) written.delete(canvas);
+      if (isWide === isTall) return;
+      // A scrolling background is drawn in strips.
+      for (const [text, at] of written.get(canvas) ?? []) {
+        if (at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom)
+          written.get(canvas)?.delete(text);
+      }
     });
   }
 
@@ -113,7 +121,7 @@
       startTexts() {
         const drawn = [...written].flatMap(([canvas, texts]) => {
           const { x, y, width, height } = canvas.getBoundingClientRect();
-          const points = isOnScreen(canvas) ? [...texts.values()].filter((point) => point !== undefined) : [];
+          const points = isOnScreen(canvas) ? [...texts].filter(([text]) => asksToStart(text)).map(([, at]) => at) : [];
           return points.map((point) => [x + (point.x * width) / canvas.width, y + (point.y * height) / canvas.height]);
         });
         const shown = pageElements()

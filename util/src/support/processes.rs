@@ -1,9 +1,9 @@
 //! A browser's processes and what they use. Only Linux tells, so elsewhere a group has no members.
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::elsewhere::{command_line, descriptors, disk_megabytes, megabytes, members};
+pub(crate) use self::elsewhere::{command_line, descriptors, disk_megabytes, megabytes, members, processor_seconds};
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::{command_line, descriptors, disk_megabytes, megabytes, members};
+pub(crate) use self::linux::{command_line, descriptors, disk_megabytes, megabytes, members, processor_seconds};
 
 #[cfg(target_os = "linux")]
 mod linux {
@@ -34,6 +34,13 @@ mod linux {
             |&id| process(id)?.smaps_rollup().ok()?.memory_map_rollup.0.first()?.extension.map.get("Pss").copied();
         let total: u64 = ids.iter().filter_map(bytes).sum();
         (total > 0).then_some(total as f64 / 1e6)
+    }
+
+    /// The time that the processes have used, with that of their children that have ended.
+    pub(crate) fn processor_seconds(ids: &[u32]) -> f64 {
+        let stats = ids.iter().filter_map(|&id| process(id)?.stat().ok());
+        let ticks: f64 = stats.map(|stat| (stat.utime + stat.stime) as f64 + (stat.cutime + stat.cstime) as f64).sum();
+        ticks / procfs::ticks_per_second() as f64
     }
 
     pub(crate) fn descriptors(ids: &[u32]) -> usize {
@@ -73,6 +80,10 @@ mod elsewhere {
 
     pub(crate) fn megabytes(_: &[u32]) -> Option<f64> {
         None
+    }
+
+    pub(crate) fn processor_seconds(_: &[u32]) -> f64 {
+        0.0
     }
 
     pub(crate) fn descriptors(_: &[u32]) -> usize {

@@ -84,6 +84,13 @@ fn a_game_of_every_family_and_package_passes_every_check() {
 }
 
 #[test]
+fn a_menu_that_a_scrolling_background_has_covered_is_gone() {
+    let script = "pen.clearRect = () => {}; pen.fillText('Press Space to start', 0, 25);
+        pen.fillRect(0, 0, 60, 12); pen.fillRect(0, 12, 60, 18)";
+    succeeds(&mut Game::new("", script).run("check Own-v0 --only start"));
+}
+
+#[test]
 fn a_proof_is_needed_and_notices_a_change_in_the_game() {
     let game = Game::new("", "fetch('https://fonts.invalid/').catch(() => {})");
     fails_saying(&mut game.run("check --all"), &["proof: there is no proofs/Own-v0.snapshot", "--prove", "1 of 1"]);
@@ -124,6 +131,15 @@ fn each_way_of_being_broken_fails_its_own_check_and_says_what_to_change() {
             "setInterval(() => navigator.getGamepads()[0].buttons[9].pressed && open(), 20)",
             "stays",
             "`+pad 9`",
+        ),
+        ("share_renderer = true", "if (location.port) spot = 9", "shares", "take `share_renderer` out"),
+        ("share_renderer = true", "onkeyup = () => document.cookie = 'a=1'", "shares", "uses Document.cookie"),
+        ("", "muniverse.restart = () => {}", "shortcuts", "after a restart differs"),
+        (
+            "",
+            "Object.assign(muniverse, { restart() { points = 0 }, save: () => points, load() {} })",
+            "shortcuts",
+            "after a `load`",
         ),
         ("", "muniverse.done = () => false", "proof", "endless = true"),
     ] {

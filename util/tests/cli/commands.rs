@@ -73,6 +73,15 @@ fn bench_reports_every_figure() {
 }
 
 #[test]
+fn bench_counts_resets_and_processor_time_in_training() {
+    let figures = json_lines("bench ProbeCanvasShort-v0 --train --envs 2 --draw-at-size --seconds 2 --json").remove(0);
+    for name in ["steps_per_second", "steps_per_processor_second", "steps", "memory_mb"] {
+        assert!(figures[name].as_f64().unwrap() > 0.0, "{name}");
+    }
+    assert!(figures["resets"].as_u64().unwrap() < figures["steps"].as_u64().unwrap());
+}
+
+#[test]
 fn doctor_passes_here_and_says_what_is_missing_elsewhere() {
     assert!(succeeds(&mut muniverse("doctor")).contains("ProbeGl-v0 plays"));
     fails_saying(
@@ -124,4 +133,13 @@ fn a_short_soak_recovers_from_every_kill_and_leaks_no_process_or_descriptor() {
     assert!(number("/at_end/processes") <= number("/after_warm_up/processes") + 2, "{report}");
     assert!(number("/at_end/descriptors") <= number("/after_warm_up/descriptors") + 45, "{report}");
     assert!(report["at_end"]["disk_mb"].as_f64().unwrap() > 15.0, "the fonts alone take that: {report}");
+}
+
+#[test]
+fn slots_in_shared_renderers_outlive_them_in_a_short_soak() {
+    let report = json_lines("soak --envs 3 --steps 2400 --resets 40 --kills 6 --json").remove(0);
+    let number = |path: &str| report.pointer(path).unwrap().as_u64().unwrap();
+    assert!(number("/renderer_kills") > 0 && number("/browser_kills") > 0, "{report}");
+    assert_eq!(number("/repeated_digests"), 30);
+    assert!(number("/at_end/processes") <= number("/after_warm_up/processes") + 2, "{report}");
 }

@@ -33,6 +33,8 @@ class Settings:
     gpu: bool = False
     fonts: str | None = None
     sandbox: bool = True
+    isolate: bool = False
+    draw_at_size: bool = False
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> "Settings":
@@ -67,6 +69,8 @@ class Settings:
             cursor=None if cursor is None else pair("`cursor`", cursor),
             grayscale=bool(self.grayscale),
             gpu=bool(self.gpu),
+            isolate=bool(self.isolate),
+            draw_at_size=bool(self.draw_at_size),
             sandbox=bool(self.sandbox),
             inputs_only=bool(self.inputs_only),
         )

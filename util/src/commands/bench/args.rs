@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Measure this many environments in one `VecEnv` instead
     #[arg(long, value_name = "COUNT", conflicts_with = "recording")]
     pub(super) envs: Option<usize>,
+    /// Measure training instead: random actions in 8 environments at 84x84, resets included
+    #[arg(long, conflicts_with = "recording")]
+    pub(super) train: bool,
     /// With --envs, how many browsers they share
     #[arg(long, value_name = "COUNT", requires = "envs")]
     pub(super) browsers: Option<usize>,

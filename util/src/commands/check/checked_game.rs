@@ -11,6 +11,8 @@ const STEPS: usize = 40;
 pub(super) struct CheckedGame {
     pub(super) env: Env,
     pub(super) options: Options,
+    /// The same without the inspector, which keeps a page from restarting.
+    pub(super) plain_options: Options,
     /// What is worth knowing, but fails no check.
     pub(super) warnings: Vec<String>,
     /// Errors and missing files belong to `start`, whichever check meets them.
@@ -20,10 +22,12 @@ pub(super) struct CheckedGame {
 
 impl CheckedGame {
     pub(super) fn open(spec: EnvSpec, options: Options, minds_trouble: bool) -> Result<Self> {
+        let plain_options = Options { isolate: false, ..options.clone() };
         let options = with_inspector(options);
         Ok(Self {
             env: Env::with_options(spec, options.clone())?,
             options,
+            plain_options,
             warnings: Vec::new(),
             minds_trouble,
             trial: None,

@@ -4,6 +4,8 @@ mod checked_game;
 mod play;
 mod proof;
 mod rewards;
+mod sharing;
+mod shortcuts;
 mod start;
 
 use std::io::Write;
@@ -46,12 +48,14 @@ impl Args {
 
 type Check = fn(&mut CheckedGame) -> Result<()>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 8] = [
     ("start", start::is_in_play),
     ("input", play::input_matters),
     ("frames", play::frames_are_true),
     ("repeats", play::repeats),
     ("stays", play::input_cannot_leave),
+    ("shares", sharing::shares_a_renderer),
+    ("shortcuts", shortcuts::equal_a_fresh_page),
     ("proof", proof::scores_and_ends),
 ];
 

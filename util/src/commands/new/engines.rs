@@ -19,6 +19,8 @@ enum Need {
     Precompressed,
     /// It would play in a worker, where an adapter cannot read its score.
     NoWorker,
+    /// Where the game leaves the choice to the engine, the 2D renderer is many times as fast as WebGL in software.
+    Canvas,
 }
 
 /// The name, a text that its scripts or its page have, and its need. The first that fits counts.
@@ -36,7 +38,7 @@ const ENGINES: [(&str, &str, Need); 19] = [
     ("Construct 3", "c3_runtimeInterface", Need::NoWorker),
     ("Construct 2", "cr_createRuntime", Need::Nothing),
     ("GDevelop", "gdjs.RuntimeGame", Need::Nothing),
-    ("Phaser", "Phaser.Game", Need::Nothing),
+    ("Phaser", "Phaser.Game", Need::Canvas),
     ("p5.js", "p5.js", Need::Nothing),
     ("PixiJS", "pixijs.com", Need::Nothing),
     ("three.js", "THREE.WebGLRenderer", Need::Nothing),
@@ -66,6 +68,14 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
             Need::NoWorker if draft.patches.is_empty() => {
                 let setting = Regex::new(r"\buseWorker:\s*[\w!]+").expect("the pattern is valid");
                 draft.patches.extend(setting.find(text).map(|found| patch(path, found.as_str(), "useWorker:false")));
+            }
+            Need::Canvas if draft.patches.is_empty() => {
+                let choice = Regex::new(r"(,\s*Phaser|\btype:\s*[\w$.()]+)\.AUTO\b").expect("the pattern is valid");
+                // The engine's own comments have examples.
+                for (path, text) in texts.iter().filter(|(_, text)| !text.contains("@author")) {
+                    let found = choice.find(text).map(|found| found.as_str());
+                    draft.patches.extend(found.map(|found| patch(path, found, &found.replace(".AUTO", ".CANVAS"))));
+                }
             }
             _ => {}
         }

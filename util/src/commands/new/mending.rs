@@ -43,7 +43,11 @@ pub(super) fn mend(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
     if !draft.seeded_clock && !seeds_differ(shop, draft)? && seeds_differ(shop, &seeded)? {
         *draft = seeded;
     }
-    tolerate_what_it_plays_despite(shop, draft)
+    tolerate_what_it_plays_despite(shop, draft)?;
+    shop.progress.say("checking shares");
+    let sharing = Draft { share_renderer: true, ..draft.clone() };
+    draft.share_renderer = check::run_one("shares", shop.spec(&sharing)?, shop.options.clone()).is_ok();
+    Ok(())
 }
 
 fn seeds_differ(shop: &Workshop, draft: &Draft) -> Result<bool> {

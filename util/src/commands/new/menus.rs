@@ -130,7 +130,8 @@ fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
     let unmoved = idle(env, 1)?;
     for press in [Action::Press(Key::Space), if draft.touch { Action::Tap(x, y) } else { Action::Click(x, y) }] {
-        let every = |slots: usize| (0..JUMP_SLOTS).map(|slot| (slot % slots == 0).then(|| press.clone())).collect::<Vec<_>>();
+        let every =
+            |slots: usize| (0..JUMP_SLOTS).map(|slot| (slot % slots == 0).then(|| press.clone())).collect::<Vec<_>>();
         let once = play_slots(env, every(JUMP_SLOTS))?;
         let share = changed_share(&once[0], &unmoved[0]);
         if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, every(2))? {

@@ -65,7 +65,8 @@ export class NumberSearch {
     walkVariables((variable) => {
       buffers.add(variable);
       const held = variable.value;
-      const mayFit = typeof held === "string" || (typeof held === "number" && SHOWN_AS.some(([, show]) => show(held) === value));
+      const mayFit =
+        typeof held === "string" || (typeof held === "number" && SHOWN_AS.some(([, show]) => show(held) === value));
       for (const place of mayFit ? numbersOf(variable) : []) {
         const forms = typeof held === "string" ? SHOWN_AS.slice(0, 1) : SHOWN_AS;
         for (const [index, [code, show]] of forms.entries())

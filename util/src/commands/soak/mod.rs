@@ -2,21 +2,22 @@
 //!
 //! Killing the browser would hide a leak in it, so all kills fall in the first half of the run.
 
+mod player;
+
 use std::collections::HashMap;
 use std::io::Write;
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use muniverse::{Env, Error};
-use muniverse_agents::{Agent, Random, View};
+use muniverse::Error;
 use rand::seq::index::sample;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::process::{Pid, Signal, kill_process};
 use serde::Serialize;
-use xxhash_rust::xxh3::Xxh3;
 
+use self::player::Player;
 use crate::support::flags::EnvFlags;
 use crate::support::processes;
 
@@ -41,6 +42,9 @@ pub(crate) struct Args {
     /// How many times to kill the renderer or the browser, at a random moment
     #[arg(long, default_value_t = 100)]
     kills: u64,
+    /// Play each episode in this many slots of one browser, which share renderers if the game can
+    #[arg(long, value_name = "COUNT")]
+    envs: Option<usize>,
     /// Print one JSON line
     #[arg(long)]
     json: bool,
@@ -76,8 +80,12 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> anyhow::Result<()> {
         return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
     }
     let Report { steps, resets, renderer_kills, browser_kills, repeated_digests, seconds, .. } = report;
+    let survived = if args.envs.is_some() { ", or made good by replay" } else { "" };
     writeln!(out, "{steps} steps and {resets} resets in {seconds:.0} s")?;
-    writeln!(out, "{renderer_kills} renderers and {browser_kills} browsers killed, each reported as what it was")?;
+    writeln!(
+        out,
+        "{renderer_kills} renderers and {browser_kills} browsers killed, each reported as what it was{survived}"
+    )?;
     writeln!(out, "{repeated_digests} episodes, every recovery among them, repeated their seed's digest")?;
     let (before, after) = report.after_warm_up.zip(report.at_end).context("nothing was measured")?;
     let growth = 100.0 * (after.memory_mb / before.memory_mb - 1.0);
@@ -102,26 +110,28 @@ fn soak(args: &Args) -> anyhow::Result<Report> {
         .map(|offset| killing_time.start + offset as u64);
     let killed_episodes: Vec<u64> = killed_episodes.collect();
 
-    let (mut env, started) = (args.env.open(&args.game)?, Instant::now());
+    let (mut player, started) = (Player::open(&args.game, args.envs, &args.env)?, Instant::now());
+    let length = args.steps.div_ceil(args.resets * args.envs.unwrap_or(1) as u64);
     let (mut report, mut digests) = (Report::default(), HashMap::new());
     let (mut early, mut late) = (Vec::new(), Vec::new());
     for episode in 0..args.resets {
         let seed = episode % SEEDS;
         if killed_episodes.contains(&episode) {
-            play_until_killed(&mut env, seed, &mut rng, &mut report)
+            let digest = play_until_killed(&mut player, seed, length, &mut rng, &mut report)
                 .with_context(|| format!("in episode {episode}"))?;
+            ensure!(digest.is_none_or(|digest| digests[&seed] == digest), "a kill changed episode {episode}");
         }
         report.resets += 1;
-        env.reset(Some(seed))?;
-        let digest = play(&mut env, seed, args.steps.div_ceil(args.resets), &mut report.steps)?;
+        player.reset(seed)?;
+        let digest = player.play(seed, length, &mut report.steps)?;
         if let Some(earlier) = digests.insert(seed, digest) {
             ensure!(earlier == digest, "episode {episode} differs from the earlier one with seed {seed}");
             report.repeated_digests += 1;
         }
         if (window..2 * window).contains(&episode) {
-            early.push(current_use(&env)?);
+            early.push(current_use(&player)?);
         } else if episode >= args.resets - window {
-            late.push(current_use(&env)?);
+            late.push(current_use(&player)?);
         }
     }
     Ok(Report {
@@ -132,24 +142,16 @@ fn soak(args: &Args) -> anyhow::Result<Report> {
     })
 }
 
-/// Plays a freshly reset game, and returns a hash of its rewards and frames.
-fn play(env: &mut Env, seed: u64, length: u64, steps: &mut u64) -> muniverse::Result<u128> {
-    let (mut agent, mut digest) = (Random::new(env.spec(), seed), Xxh3::new());
-    for _ in 0..length {
-        let (step, obs) = env.step_and_observe(env.spec().step_duration(), &agent.act(&View::default()))?;
-        *steps += 1;
-        digest.update(&step.reward.to_le_bytes());
-        digest.update(obs.pixels());
-        if step.done {
-            break;
-        }
-    }
-    Ok(digest.digest128())
-}
-
-fn play_until_killed(env: &mut Env, seed: u64, rng: &mut impl Rng, report: &mut Report) -> anyhow::Result<()> {
+/// Returns the episode's digest, if it survives.
+fn play_until_killed(
+    player: &mut Player,
+    seed: u64,
+    length: u64,
+    rng: &mut impl Rng,
+    report: &mut Report,
+) -> anyhow::Result<Option<u128>> {
     report.resets += 1;
-    env.reset(Some(seed))?;
+    player.reset(seed)?;
     let (whole_browser, delay) = (rng.random(), Duration::from_millis(rng.random_range(0..LATEST_KILL_MILLIS)));
     let is_victim = |&id: &u32| {
         let command = processes::command_line(id);
@@ -160,8 +162,10 @@ fn play_until_killed(env: &mut Env, seed: u64, rng: &mut impl Rng, report: &mut 
         }
     };
     let victims: Vec<_> =
-        browser_processes(env)?.into_iter().filter(is_victim).filter_map(|id| Pid::from_raw(id as i32)).collect();
+        browser_processes(player)?.into_iter().filter(is_victim).filter_map(|id| Pid::from_raw(id as i32)).collect();
     let deadline = Instant::now() + KILL_PATIENCE;
+    // Slots outlive a shared renderer, so they play one whole round, which must be as any other.
+    let survives = !whole_browser && matches!(player, Player::Slots(_));
     let outcome = scope(|scope| {
         scope.spawn(|| {
             sleep(delay);
@@ -170,30 +174,44 @@ fn play_until_killed(env: &mut Env, seed: u64, rng: &mut impl Rng, report: &mut 
                 let _ = kill_process(victim, Signal::KILL);
             }
         });
-        while Instant::now() < deadline {
-            match play(env, seed, 100, &mut report.steps) {
-                Err(Error::EpisodeOver) => drop(env.state()?),
-                outcome => drop(outcome?),
-            }
+        if survives {
+            return player.play(seed, length, &mut report.steps).map(Some);
         }
-        Ok(())
+        while Instant::now() < deadline {
+            player.keep_busy(seed, &mut report.steps)?;
+        }
+        Ok(None)
     });
     match (outcome, whole_browser) {
-        (Err(Error::BrowserExited { .. }), true) => report.browser_kills += 1,
+        (Ok(Some(digest)), _) => {
+            report.renderer_kills += 1;
+            return Ok(Some(digest));
+        }
+        (Err(error), true) if matches!(cause(&error), Error::BrowserExited { .. }) => report.browser_kills += 1,
         (Err(Error::RendererCrashed { .. }), false) => report.renderer_kills += 1,
         (outcome, _) => bail!("killing the {} gave {outcome:?}", if whole_browser { "browser" } else { "renderer" }),
     }
-    Ok(())
+    Ok(None)
 }
 
-fn browser_processes(env: &Env) -> anyhow::Result<Vec<u32>> {
+fn cause(error: &Error) -> &Error {
+    match error {
+        Error::Slot { error, .. } => error,
+        other => other,
+    }
+}
+
+fn browser_processes(player: &Player) -> anyhow::Result<Vec<u32>> {
     Ok(processes::members(
-        env.browser()?.process_group.context("a soak kills and measures processes, so it needs `--backend local`")?,
+        player
+            .browser()?
+            .process_group
+            .context("a soak kills and measures processes, so it needs `--backend local`")?,
     ))
 }
 
-fn current_use(env: &Env) -> anyhow::Result<Use> {
-    let ids = [browser_processes(env)?, vec![std::process::id()]].concat();
+fn current_use(player: &Player) -> anyhow::Result<Use> {
+    let ids = [browser_processes(player)?, vec![std::process::id()]].concat();
     let memory_mb = processes::megabytes(&ids).context("a soak needs Linux's /proc")?;
     Ok(Use {
         memory_mb,

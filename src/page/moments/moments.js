@@ -1,0 +1,139 @@
+// Going back in time without a new page. The adapter looks after the game's own variables; this does the rest: the
+// clock and its timers, random numbers, devices, listeners, storage and 2D canvases.
+
+import { ContractError, methodFailure } from "../adapter/contract-error.js";
+import { watchLastingState } from "../sandbox/lasting-state.js";
+import { watchMembers } from "../support/replace-builtins.js";
+import { Listeners } from "./listeners.js";
+import { saveCanvases } from "./saved-canvases.js";
+import { SavedMemory } from "./saved-memory.js";
+
+/** @import { Restore } from "../clock/clock.js" */
+/** @import { Runtime } from "../runtime/runtime.js" */
+
+/** @type {(restores: Restore[]) => Restore} */
+const inOrder = (restores) => () => {
+  for (const restore of restores) restore();
+};
+
+export class Moments {
+  /** Takes away all timers and listeners, and puts the clock back to 0. */
+  clearTimersAndListeners = () => {};
+  #runtime;
+  #memory = new SavedMemory();
+  /** @type {Listeners | undefined} */
+  #listeners;
+  /** @type {string | undefined} */
+  #used;
+  /** @type {Restore | undefined} */
+  #beforeInit;
+  /** @type {Map<number, Restore>} */
+  #kept = new Map();
+
+  /** @param {Runtime} runtime */
+  constructor(runtime) {
+    this.#runtime = runtime;
+  }
+
+  /** Starts to follow the page, if its adapter has a use for that. The earlier this is called, the more it sees. */
+  watch() {
+    if (this.#listeners || !(window.muniverse?.restart || hasPair())) return;
+    this.#listeners = new Listeners();
+    this.clearTimersAndListeners = inOrder([this.#runtime.loop.clock.save(), this.#listeners.save()]);
+    const note = (/** @type {string} */ what) => {
+      this.#used ??= what;
+    };
+    watchLastingState(window, note);
+    watchMembers(Element.prototype, ["requestFullscreen", "webkitRequestFullscreen"], () => note("fullscreen"));
+    watchMembers(window.Clipboard?.prototype ?? {}, ["write", "writeText"], () => note("the clipboard"));
+    watchMembers(Document.prototype, ["execCommand"], () => note("the clipboard"));
+  }
+
+  /** What the page has used that cannot be put back, if anything. */
+  get obstacle() {
+    if (this.#runtime.hasHadFrames) return "a frame";
+    return this.#runtime.animations.hasAnimated ? "a CSS or Web animation" : this.#used;
+  }
+
+  get abilities() {
+    return { restarts: Boolean(this.#beforeInit), saves: Boolean(this.#listeners) && hasPair() };
+  }
+
+  markStart() {
+    this.watch();
+    if (!this.#listeners) return;
+    if (window.muniverse.restart) this.#beforeInit = this.#savePage();
+    // What the game has made from the seed so far would be loaded into every later episode.
+    else if (!this.#runtime.dependsOnSeed) this.#beforeInit = this.#saveAll().restore;
+  }
+
+  goToStart() {
+    this.#beforeInit?.();
+  }
+
+  /**
+   * @param {number} id
+   * @param {number[]} forget the moments that make room for this one
+   */
+  keep(id, forget) {
+    for (const old of forget) this.#kept.delete(old);
+    const { restore, bytes } = this.#saveAll();
+    this.#kept.set(id, restore);
+    return { bytes };
+  }
+
+  /** @param {number} id */
+  goTo(id) {
+    this.#kept.get(id)?.();
+  }
+
+  #saveAll() {
+    const page = this.#savePage();
+    const { memory, save } = window.muniverse;
+    const { restore = () => {}, bytes = 0 } = memory ? this.#memory.save(findMemory) : {};
+    const saved = save && call("save");
+    // The page's part is last, so that whatever `load` draws or schedules leaves no trace.
+    return { restore: inOrder([restore, () => save && call("load", saved), page]), bytes };
+  }
+
+  #savePage() {
+    const runtime = this.#runtime;
+    const listeners = /** @type {Listeners} */ (this.#listeners);
+    const storages = [localStorage, sessionStorage].map(saveStorage);
+    return inOrder([runtime.save(), listeners.save(), ...storages, ...saveCanvases(runtime.contexts)]);
+  }
+}
+
+const hasPair = () => Boolean(window.muniverse?.save || window.muniverse?.memory);
+
+/** @type {(name: "save" | "load" | "memory", ...args: unknown[]) => any} */
+function call(name, ...args) {
+  const adapter = /** @type {any} */ (window.muniverse);
+  if (typeof adapter[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
+  let result;
+  try {
+    result = adapter[name](...args);
+  } catch (error) {
+    throw methodFailure(name, error);
+  }
+  if (result?.then) throw new ContractError(`${name}() returned a promise, but must finish at once`, name);
+  return result;
+}
+
+function findMemory() {
+  const memory = call("memory");
+  if (memory?.buffer?.byteLength % 4 === 0) return memory;
+  throw new ContractError("memory() must return a WebAssembly.Memory, or a typed array over one", "memory");
+}
+
+/**
+ * @param {Storage} storage
+ * @returns {Restore}
+ */
+function saveStorage(storage) {
+  const items = Object.entries(storage);
+  return () => {
+    if (storage.length > 0) storage.clear();
+    for (const [key, value] of items) storage.setItem(key, value);
+  };
+}
