@@ -75,9 +75,7 @@ def print_memory(release: Path, seconds: float) -> None:
         few, many = (train(checkout, name, seconds, slots, **SIZE)["memory"] for slots in (SLOTS, MANY_SLOTS))
         return (many - few) / (MANY_SLOTS - SLOTS)
 
-    rows = [
-        (name, added(release, name), added(OURS, name)) for name in MEMORY_GAMES.split()
-    ]
+    rows = [(name, added(release, name), added(OURS, name)) for name in MEMORY_GAMES.split()]
     print_table(
         ["MB for each added slot", "Earlier release", "Now", "Share"],
         [[name, f"{old:.0f}", f"{new:.0f}", f"**{new / old:.0%}**"] for name, old, new in rows],

@@ -119,9 +119,7 @@ def _source(task: Task, keywords: dict[str, Any], episodes: list[Recording]) -> 
     if settings != [setups[0]["game"]["settings"][name] for name in names] or any(
         (setup["jpeg_quality"], setup["cursors"], setup.get("draw_at_size")) != drawn for setup in setups
     ):
-        warnings.warn(
-            "the dataset has no environment: a spec was changed, or cursors or drawing differ", stacklevel=4
-        )
+        warnings.warn("the dataset has no environment: a spec was changed, or cursors or drawing differ", stacklevel=4)
         return {"action_space": action_space(task)}
     if task.spec["MaxSteps"] and max(recording.num_steps for recording in episodes) <= task.spec["MaxSteps"]:
         keywords["max_steps"] = "manifest"

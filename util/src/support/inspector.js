@@ -149,6 +149,7 @@
             width: isEnlarged ? canvas.width : canvas.clientWidth,
             height: isEnlarged ? canvas.height : canvas.clientHeight,
             canvases: isAll ? "canvas" : layers.map(selectorOf).join(", "),
+            unfocused: canvas.hasAttribute("tabindex") && canvas !== document.activeElement ? selectorOf(canvas) : null,
             isPixelated: getComputedStyle(canvas).imageRendering !== "auto",
             ...backdropOf(canvas),
           };

@@ -1,6 +1,6 @@
 //! Asking `inspector.js` about a game's page.
 
-use muniverse::{Env, Options};
+use muniverse::{Env, Key, Options};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "pl
 
 /// Without the observation options, which would hide what the tools look for.
 pub(crate) fn with_inspector(options: Options) -> Options {
-    Options { tool_script: INSPECTOR, size: None, grayscale: false, compression: false, ..options }
+    Options { tool_script: INSPECTOR, size: None, draw_at_size: false, grayscale: false, compression: false, ..options }
 }
 
 pub(crate) fn ask<T: DeserializeOwned>(env: &mut Env, question: &str, argument: Value) -> anyhow::Result<T> {
@@ -29,6 +29,13 @@ pub(crate) fn menu_text(env: &mut Env) -> anyhow::Result<Option<String>> {
     Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.into_iter().find(|text| looks_like_a_menu(text)))
 }
 
+/// The letter or digit in a prompt such as "Press N to start".
+pub(crate) fn key_named_in(menu: &str) -> Option<Key> {
+    let words: Vec<_> = menu.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name = words.windows(2).find(|pair| pair[0].len() == 1 && pair[1].eq_ignore_ascii_case("to"))?[0];
+    ["Key", "Digit"].iter().find_map(|kind| format!("{kind}{}", name.to_uppercase()).parse().ok())
+}
+
 fn looks_like_a_menu(text: &str) -> bool {
     let text = text.to_lowercase();
     let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -39,7 +46,13 @@ fn looks_like_a_menu(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::looks_like_a_menu;
+    use super::*;
+
+    #[test]
+    fn a_prompt_may_name_its_key() {
+        let menus = ["Press N to start a New game", "HIT 's' TO PLAY", "[1] to begin", "Press a key to start"];
+        assert_eq!(menus.map(key_named_in), [Some(Key::KeyN), Some(Key::KeyS), Some(Key::Digit1), None]);
+    }
 
     #[test]
     fn menus_are_told_from_instructions() {

@@ -208,6 +208,21 @@ fn new_leaves_room_for_a_canvas_that_measures_its_parent_and_starts_a_sideways_s
 }
 
 #[test]
+fn new_gives_a_canvas_the_focus_and_presses_the_key_that_its_menu_names() {
+    let page = "<canvas id=c tabindex=0 width=90 height=70></canvas><script>
+        const pen = c.getContext('2d'); let x;
+        c.onkeydown = ({ code }) => { if (code == 'KeyN') x ??= 40; if (x) x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0 };
+        setInterval(() => { pen.clearRect(0, 0, 90, 70); x ? pen.fillRect(x, 9, 9, 9) : pen.fillText('Press N to start', 0, 30) }, 20)
+        </script>";
+    let folder = TempDir::new().unwrap();
+    let (said, manifest) = drafted(&folder, "", &[("index.html", page)]);
+    assert!(
+        manifest.contains(r#"keys = ["ArrowLeft", "ArrowRight"]"#) && manifest.contains("share_renderer"),
+        "{said}{manifest}"
+    );
+}
+
+#[test]
 fn a_game_that_did_not_load_is_a_failure_that_leaves_nothing() {
     for body in [CANVAS, "<h1>Loading</h1><button>Start</button><input><div style='height: 3000px'></div>", ""] {
         let folder = TempDir::new().unwrap();

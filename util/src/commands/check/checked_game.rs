@@ -22,8 +22,8 @@ pub(super) struct CheckedGame {
 
 impl CheckedGame {
     pub(super) fn open(spec: EnvSpec, options: Options, minds_trouble: bool) -> Result<Self> {
-        let plain_options = Options { isolate: false, ..options.clone() };
         let options = with_inspector(options);
+        let plain_options = Options { tool_script: "", isolate: false, ..options.clone() };
         Ok(Self {
             env: Env::with_options(spec, options.clone())?,
             options,

@@ -10,15 +10,16 @@ use super::draft::Draft;
 use super::workshop::Workshop;
 
 /// The addresses that name a library and its version, after `https://`.
-const FORMS: [&str; 5] = [
+const FORMS: [&str; 6] = [
     r"^(?:unpkg\.com|(?:cdn|fastly)\.jsdelivr\.net/npm)/(?<name>(?:@[\w.-]+/)?[\w.-]+)(?:@[~^]?(?<version>[\w.-]+))?(?:/(?<file>.*))?$",
     r"^(?:cdnjs\.cloudflare\.com|ajax\.googleapis\.com)/ajax/libs/(?<listed>[\w.-]+)/(?<version>[\w.-]+)/(?<file>.+)$",
     r"^cdn\.jsdelivr\.net/(?<listed>[\w.-]+)/(?<version>\d[\w.-]*)/(?<file>.+)$",
     r"^code\.jquery\.com/(?<name>jquery)-(?<version>\d+\.\d+\.\d+)(?:\.slim)?(?:\.min)?\.js$",
+    r"^code\.(?<name>createjs)\.com/(?<file>.+)$",
     r"^(?<listed>pixijs)\.download/v(?<version>[\d.]+)/(?<file>.+)$",
 ];
 /// Where a package keeps what a network serves at its top.
-const BUILD_FOLDERS: [&str; 7] = ["", "dist/", "build/", "lib/", "dist/browser/", "js/", "src/"];
+const BUILD_FOLDERS: [&str; 8] = ["", "dist/", "build/", "builds/", "lib/", "dist/browser/", "js/", "src/"];
 
 static PATTERNS: LazyLock<[Regex; FORMS.len()]> =
     LazyLock::new(|| FORMS.map(|form| Regex::new(form).expect("the pattern is valid")));
@@ -102,6 +103,7 @@ mod tests {
             ("https://cdnjs.cloudflare.com/ajax/libs/three.js/r128/three.min.js", "three 0.128.0 three.min.js"),
             ("https://cdn.jsdelivr.net/phaser/2.6.2/phaser.min.js", "phaser 2.6.2 phaser.min.js"),
             ("https://code.jquery.com/jquery-3.6.0.min.js", "jquery 3.6.0 "),
+            ("https://code.createjs.com/1.0.0/createjs.min.js", "createjs latest 1.0.0/createjs.min.js"),
             ("https://pixijs.download/v7.2.4/pixi.js", "pixi.js 7.2.4 pixi.js"),
         ] {
             let Script { package, version, file } = script_at(url).unwrap();

@@ -7,7 +7,7 @@ use muniverse::limits::MAX_SIDE;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::draft::Draft;
+use super::draft::{Action, Draft};
 use super::workshop::Workshop;
 use crate::support::inspector::ask;
 
@@ -35,6 +35,8 @@ struct PlayArea {
     backdrop: String,
     has_backdrop_image: bool,
     is_pixelated: bool,
+    /// Selects a canvas that hears keys only once a click has given it the focus.
+    unfocused: Option<String>,
 }
 
 /// Returns false if the page shows nothing.
@@ -43,9 +45,10 @@ pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
     for _ in 0..LOADING_SECONDS {
         env.step(Duration::from_secs(1), &[])?;
     }
-    let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated } =
+    let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated, unfocused } =
         ask(&mut env, "playArea", Value::Null)?;
     shop.note(format!("Renderer: {renderer}"));
+    draft.start.extend(unfocused.map(Action::Focus));
     draft.size = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));
     (draft.all_canvas, draft.page_input) = (canvases.is_some() && !has_backdrop_image, canvases.is_some());
     draft.style += &match canvases {

@@ -27,11 +27,12 @@ pub(super) enum Action {
     Button(String),
     /// The same, for a button that listens for the press and not for the click.
     PressedButton(String),
+    Focus(String),
 }
 
 impl Action {
     fn takes_time(&self) -> bool {
-        !matches!(self, Self::Button(_) | Self::PressedButton(_))
+        !matches!(self, Self::Button(_) | Self::PressedButton(_) | Self::Focus(_))
     }
 }
 
@@ -161,6 +162,7 @@ impl Draft {
             Action::Tap(x, y) => format!("tools.tap({x}, {y})"),
             Action::Pad(button) => format!("tools.pad({button})"),
             Action::Button(selector) => format!("document.querySelector({})?.click()", json!(selector)),
+            Action::Focus(selector) => format!("document.querySelector({})?.focus()", json!(selector)),
             Action::PressedButton(selector) => format!(
                 "for (const type of {PRESS_EVENTS}) document.querySelector({})?.dispatchEvent(new PointerEvent(type, {{ bubbles: true }}))",
                 json!(selector)

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::draft::{Action, Draft};
 use super::workshop::Workshop;
-use crate::support::inspector::{ask, menu_text};
+use crate::support::inspector::{ask, key_named_in, menu_text};
 use crate::support::trial::is_blank;
 
 const MAX_MENUS: usize = 4;
@@ -151,6 +151,7 @@ fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
     let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
     let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
+    let prompts = menu_text(env)?.and_then(|menu| key_named_in(&menu)).map(Action::Press).into_iter().chain(prompts);
     let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
     let usual: Vec<_> = START_KEYS[if is_console { 2 } else { 0 }..]
         .iter()
@@ -239,15 +240,14 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// A game may take input and yet stand still, as with a ball that waits to be served.
+/// A game may take input and yet stand still, as with a ball that waits to be served, or a snake for its first turn.
 fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     let mut env = shop.with_every_key(draft)?;
     if keeps_moving(&idle(&mut env, JUDGED_AFTER)?) {
         return Ok(());
     }
-    for action in
-        [Action::Press(Key::Space), Action::Press(Key::Enter), Action::Click(draft.size.0 / 2, draft.size.1 / 2)]
-    {
+    let middle = Action::Click(draft.size.0 / 2, draft.size.1 / 2);
+    for action in [Action::Press(Key::Space), Action::Press(Key::Enter), middle, Action::Press(Key::ArrowRight)] {
         let frames = play_slots(&mut env, [vec![Some(action.clone())], vec![None; JUDGED_AFTER]].concat())?;
         if keeps_moving(&frames) {
             *draft = draft.then([action]);
