@@ -16,7 +16,7 @@ from figures import Samples, add, medians, print_table
 OURS = Path(__file__).resolve().parents[1]
 SLOTS = 8
 MANY_SLOTS = 32
-SIZE = {"size": [84, 84]}
+SIZE: dict[str, Any] = {"size": [84, 84]}
 #: Every game in the earlier release that is read from its canvas and played against the clock, without variants.
 ACTION_GAMES = """BasicBreakout BasicMissiles BasicPong BasicSnake BasicTetris LeftRightSpace LittleArcade
 LittleBreakout LittleFlappy LittleGlide LittleLander LittlePaddle LittlePlatformer NesBlocks NewbieCoins

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use muniverse_chrome::waiting::is_interrupted;
-use muniverse_chrome::{Deadline, ImageFormat, InputEvent, Tab};
+use muniverse_chrome::{Context, Deadline, ImageFormat, InputEvent, Tab};
 
 use super::link::{Link, LinkError};
 use super::protocol::{Command, Need, Reply};
-use super::shared_renderer::SharedTab;
 use super::stall;
 use crate::browser::Registration;
+use crate::game::GameFiles;
 use crate::model::{Fault, Log};
 
 /// The link breaks a moment before the browser, or Docker, says why.
@@ -24,6 +24,12 @@ pub(crate) struct PageSession {
     pub(crate) log: Arc<Log>,
     pub(super) registration: Option<Registration>,
     pub(super) shared: Option<SharedTab>,
+}
+
+/// What a page in a shared renderer needs to be loaded again.
+pub(super) struct SharedTab {
+    pub(super) context: Arc<Context>,
+    pub(super) files: Arc<GameFiles>,
 }
 
 impl PageSession {

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, Weak};
 use muniverse_chrome::{Context, Deadline, Route, Semaphore, Tab};
 
 use super::link::Link;
-use super::page::PageSession;
+use super::page::{PageSession, SharedTab};
 use super::pending::wait_for;
 use super::script::PageSeed;
 use super::tab_config::tab_config;
 use crate::browser::{COOKIE, Registration, SharedBrowser, new_secret, origin_at};
-use crate::game::{Game, GameFiles};
+use crate::game::Game;
 use crate::model::{Fault, Log};
 
 /// Chrome refuses some lower ports.
@@ -30,12 +30,6 @@ struct Current {
     browser: Weak<SharedBrowser>,
     secret: String,
     tabs_opened: usize,
-}
-
-/// What a page in a shared renderer needs to be loaded again.
-pub(super) struct SharedTab {
-    pub(super) context: Arc<Context>,
-    files: Arc<GameFiles>,
 }
 
 impl SharedRenderer {

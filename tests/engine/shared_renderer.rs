@@ -44,8 +44,8 @@ fn storage_the_name_focus_and_channels_are_each_slot_s_own_and_last_one_episode(
         };
         muniverse.state = () => [look(), ...seen]</script>";
     for backend in backends() {
-        let mut envs =
-            open(&Fixture::page(page).manifest("share_renderer = true").with(|options| options.backend = backend));
+        let fixture = Fixture::page(page).manifest("share_renderer = true").with(|options| options.backend = backend);
+        let mut envs = open(&fixture);
         let untouched = json!([",,,,true,true,1"]);
         press(&mut envs, Key::Space).unwrap();
         let after = states(press(&mut envs, Key::KeyA).unwrap());
@@ -63,7 +63,8 @@ fn slots_have_one_process_that_resets_keep_unless_they_are_isolated_or_unproved(
         found.lines().map(String::from).collect::<Vec<_>>()
     };
     let local = |fixture: Fixture| fixture.with(|options| options.backend = muniverse::Backend::Local);
-    let mut envs = open(&local(sharing("")));
+    let fixture = local(sharing(""));
+    let mut envs = open(&fixture);
     eventually("the slots have one renderer", || renderers(&envs).len() < 3);
     let before = renderers(&envs);
     envs.reset(None).unwrap();
@@ -83,9 +84,10 @@ fn an_episode_that_uses_what_would_be_shared_goes_on_in_its_own_renderer() {
             json!(5),
         ),
     ] {
-        let mut envs = open(&sharing(&format!(
+        let fixture = sharing(&format!(
             "onkeydown = ({{ code }}) => {{ if (code == 'KeyA') seen.push(code); else {{ {using} }} }}"
-        )));
+        ));
+        let mut envs = open(&fixture);
         press(&mut envs, Key::KeyA).unwrap();
         assert_eq!(states(press(&mut envs, Key::Space).unwrap()), [json!(["KeyA", result]), json!([]), json!([])]);
         assert_eq!(have_moved(&envs), [true, false, false], "{using}");
@@ -100,6 +102,7 @@ fn a_slot_that_hangs_costs_its_neighbours_only_time() {
     let (mut calm, mut troubled) = (open(&fixture), open(&fixture));
     [&mut calm, &mut troubled].into_iter().for_each(|envs| drop(press(envs, Key::KeyA).unwrap()));
     assert_says(&press(&mut troubled, Key::ShiftLeft).unwrap_err(), &["slot 0", "did not finish a step"]);
+    troubled.recv_all().unwrap();
     troubled.reset_slots(&[(0, Some(1))]).unwrap();
     press(&mut calm, Key::KeyA).unwrap();
     assert_eq!(

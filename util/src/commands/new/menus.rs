@@ -23,7 +23,7 @@ const JUDGED_AFTER: usize = 6;
 /// A second press may do nothing until the first one's jump has ended.
 const JUMP_SLOTS: usize = 8;
 /// A game may count down, or fade in, before it plays.
-const SETTLING_MS: [u32; 3] = [0, 1200, 3600];
+const SETTLING_MS: [u32; 4] = [0, 1200, 3600, 6000];
 /// A move in a game changes less of the frame at once, and a new screen more.
 const NEW_SCREEN: f64 = 0.1;
 /// A console has only the last two.
@@ -220,7 +220,7 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
             let waiting = current.then(way.first().cloned());
             let passed = current.then(way);
             let settled = SETTLING_MS.map(|millis| passed.then([Action::Wait(millis)]));
-            let tries = [&waiting].into_iter().chain(&settled[..if is_new { settled.len() } else { 1 }]);
+            let tries = [&waiting].into_iter().chain(&settled[..if is_new || had_menu { settled.len() } else { 1 }]);
             for each in tries.filter(|each| each.start != current.start) {
                 if let Some(playing) = in_play(shop, each)? {
                     *draft = playing;
@@ -240,14 +240,14 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// A game may take input and yet stand still, as with a ball that waits to be served, or a snake for its first turn.
+/// A game may take input and yet stand still, as with a ball that waits to be served.
 fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     let mut env = shop.with_every_key(draft)?;
     if keeps_moving(&idle(&mut env, JUDGED_AFTER)?) {
         return Ok(());
     }
     let middle = Action::Click(draft.size.0 / 2, draft.size.1 / 2);
-    for action in [Action::Press(Key::Space), Action::Press(Key::Enter), middle, Action::Press(Key::ArrowRight)] {
+    for action in [Action::Press(Key::Space), Action::Press(Key::Enter), middle] {
         let frames = play_slots(&mut env, [vec![Some(action.clone())], vec![None; JUDGED_AFTER]].concat())?;
         if keeps_moving(&frames) {
             *draft = draft.then([action]);
