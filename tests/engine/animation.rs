@@ -102,3 +102,21 @@ fn a_text_cursor_does_not_blink() {
         assert_eq!(game.env.screenshot().unwrap(), first);
     }
 }
+
+#[test]
+fn a_canvas_page_that_has_long_been_still_notices_whatever_starts_an_animation() {
+    let style = "<style>@keyframes a { to { opacity: 0 } } .on, :checked, :focus, :target { animation: a 1s }</style>";
+    for (element, change) in [
+        ("<div id=e></div>", "e.className = 'on'"),
+        ("<div id=e tabindex=0></div>", "e.focus()"),
+        ("<input id=e type=checkbox>", "e.checked = true"),
+        ("<div id=e></div>", "location.hash = 'e'"),
+        ("<div id=e></div>", "document.styleSheets[0].insertRule('div { animation: a 1s }')"),
+    ] {
+        let script = format!(
+            "setTimeout(() => {change}, 510); e.onanimationstart = () => seen.push(Math.round(performance.now()))"
+        );
+        let page = Fixture::page(&format!("{style}<canvas></canvas>{element}<script>{script}</script>"));
+        assert_eq!(page.manifest("all_canvas = true").start().after(SECOND), json!([517]), "{change}");
+    }
+}

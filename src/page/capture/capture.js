@@ -25,6 +25,7 @@ export class Capture {
   #contexts;
   #log;
   #stylesMayHaveChanged;
+  #isStill;
   #stopwatch;
   #viewport;
   /** Of the frames that are sent. */
@@ -46,6 +47,7 @@ export class Capture {
   constructor(config, { contexts, log, styleChanges, stopwatch }) {
     this.#stopwatch = stopwatch;
     this.#stylesMayHaveChanged = styleChanges.makeChangeCheck();
+    this.#isStill = styleChanges.makeStillCheck();
     this.#config = config;
     this.#contexts = contexts;
     this.#log = log;
@@ -98,6 +100,7 @@ export class Capture {
   }
 
   #currentLayers() {
+    if (this.#isStill() && this.#layers) return this.#layers;
     /** @type {(layer: Layer) => boolean} */
     const hasMoved = (layer) => "canvas" in layer && !sameBox(boxOf(layer.canvas), layer.box);
     if (this.#stylesMayHaveChanged() || this.#layers?.some(hasMoved)) this.#layers = null;

@@ -69,7 +69,8 @@ export class StyleChanges {
         isPlain = undefined;
         return false;
       }
-      isPlain ??= document.querySelector(HAS_HIDDEN_STATE) === null;
+      // A font changes the layout when it arrives.
+      isPlain ??= document.fonts.size === 0 && document.querySelector(HAS_HIDDEN_STATE) === null;
       return isPlain;
     };
   }
