@@ -111,3 +111,19 @@ fn a_slot_that_hangs_costs_its_neighbours_only_time() {
     );
     assert_eq!(have_moved(&troubled)[1..], [true; 2]);
 }
+
+#[test]
+fn what_the_renderer_has_loaded_before_arrives_no_sooner() {
+    let page = "const dot = Object.assign(document.createElement('canvas'), { width: 3, height: 3 }).toDataURL();
+        for (const src of ['a.png', dot]) {
+            const image = Object.assign(new Image(), { src, onload: () => seen.push('load') });
+            seen.push(image.complete, image.width);
+        }
+        const font = new FontFace('a', 'url(absent.woff)'); font.load().catch(() => seen.push('no font')); seen.push(font.status)";
+    let fixture = sharing(page).file("a.png", png([1, 2, 3]));
+    let (mut envs, mut lone) = (open(&fixture), fixture.try_open().unwrap());
+    lone.reset(Some(1)).unwrap();
+    for _ in 0..2 {
+        assert_eq!(states(envs.reset(Some(1)).unwrap()), vec![lone.state().unwrap(); 3]);
+    }
+}

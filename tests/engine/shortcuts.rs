@@ -145,13 +145,24 @@ fn a_shortcut_that_fails_is_named_and_the_next_reset_loads_a_page() {
     let mut game = Fixture::script("").adapter("restart() { throw Error('stuck') }").start();
     assert_says(&game.env.reset(None).unwrap_err(), &["restart() failed", "stuck"]);
     game.env.reset(None).unwrap();
-    assert_says(
-        &Fixture::script("").adapter("async save() {}, load() {}").reset_error(),
-        &["save() returned a promise"],
-    );
-    assert_says(&Fixture::script("").adapter("memory: () => 5").reset_error(), &["memory() must return"]);
-    let mut game = Fixture::script("").adapter("save() {}").start();
-    assert_says(&game.env.reset(None).unwrap_err(), &["has no load()"]);
+    for (members, problem) in [("async save() {}, load() {}", "save() returned a promise"), ("memory: () => 5", "memory() must return")] {
+        let mut game = Fixture::script("").adapter(members).start();
+        game.env.save().unwrap();
+        assert_says(&game.env.step(STEP, &[]).unwrap_err(), &[problem]);
+    }
+}
+
+#[test]
+fn an_adapter_that_cannot_save_before_init_or_only_has_such_names_gets_new_pages() {
+    for members in [
+        "init() { window.game = { x: 1 } }, save: () => game.x, load(x) { game.x = x }",
+        "init() { window.game = { x: 1 } }, save: () => window.game, load({ x }) { game.x = x }",
+        "save() { throw 1 }, memory: [], restart: true",
+    ] {
+        let mut game = Fixture::script("console.log('loaded')").adapter(members).start();
+        game.env.reset(None).unwrap();
+        assert!(has_loaded_a_page(&game.env), "{members}");
+    }
 }
 
 #[test]

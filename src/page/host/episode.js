@@ -93,9 +93,10 @@ export class Episode {
 
   /** @param {Seed} seed */
   async restart(seed) {
-    this.moments.goToStart();
+    const method = this.moments.goToStart();
+    if (!method) return { obstacle: "a `load` that fails before `init`" };
     this.#runtime.seed(seed);
-    return await this.#begin(window.muniverse.restart ? "restart" : "init");
+    return await this.#begin(method);
   }
 
   /** How the clocks run until the game is playable. */

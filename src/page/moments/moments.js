@@ -37,7 +37,7 @@ export class Moments {
 
   /** Starts to follow the page, if its adapter has a use for that. The earlier this is called, the more it sees. */
   watch() {
-    if (this.#listeners || !(window.muniverse?.restart || hasPair())) return;
+    if (this.#listeners || !(has("restart") || canSave())) return;
     this.#listeners = new Listeners();
     this.clearTimersAndListeners = inOrder([this.#runtime.loop.clock.save(), this.#listeners.save()]);
     const note = (/** @type {string} */ what) => {
@@ -56,19 +56,30 @@ export class Moments {
   }
 
   get abilities() {
-    return { restarts: Boolean(this.#beforeInit), saves: Boolean(this.#listeners) && hasPair() };
+    return { restarts: Boolean(this.#beforeInit), saves: Boolean(this.#listeners) && canSave() };
   }
 
   markStart() {
     this.watch();
     if (!this.#listeners) return;
-    if (window.muniverse.restart) this.#beforeInit = this.#savePage();
+    if (has("restart")) this.#beforeInit = this.#savePage();
     // What the game has made from the seed so far would be loaded into every later episode.
-    else if (!this.#runtime.dependsOnSeed) this.#beforeInit = this.#saveAll().restore;
+    if (this.#beforeInit || this.#runtime.dependsOnSeed) return;
+    try {
+      this.#beforeInit = this.#saveAll().restore;
+    } catch {
+      // An adapter need not be able to save a game that has not begun. Its resets then load a page.
+    }
   }
 
+  /** @returns {"restart" | "init" | null} the adapter's method that starts the episode, or null if it needs a new page */
   goToStart() {
-    this.#beforeInit?.();
+    try {
+      this.#beforeInit?.();
+    } catch {
+      return null;
+    }
+    return has("restart") ? "restart" : "init";
   }
 
   /**
@@ -89,8 +100,8 @@ export class Moments {
 
   #saveAll() {
     const page = this.#savePage();
-    const { memory, save } = window.muniverse;
-    const { restore = () => {}, bytes = 0 } = memory ? this.#memory.save(findMemory) : {};
+    const save = has("save") && has("load");
+    const { restore = () => {}, bytes = 0 } = has("memory") ? this.#memory.save(findMemory) : {};
     const saved = save && call("save");
     // The page's part is last, so that whatever `load` draws or schedules leaves no trace.
     return { restore: inOrder([restore, () => save && call("load", saved), page]), bytes };
@@ -104,12 +115,13 @@ export class Moments {
   }
 }
 
-const hasPair = () => Boolean(window.muniverse?.save || window.muniverse?.memory);
+/** @param {keyof MuniverseAdapter} name */
+const has = (name) => typeof window.muniverse?.[name] === "function";
+const canSave = () => (has("save") && has("load")) || has("memory");
 
 /** @type {(name: "save" | "load" | "memory", ...args: unknown[]) => any} */
 function call(name, ...args) {
   const adapter = /** @type {any} */ (window.muniverse);
-  if (typeof adapter[name] !== "function") throw new ContractError(`window.muniverse has no ${name}()`);
   let result;
   try {
     result = adapter[name](...args);

@@ -151,6 +151,8 @@ fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
     let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
     let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
+    // A menu may take a moment to appear.
+    env.step(Duration::from_millis(SETTLING_MS[1].into()), &[])?;
     let prompts = menu_text(env)?.and_then(|menu| key_named_in(&menu)).map(Action::Press).into_iter().chain(prompts);
     let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
     let usual: Vec<_> = START_KEYS[if is_console { 2 } else { 0 }..]
