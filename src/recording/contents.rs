@@ -18,6 +18,8 @@ pub(super) struct Contents {
     pub(super) entries: Vec<FrameEntry>,
     pub(super) by_the_original: bool,
     pub(super) finished: bool,
+    /// Why the rest could not be read.
+    pub(super) damage: Option<String>,
 }
 
 /// What we know of a frame besides its pixels.

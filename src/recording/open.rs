@@ -1,13 +1,17 @@
 //! Opening a recording, or what is left of one.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::contents::{Damage, FORMAT, FrameEntry};
+use super::contents::{Contents, Damage, FORMAT, FrameEntry};
 use super::files::{INFO, JOURNAL, frames_on_disk, frames_still_there, not_a_recording, read_file, steps_file};
 use super::frame_writer::MAX_UNWRITTEN;
 use super::recording::{Recording, Writing};
 use super::{info, journal};
 use crate::model::{Error, Format, Result};
+
+const PNG_END: &[u8; 8] = b"IEND\xae\x42\x60\x82";
 
 impl Recording {
     /// Opens a recording. One whose writer was killed is whole up to its last complete step.
@@ -19,6 +23,21 @@ impl Recording {
     /// Its replay compares a frame that cannot be read by its hash alone.
     pub fn salvage(folder: impl AsRef<Path>) -> Result<Self> {
         Self::load(folder.as_ref(), true)
+    }
+
+    /// If it was salvaged and its list of steps is not whole, what is wrong with that.
+    pub fn damage(&self) -> Option<&str> {
+        self.contents.damage.as_deref()
+    }
+
+    /// How many frames' files are missing or cut short. This is quick, since it reads only the end of each.
+    pub fn num_cut_frames(&self) -> usize {
+        let ends_well = |index| {
+            let (mut file, mut end) = (File::open(self.frame_path(index))?, [0; PNG_END.len()]);
+            file.seek(SeekFrom::End(-(PNG_END.len() as i64)))?;
+            file.read_exact(&mut end).map(|()| end == *PNG_END)
+        };
+        (0..self.num_obs()).filter(|&index| !ends_well(index).unwrap_or(false)).count()
     }
 
     /// The file that lists the steps of the recording in `folder`, or `None` if it holds no recording.
@@ -42,7 +61,9 @@ impl Recording {
             Err((Damage { problem, .. }, Some(version))) if Format::<FORMAT>::try_from(version).is_err() => {
                 return Err(Error::Invalid(format!("{}: {problem}", file.display())));
             }
-            Err((Damage { readable: Some(contents), .. }, _)) if salvage => *contents,
+            Err((Damage { readable: Some(contents), problem }, _)) if salvage => {
+                Contents { damage: Some(Error::Damaged { file, problem }.to_string()), ..*contents }
+            }
             Err((Damage { problem, readable }, _)) => {
                 let readable = match readable {
                     Some(contents) => format!(

@@ -232,8 +232,11 @@ impl Recording {
     }
 
     fn damaged_frame(&self, index: usize, problem: &str) -> Error {
-        let problem = format!("{problem}; the steps, and any other frames, can still be read, with `--salvage`");
-        Error::Damaged { file: self.frame_path(index), problem }
+        let advice = "; the steps, and any other frames, can still be read, with `--salvage`";
+        Error::Damaged {
+            file: self.frame_path(index),
+            problem: [problem, if self.is_salvaged() { "" } else { advice }].concat(),
+        }
     }
 
     fn out_of_range(&self, kind: &str, index: usize, count: usize) -> Error {

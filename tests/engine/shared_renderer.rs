@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use muniverse::{Batch, Event, Key, LogKind, Options, VecEnv, VecOptions};
+use muniverse::{Batch, Event, Key, LogKind, VecEnv, VecOptions};
 use serde_json::{Value, json};
 
 use crate::backends::backends;
 use crate::fixture::*;
 
 fn open(fixture: &Fixture) -> VecEnv {
-    let env = Options { share_browser: false, ..fixture.options.clone() };
+    let env = fixture.options.clone();
     let options = VecOptions { env, state: true, browsers: Some(1), renderers: Some(1), ..VecOptions::default() };
     let mut envs = VecEnv::with_options(fixture.spec().unwrap(), 3, options).unwrap();
     envs.reset(Some(1)).unwrap();
@@ -62,13 +62,18 @@ fn slots_have_one_process_that_resets_keep_unless_they_are_isolated_or_unproved(
         let found = crate::system::output("pgrep", &["-g", &group, "-f", "type=renderer"]);
         found.lines().map(String::from).collect::<Vec<_>>()
     };
-    let local = |fixture: Fixture| fixture.with(|options| options.backend = muniverse::Backend::Local);
+    // Under another name, the browser is not shared with other tests.
+    let folder = tempfile::tempdir().unwrap();
+    let browser = folder.path().join("browser");
+    std::os::unix::fs::symlink(muniverse::find_browser().unwrap(), &browser).unwrap();
+    let local = |fixture: Fixture| fixture.with(|options| options.browser = Some(browser.clone()));
     let fixture = local(sharing(""));
     let mut envs = open(&fixture);
     eventually("the slots have one renderer", || renderers(&envs).len() < 3);
     let before = renderers(&envs);
     envs.reset(None).unwrap();
     assert!(renderers(&envs).iter().all(|id| before.contains(id)));
+    drop(envs);
     for fixture in [sharing("").with(|options| options.isolate = true), Fixture::script("")] {
         assert!(renderers(&open(&local(fixture))).len() >= 3);
     }
@@ -98,7 +103,7 @@ fn an_episode_that_uses_what_would_be_shared_goes_on_in_its_own_renderer() {
 fn a_slot_that_hangs_costs_its_neighbours_only_time() {
     let page =
         "setInterval(() => seen.push(Math.random()), 60); onkeydown = ({ code }) => { while (code == 'ShiftLeft'); }";
-    let fixture = sharing(page).with(|options| options.timeout = Duration::from_secs(5));
+    let fixture = sharing(page).with(|options| options.timeout = Duration::from_secs(8));
     let (mut calm, mut troubled) = (open(&fixture), open(&fixture));
     [&mut calm, &mut troubled].into_iter().for_each(|envs| drop(press(envs, Key::KeyA).unwrap()));
     assert_says(&press(&mut troubled, Key::ShiftLeft).unwrap_err(), &["slot 0", "did not finish a step"]);

@@ -145,7 +145,9 @@ fn a_shortcut_that_fails_is_named_and_the_next_reset_loads_a_page() {
     let mut game = Fixture::script("").adapter("restart() { throw Error('stuck') }").start();
     assert_says(&game.env.reset(None).unwrap_err(), &["restart() failed", "stuck"]);
     game.env.reset(None).unwrap();
-    for (members, problem) in [("async save() {}, load() {}", "save() returned a promise"), ("memory: () => 5", "memory() must return")] {
+    for (members, problem) in
+        [("async save() {}, load() {}", "save() returned a promise"), ("memory: () => 5", "memory() must return")]
+    {
         let mut game = Fixture::script("").adapter(members).start();
         game.env.save().unwrap();
         assert_says(&game.env.step(STEP, &[]).unwrap_err(), &[problem]);

@@ -153,12 +153,11 @@ export class SmallCanvases {
   #resize(canvas) {
     const [pair, size, viewport] = [this.#pairs.get(canvas), this.size, this.#viewport];
     if (!pair || !size || !viewport) return;
-    // WebGL covers a sample or misses it, so samples must lie at most a full-size pixel apart.
-    const shrinking = Math.max(viewport.width / size.width, viewport.height / size.height);
-    const multiple = pair.isGl ? Math.ceil(shrinking / GL_SAMPLES) : 1;
     for (const side of /** @type {const} */ (["width", "height"])) {
       const full = canvas[side];
-      pair.small[side] = Math.min(full, Math.round(multiple * size[side] * Math.max(1, full / viewport[side])));
+      // WebGL covers a sample or misses it, so samples must lie at most a pixel of the viewport apart.
+      const wanted = Math.max(size[side], pair.isGl ? Math.ceil(viewport[side] / GL_SAMPLES) : 0);
+      pair.small[side] = Math.min(full, Math.round(wanted * Math.max(1, full / viewport[side])));
     }
     pair.scaleX = pair.small.width / canvas.width || 1;
     pair.scaleY = pair.small.height / canvas.height || 1;

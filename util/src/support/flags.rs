@@ -89,6 +89,11 @@ pub(crate) struct EnvFlags {
 }
 
 impl EnvFlags {
+    /// For a command that opens its games only later.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.options().check().and_then(|()| self.catalogue.all().map(drop))
+    }
+
     pub(crate) fn open(&self, name: &str) -> Result<Env> {
         self.open_with(name, &Map::new())
     }

@@ -24,6 +24,7 @@ pub(crate) struct PlaySession {
     frame: Option<Obs>,
     /// The latest recording that was finished.
     pub(crate) saved: Option<PathBuf>,
+    has_failed_to_write: bool,
 }
 
 impl PlaySession {
@@ -36,7 +37,7 @@ impl PlaySession {
             Some(folder) => Opened::Recorded(RecordEnv::new(env, folder).into()),
             None => Opened::Plain(env.into()),
         };
-        Self { opened, task, progress: Progress::default(), frame: None, saved: None }
+        Self { opened, task, progress: Progress::default(), frame: None, saved: None, has_failed_to_write: false }
     }
 
     pub(crate) fn env(&self) -> &Env {
@@ -77,8 +78,9 @@ impl PlaySession {
     }
 
     fn start(&mut self, seed: u64, how: impl FnOnce(&mut dyn Environment) -> muniverse::Result<()>) -> Result<()> {
-        // A recording that could not be written has said so, and need not stop the next.
-        let _ = self.finish_recording();
+        // A recording that could not be written stops the next only if no step has said so.
+        let (finished, has_said_so) = (self.finish_recording(), std::mem::take(&mut self.has_failed_to_write));
+        finished.or_else(|error| if has_said_so { Ok(()) } else { Err(error) })?;
         (self.progress, self.frame) = (Progress::new(seed), None);
         how(self.wrapped())?;
         self.frame().map(drop)
@@ -88,7 +90,9 @@ impl PlaySession {
     pub(crate) fn step(&mut self, duration: Duration, events: &[Event]) -> Result<f64> {
         anyhow::ensure!(!self.progress.is_done(), muniverse::Error::EpisodeOver);
         self.frame = None;
-        let (step, frame) = self.wrapped().step_and_observe(duration, events)?;
+        let stepped = self.wrapped().step_and_observe(duration, events);
+        self.has_failed_to_write |= matches!(stepped, Err(muniverse::Error::Write { .. }));
+        let (step, frame) = stepped?;
         self.frame = Some(frame);
         self.task.count(&mut self.progress, duration, events, step);
         if step.done {
@@ -109,7 +113,15 @@ impl PlaySession {
     /// An episode that was only looked at leaves nothing behind.
     fn finish_recording(&mut self) -> Result<()> {
         let Opened::Recorded(env) = &mut self.opened else { return Ok(()) };
-        match env.finish()? {
+        match env.finish().context("the episode's recording is lost")? {
+            // A file that is open can still be written to once it has been removed.
+            Some(lost) if !lost.path().exists() => {
+                anyhow::ensure!(
+                    lost.num_steps() == 0,
+                    "the episode's recording is lost, since {} has been removed",
+                    lost.path().display()
+                );
+            }
             Some(empty) if empty.num_steps() == 0 => {
                 fs::remove_dir_all(empty.path())
                     .with_context(|| format!("cannot remove {}", empty.path().display()))?;

@@ -38,7 +38,9 @@ pub(crate) fn note_if_unfinished(recording: &Recording, out: &mut impl Write) ->
     writeln!(out, "note: the recording is unfinished, so the episode may have gone on")
 }
 
-/// The original did not record when a frame was observed, so its frames are spread over its steps.
+/// The original did not record when a frame was observed, so its frames are spread over its steps. If steps have been
+/// lost, their number is not known, and each frame is taken to follow one.
 pub(crate) fn steps_before_frame(recording: &Recording, index: usize) -> usize {
-    recording.steps_before_obs(index).unwrap_or(index * (recording.num_steps() + 1) / recording.num_obs())
+    let spread = index * (recording.num_steps() + 1) / recording.num_obs();
+    recording.steps_before_obs(index).unwrap_or(if recording.damage().is_some() { index } else { spread })
 }

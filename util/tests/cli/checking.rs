@@ -189,7 +189,10 @@ fn only_the_named_checks_run() {
     let game = Game::new("", "onkeyup = () => location.reload()");
     succeeds(&mut game.run("check Own-v0 --only start"));
     fails_saying(&mut game.run("check Own-v0 --only stays,proof"), &["  stays: ", "  proof: "]);
-    fails_saying(&mut game.run("check Own-v0 --only frame"), &["start, input, frames, repeats, stays, proof"]);
+    fails_saying(
+        &mut game.run("check Own-v0 --only frame"),
+        &["start, input, frames, repeats, stays, shares, shortcuts, proof"],
+    );
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn new_finds_files_above_the_page_and_a_canvas_inside_a_transform() {
         assert!(said.contains(part), "{said}");
     }
     assert!(manifest.contains("entry = \"demos/one/index.html\""), "{manifest}");
-    assert!(manifest.contains(r#"source.files = ["demos/one/index.html", "lib"]"#), "{manifest}");
+    assert!(manifest.contains(r#"files = ["demos/one/index.html", "lib"]"#), "{manifest}");
     let mut env =
         muniverse::Env::new(muniverse::spec_for_name_in("Own-v0", folder.path().join("my-games")).unwrap()).unwrap();
     env.reset(Some(0)).unwrap();

@@ -178,3 +178,73 @@ def test_nothing_is_served_without_the_secret(serve, command, tmp_path):
     assert "did you mean RingsAndPoles-v0" in command("play", "RingsAndPole", succeeds=False)
     (tmp_path / "file").touch()
     assert "cannot record in" in command("play", "--record", tmp_path / "file", succeeds=False)
+
+
+def events_in(folder):
+    return [notations(step.events) for step in muniverse.Recording(next(folder.iterdir())).steps()]
+
+
+def test_controls_leave_keys_held_the_speed_lasts_and_a_stopped_command_is_noticed(serve, page, games_dir, tmp_path):
+    server = serve("play", "Own-v0", "--games-dir", games_dir, "--record", tmp_path)
+    page.goto(server.address)
+    reaches(page, "ready")
+    page.select_option("#speed", "held")
+    page.click(".brand")
+    page.go_back()
+    reaches(page, "ready")
+    page.click("#pause")
+    reaches(page, "playing")
+    page.click("#pause")
+    page.keyboard.down("ArrowLeft")
+    for control in ("#step", "summary", "#step"):
+        page.click(control)
+    expect(page.locator("#steps")).to_have_text("2")
+    assert server.stop() == 0
+    reaches(page, "lost")
+    expect(page.locator("#recording")).to_be_hidden()
+    expect(page.locator("button:enabled")).to_have_count(0)
+    assert events_in(tmp_path) == [["+ArrowLeft"], []]
+
+
+def test_a_task_gets_what_was_typed_plays_out_and_says_how_it_ended(serve, page, tmp_path):
+    page.goto(serve("play", "MiniwobEnterText-v0", "--seed", 1, "--record", tmp_path).address + "&speed=0")
+    reaches(page, "ready")
+    expect(page.locator("#left")).to_have_text("0:10.0")
+    for code, key in [("Numpad7", "7"), ("KeyA", "A"), ("NumpadAdd", "+")]:
+        for kind in ("keydown", "keyup"):
+            page.dispatch_event("#stage", kind, {"code": code, "key": key})
+    expect(page.locator("#steps")).to_have_text(re.compile(r"^([6-9]|\d\d)$"))
+    page.dblclick("#frame", position={"x": 300, "y": 3})
+    page.select_option("#speed", "1")
+    reaches(page, "over")
+    expect(page.locator("#banner")).to_contain_text("Out of time, with a score of -1.")
+    expect(page.locator("#pause")).to_be_disabled()
+    presses = [event for step in events_in(tmp_path) for event in step if event[0] == "+"]
+    assert presses[:5] == ["+Digit7", "+ShiftLeft", "+KeyA", "+ShiftLeft", "+Equal"]
+    assert [event.endswith(" x2") for event in presses[5:]] == [False, True]
+
+
+@pytest.mark.parametrize("flags", [[], ["--inputs-only"]])
+def test_a_recording_whose_folder_has_vanished_is_an_error(serve, page, games_dir, tmp_path, flags):
+    page.goto(serve("play", "Own-v0", "--games-dir", games_dir, "--record", tmp_path / "kept", *flags).address)
+    reaches(page, "ready")
+    step_by_step(page, lambda: page.keyboard.press("Enter"))
+    expect(page.locator("#banner")).to_contain_text("Won, with a score of 1.")
+    page.keyboard.press("Alt+r")
+    reaches(page, "ready")
+    step_by_step(page, lambda: None)
+    (tmp_path / "kept").rename(tmp_path / "gone")
+    page.keyboard.press("Alt+r")
+    expect(page.locator("#problem")).to_contain_text("recording is lost")
+    expect(page.locator("#saved")).to_be_hidden()
+    page.keyboard.press("Alt+r")
+    reaches(page, "ready")
+
+
+def test_bad_flags_are_refused_at_the_start(command, games_dir, tmp_path):
+    for flags, problem in [
+        (["--size", "0x0"], "each side must be"),
+        (["ProbeCanvas-v0", "--games-dir", tmp_path / "none"], "none"),
+        (["Own-v0", "--games-dir", games_dir, "--options", '{"bad": 1}'], "no such option"),
+    ]:
+        assert problem in command("play", *flags, succeeds=False)

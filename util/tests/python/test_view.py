@@ -69,7 +69,7 @@ def test_the_player_shows_each_step_s_frame_keys_pointer_and_reward(serve, page,
     ]
     frame, marker = page.locator("#frame").bounding_box(), page.locator("#pointer.pressed").bounding_box()
     assert (marker["x"] + marker["width"] / 2 - frame["x"]) / frame["width"] == pytest.approx(20 / 80, abs=0.01)
-    assert page.inner_text("#highest") == "Return 3"
+    assert page.inner_text("#highest") == "Highest 3"
 
     page.keyboard.press("Space")
     assert (shown_at(page, 6) == frames[6]).all()
@@ -140,7 +140,7 @@ def test_a_thousand_recordings_are_sorted_searched_and_paged(serve, page, games_
 
     page.fill("#search", "long")
     page.keyboard.press("Enter")
-    expect(page.locator("#highest")).to_have_text("Return 50,000")
+    expect(page.locator("#highest")).to_have_text("Highest 50,000")
     page.keyboard.press("End")
     expect(page.locator("#steps")).to_have_text("100,000")
     write("later", 1, 0)
@@ -163,4 +163,66 @@ def test_the_original_s_recording_plays(serve, page):
 def test_a_missing_or_empty_folder_says_so(serve, page, command, tmp_path):
     assert "cannot read the folder" in command("view", tmp_path / "none", succeeds=False)
     page.goto(serve("view", tmp_path).address)
-    expect(page.locator("#folder")).to_have_text(f"There is no recording in {tmp_path} yet.")
+    expect(page.locator("#folder")).to_contain_text(f"There is no recording in {tmp_path} yet. Record some with")
+    assert "none" in command("view", tmp_path, "--games-dir", tmp_path / "none", succeeds=False)
+    assert "each side must be" in command("view", tmp_path, "--size", "0x0", succeeds=False)
+
+
+@pytest.mark.parametrize("share", [0, 0.5, 0.95])
+def test_a_cut_list_of_steps_is_marked_and_shows_each_step_s_own_frame(serve, page, games_dir, tmp_path, share):
+    record(games_dir, tmp_path / "whole", [[]])
+    folder, frames = record(games_dir, tmp_path / "cut", [["+Space"]] + [[]] * 40)
+    info = (folder / "info.json").read_bytes()
+    (folder / "info.json").write_bytes(info[: int(len(info) * share)])
+    page.goto(serve("view", tmp_path, "--salvage", "--games-dir", games_dir).address)
+    expect(page.locator("tbody .damaged")).to_contain_text("info.json is damaged")
+    for _ in range(2):
+        page.get_by_role("button", name="Return").click()
+        assert column(page, 8)[-1] == "salvaged"
+    page.locator("tbody a").last.click()
+    expect(page.locator("#facts")).to_contain_text("is damaged")
+    for step in (1, 20, 41 if share < 0.9 else 30):
+        assert (go_to(page, step) == frames[step]).all(), step
+
+
+def test_cut_and_missing_frames_are_drawn_again_below_an_unrelated_info(serve, page, games_dir, tmp_path):
+    (tmp_path / "info.json").write_text('{"experiment": 1}')
+    cut, frames = record(games_dir, tmp_path / "a", INPUTS)
+    (cut / "frames/2.png").write_bytes((cut / "frames/2.png").read_bytes()[:40])
+    shutil.rmtree(record(games_dir, tmp_path / "b", INPUTS)[0] / "frames")
+    page.goto(serve("view", tmp_path, "--games-dir", games_dir).address + "?sort=Recording&ascending=1")
+    expect(page.locator("tbody .damaged")).to_have_text(["1 frame cut or missing", "7 frames cut or missing"])
+    page.locator("tbody a").first.click()
+    for link in ("#next", "#list"):
+        expect(page.locator("#facts")).to_contain_text("Length")
+        assert (go_to(page, 2) == frames[2]).all()
+        expect(page.locator("#notes")).to_contain_text("Drawn again from the seed")
+        assert "--salvage" not in page.inner_text("#notes")
+        with page.expect_navigation():
+            page.click(link)
+    assert "sort=Recording&ascending=1" in page.url
+
+
+def test_the_list_fits_a_narrow_window_and_finds_a_seed_and_clicks_leave_the_keys(serve, page, games_dir, tmp_path):
+    folder, _ = record(games_dir, tmp_path / ("deep/" * 12), [["+Space", "-Space"], []], inputs_only=True)
+    journal = (folder / "journal.jsonl").read_text()
+    (tmp_path / "other").mkdir()
+    changed = journal.replace(str(2**64 - 1), "7").replace('"reward":1.0', '"reward":-0.00007')
+    (tmp_path / "other/journal.jsonl").write_text(changed)
+    page.goto(serve("view", tmp_path, "--games-dir", games_dir).address)
+    expect(page.locator("#count")).to_have_text("2 recordings")
+    for width in (1300, 1000, 800, 400):
+        page.set_viewport_size({"width": width, "height": 760})
+        assert page.evaluate("document.querySelector('table').getBoundingClientRect().right") <= width
+    page.set_viewport_size({"width": 1200, "height": 760})
+    page.fill("#search", "Seed 7")
+    assert column(page, 4) == ["-0.00007"]
+    page.keyboard.press("Enter")
+    expect(page.locator(".axis")).to_have_text(["Highest 0", "Lowest -0.00007", "2 steps"])
+    page.click("#forward")
+    expect(page.locator("kbd.held")).to_have_text("Space")
+    page.click("#speed")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#steps")).to_have_text("2")
+    assert page.input_value("#speed") == "1"

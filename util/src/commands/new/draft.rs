@@ -121,6 +121,8 @@ impl Draft {
         let steers = self.keys.iter().any(|key| STEERING_KEYS.contains(key));
         let needs_mouse =
             self.mouse != MouseType::None && self.keys.is_empty() || self.mouse == MouseType::General && !steers;
+        let source = [("folder", Some(source.to_string_lossy().as_ref().into())), ("files", list(&self.source_files))];
+        let source = source.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         let entries = [
             ("format", Some(1.into())),
             ("name", text(&self.name, "")),
@@ -140,8 +142,7 @@ impl Draft {
             ("share_renderer", flag(self.share_renderer)),
             ("max_steps", Some(MAX_STEPS.into())),
             ("tolerate", list(&self.tolerate)),
-            ("source.folder", text(&source.to_string_lossy(), "\0")),
-            ("source.files", list(&self.source_files)),
+            ("source", Some(Table::from_iter(source).into())),
             ("style", text(&self.style, "")),
         ];
         let lines: String =

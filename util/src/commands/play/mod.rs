@@ -98,12 +98,17 @@ pub(crate) fn inspect(InspectArgs { game, seed, web, env }: InspectArgs, out: &m
 
 fn serve(args: Args, inspects: bool, out: &mut impl Write) -> Result<()> {
     args.record.prepare()?;
+    args.env.check()?;
+    // Only the game can say whether it knows an option.
+    if let Some(name) = args.game.as_ref().filter(|_| !args.env.options().options.is_empty()) {
+        args.env.open(name)?.reset(args.seed)?;
+    }
     let first_page = match &args.game {
         Some(name) => {
             let seed = args.seed.map_or(String::new(), |seed| format!("&seed={seed}"));
             format!("game.html?name={}{seed}", args.env.catalogue.find(name)?.name)
         }
-        None => args.env.catalogue.all().map(|_| "gallery.html".into())?,
+        None => "gallery.html".into(),
     };
     let server = Arc::new(Server { args, inspects, permits: Semaphore::new(MAX_OPEN_GAMES).into() });
     let routes = Router::new()
@@ -124,6 +129,7 @@ fn describe(spec: &EnvSpec) -> Value {
     let mut game = describe_game(spec);
     game["picture"] = json!(has_picture.then(|| format!("pictures/{picture}")));
     game["tap_keys"] = json!(spec.tap_keys);
+    game["input"] = json!(spec.input.to_string());
     game["mouse_required"] = json!(spec.mouse_required);
     game["step_rate"] = json!(spec.step_rate);
     game["frame_rate"] = json!(spec.frame_rate);
@@ -150,6 +156,7 @@ async fn serve_requests(mut socket: WebSocket, mut connection: Connection) -> Re
 
 impl Connection {
     fn carry_out(&mut self, request: &str) -> Result<Value> {
+        let mut reward = 0.0;
         match serde_json::from_str(request)? {
             Request::Reset { game, seed } => {
                 let seed = parse_seed(&seed)?;
@@ -164,7 +171,7 @@ impl Connection {
             }
             Request::Step { events, rate } => {
                 let events = events.iter().map(|event| event.parse()).collect::<Result<Vec<Event>, _>>()?;
-                self.session()?.step(Duration::from_secs(1) / rate.get(), &events)?;
+                reward = self.session()?.step(Duration::from_secs(1) / rate.get(), &events)?;
             }
             Request::Inspect => {
                 // The log matters most after a fault, when there is no state.
@@ -178,14 +185,17 @@ impl Connection {
         let log = if session.progress.steps == 0 { session.env().log_entries() } else { Vec::new() };
         let warnings: Vec<_> =
             log.into_iter().filter(|entry| entry.kind == LogKind::Warning).map(|entry| entry.text).collect();
+        let state = (session.progress.steps == 0).then(|| session.state()).transpose()?;
         Ok(json!({
+            "reward": reward,
+            "timeLimit": state.and_then(|state| state["timeLimit"].as_f64()),
             "inspects": inspects,
             "warnings": warnings,
             "frame": data_url(&session.frame()?.png()),
             "tally": tally(&session.progress),
             "seed": session.env().seed().map(|seed| seed.to_string()),
             "recording": is_recording,
-            "saved": session.saved.as_ref().map(|folder| folder.to_string_lossy()),
+            "saved": session.saved.as_ref().filter(|folder| folder.exists()).map(|folder| folder.to_string_lossy()),
         }))
     }
 

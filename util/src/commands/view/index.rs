@@ -18,6 +18,7 @@ use crate::web::SLICE;
 const MAX_RECORDINGS: usize = 100_000;
 const MAX_ENTRIES: usize = 1_000_000;
 const MAX_DEPTH: usize = 16;
+const FRAMES: &str = "frames";
 
 /// When a recording's list of steps last changed, and its size.
 pub(super) type Stamp = (SystemTime, u64);
@@ -26,6 +27,14 @@ pub(super) type Stamp = (SystemTime, u64);
 pub(super) fn stamp(folder: &Path) -> Option<Stamp> {
     let metadata = fs::metadata(Recording::steps_file(folder)?).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Whether the folder's `info.json` is sound JSON about something else.
+fn has_unrelated_info(folder: &Path) -> bool {
+    let info =
+        Recording::steps_file(folder).filter(|file| file.ends_with("info.json") && !folder.join(FRAMES).exists());
+    let json = info.and_then(|file| serde_json::from_slice::<Value>(&fs::read(file).ok()?).ok());
+    json.is_some_and(|json| ["NumObs", "Steps", "Muniverse"].iter().all(|key| json.get(key).is_none()))
 }
 
 struct Entry {
@@ -53,14 +62,18 @@ impl Index {
         fs::read_dir(&self.root).with_context(|| format!("cannot read the folder {root}"))?;
         let mut walk = WalkDir::new(&self.root).follow_links(true).max_depth(MAX_DEPTH).into_iter();
         let (mut found, mut seen) = (BTreeMap::new(), 0);
+        let id_of = |folder: &Path| format!("{:016x}", xxh3_64(folder.as_os_str().as_encoded_bytes()));
         while let Some(entry) = walk.next() {
             seen += 1;
             ensure!(seen <= MAX_ENTRIES, "{root} holds over {MAX_ENTRIES} other files; name a folder inside it");
             let Some(folder) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
             let folder = folder.into_path();
-            let Some(stamp) = stamp(&folder) else { continue };
-            walk.skip_current_dir();
-            let id = format!("{:016x}", xxh3_64(folder.as_os_str().as_encoded_bytes()));
+            if folder.ends_with(FRAMES) && folder.parent().is_some_and(|parent| found.contains_key(&id_of(parent))) {
+                walk.skip_current_dir();
+                continue;
+            }
+            let Some(stamp) = stamp(&folder).filter(|_| !has_unrelated_info(&folder)) else { continue };
+            let id = id_of(&folder);
             let row = self.entries.get(&id).filter(|known| known.stamp == stamp).and_then(|known| known.row.clone());
             found.insert(id, Entry { folder, stamp, row });
             ensure!(
@@ -98,7 +111,10 @@ impl Index {
 
 fn row(id: &str, entry: &Entry, root: &Path, read: &ReadFlags) -> Value {
     let mut row = match read.open(&entry.folder) {
-        Ok(recording) => summary(&recording).into_iter().collect(),
+        Ok(recording) => {
+            let damage = [("damage", json!(recording.damage())), ("damaged_frames", json!(recording.num_cut_frames()))];
+            summary(&recording).into_iter().chain(damage).collect()
+        }
         Err(error) => json!({ "error": error.to_string() }),
     };
     let inner = entry.folder.strip_prefix(root).ok().filter(|inner| !inner.as_os_str().is_empty());

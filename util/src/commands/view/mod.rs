@@ -45,6 +45,7 @@ struct Viewer {
 }
 
 pub(crate) fn run(args: Args, out: &mut impl Write) -> Result<()> {
+    args.env.check()?;
     let index = Index::scan(&args.folder)?.into();
     let viewer = Arc::new(Viewer { args, index, open: Mutex::default() });
     let routes = Router::new()

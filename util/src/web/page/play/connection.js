@@ -9,7 +9,8 @@ export class Connection {
   /** @type {PromiseWithResolvers<unknown>[]} */
   #waiting = [];
 
-  constructor() {
+  /** @param {() => void} onLost */
+  constructor(onLost) {
     this.#socket.onopen = () => this.#opening.resolve();
     this.#socket.onmessage = ({ data }) => {
       const [reply, request] = [JSON.parse(data), this.#waiting.shift()];
@@ -18,9 +19,13 @@ export class Connection {
     };
     this.#socket.onclose = () => {
       for (const each of [this.#opening, ...this.#waiting.splice(0)]) each.reject(new Error(SERVER_GONE));
+      onLost();
     };
     // A page that the browser keeps for the Back button would keep its game open, and its recording unfinished.
-    addEventListener("pagehide", () => this.#socket.close());
+    addEventListener("pagehide", () => {
+      this.#socket.onclose = null;
+      this.#socket.close();
+    });
     addEventListener("pageshow", (event) => event.persisted && location.reload());
   }
 

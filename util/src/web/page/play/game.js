@@ -1,6 +1,7 @@
 // The page on which a person plays.
 
-import { complain, find, get, listFacts, recall, remember, say } from "../shared/dom.js";
+import { complain, find, get, keepKeysFor, listFacts, recall, remember, SERVER_GONE, say } from "../shared/dom.js";
+import { clock, number } from "../shared/format.js";
 import { showFrame, showKeys, showName, showTally } from "../shared/screen.js";
 import { Connection } from "./connection.js";
 import { connect } from "./controller.js";
@@ -14,24 +15,30 @@ const BANNERS = {
   ready: "Press one of the game's keys, or click it, to start.",
   playing: "",
   paused: "Paused. Alt+P goes on, and Alt+S plays one step.",
-  over: "The episode is over. Alt+R plays it again, and Alt+N with a new seed.",
+  over: "Alt+R plays it again, and Alt+N with a new seed.",
   failed: "Stopped. Alt+R tries again.",
+  lost: "Stopped.",
 };
 const SLOW_MOTION = "0.25";
 const INSPECT_MS = 500;
 
 const stage = find("stage", HTMLElement);
 const pauseButton = find("pause", HTMLButtonElement);
+const stepButton = find("step", HTMLButtonElement);
 const speedMenu = find("speed", HTMLSelectElement);
 const rateMenu = find("rate", HTMLSelectElement);
 const seedBox = find("seed", HTMLInputElement);
 const inspector = find("inside", HTMLDetailsElement);
 
 const game = await load(recall("name"));
-const connection = new Connection();
+const connection = new Connection(() => episode.lose());
 const episode = new Episode(game, connection, { showReply, showPhase, showPace });
 /** @type {SearchPanel | undefined} */
 let panel;
+/** @type {number | null} */
+let secondsInAll = null;
+/** How the episode has ended, if it has. */
+let outcome = "";
 
 /** @param {string} name */
 async function load(name) {
@@ -44,9 +51,13 @@ async function load(name) {
 }
 
 /** @param {import("../shared/types.d.ts").StepReply} reply */
-async function showReply({ frame, tally, seed, recording, saved, inspects, warnings }) {
+async function showReply({ frame, tally, reward, timeLimit, seed, recording, saved, inspects, warnings }) {
   await showFrame(frame);
   showTally(tally);
+  if (tally.steps === 0) secondsInAll = timeLimit;
+  find("countdown", HTMLElement).hidden = secondsInAll === null;
+  say("left", clock(Math.max(0, (secondsInAll ?? 0) - tally.seconds)));
+  outcome = describeEnd(tally, reward);
   say("recording", recording ? "Recording" : "");
   say("saved", saved ? `Saved ${saved}` : "");
   if (inspects) panel ??= new SearchPanel(episode, connection, () => restart(seedBox.value));
@@ -58,14 +69,32 @@ async function showReply({ frame, tally, seed, recording, saved, inspects, warni
 }
 
 /**
+ * A game does not say who has won. One whose only reward comes with its end has judged the player by it.
+ * @param {import("../shared/types.d.ts").Tally} tally
+ * @param {number} lastReward
+ */
+function describeEnd({ score, truncated }, lastReward) {
+  const isJudged = lastReward !== 0 && lastReward === score;
+  const verdict = truncated ? "Out of time" : isJudged ? (score > 0 ? "Won" : "Lost") : "Game over";
+  return `${verdict}, with a score of ${number(score)}.`;
+}
+
+/**
  * @param {import("./episode.js").Phase} phase
  * @param {unknown} [error]
  */
 function showPhase(phase, error) {
   document.body.dataset.phase = phase;
-  say("banner", BANNERS[phase]);
+  say("banner", phase === "over" ? `${outcome} ${BANNERS.over}` : BANNERS[phase]);
   say("pause", phase === "playing" ? "Pause" : "Play");
-  complain(error ?? "");
+  pauseButton.disabled = stepButton.disabled = !["ready", "playing", "paused"].includes(phase);
+  // The library's advice is for programs.
+  complain(error instanceof Error ? error.message.replaceAll("call `reset`", "press Alt+R") : "");
+  if (phase === "failed") say("saved", "");
+  if (phase !== "lost") return;
+  say("recording", "");
+  complain(SERVER_GONE);
+  for (const button of document.querySelectorAll("button")) button.disabled = true;
 }
 
 /** @param {number} share */
@@ -93,8 +122,18 @@ function restart(seed) {
 /** @param {string} speed */
 function setSpeed(speed) {
   speedMenu.value = speed;
-  episode.speed = Number(speed);
+  if (!speedMenu.value) speedMenu.value = "1";
+  [episode.speed, episode.playsOut] = [Number(speedMenu.value) || 0, speedMenu.value !== "held"];
+  remember({ speed: speedMenu.value === "1" ? "" : speedMenu.value });
   if (episode.phase === "playing") episode.play();
+}
+
+/** @param {string} rate */
+function setRate(rate) {
+  rateMenu.value = rate;
+  if (!rateMenu.value) rateMenu.selectedIndex = 0;
+  episode.rate = Number(rateMenu.value);
+  remember({ rate: rateMenu.selectedIndex === 0 ? "" : rateMenu.value });
 }
 
 /** @type {Record<string, () => void>} With Alt, since a game may take any key alone. */
@@ -106,7 +145,7 @@ const SHORTCUTS = {
   KeyN: () => restart(""),
   KeyQ: () => {
     episode.pause();
-    pauseButton.focus();
+    (pauseButton.disabled ? seedBox : pauseButton).focus();
   },
 };
 
@@ -135,16 +174,14 @@ connect(stage, game, episode, showKeys(game.keys));
 connectDevices(stage, game, episode);
 
 pauseButton.onclick = togglePause;
-find("step", HTMLElement).onclick = SHORTCUTS.KeyS;
+stepButton.onclick = SHORTCUTS.KeyS;
 find("reseed", HTMLElement).onclick = SHORTCUTS.KeyN;
 find("restart", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   restart(seedBox.value);
 };
 speedMenu.onchange = () => setSpeed(speedMenu.value);
-rateMenu.onchange = () => {
-  episode.rate = Number(rateMenu.value);
-};
+rateMenu.onchange = () => setRate(rateMenu.value);
 addEventListener(
   "keydown",
   (event) => {
@@ -155,18 +192,11 @@ addEventListener(
   },
   { capture: true },
 );
-for (const control of [speedMenu, rateMenu, find("step", HTMLElement)]) {
-  // After a click, the next key is meant for the game. Someone who came by Tab stays.
-  let wasClicked = false;
-  control.onpointerdown = control.onkeydown = (/** @type {Event} */ event) => {
-    wasClicked = event.type === "pointerdown";
-  };
-  control.addEventListener(
-    control instanceof HTMLSelectElement ? "change" : "click",
-    () => wasClicked && stage.focus(),
-  );
-}
+keepKeysFor(stage, ".toolbar button, .toolbar select, summary");
 addEventListener("blur", () => episode.pause());
 
-restart(recall("seed"));
+setSpeed(recall("speed"));
+setRate(recall("rate"));
+seedBox.value = recall("seed");
+restart(seedBox.value);
 inspectWhileOpen();

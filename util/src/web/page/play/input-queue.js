@@ -18,7 +18,7 @@ export class InputQueue {
   #presses = [];
   /** @type {string[]} The keys that the game takes to be down. */
   #down = [];
-  /** @type {{place: string, change: string, turn: number}[]} */
+  /** @type {{place: string, change: string, clicks: number, turn: number}[]} */
   #mouseChanges = [];
   /** @type {Set<string>} */
   #buttons = new Set();
@@ -33,11 +33,12 @@ export class InputQueue {
     if (game.mouse === "general" && game.mouse_required) this.#place = this.#centre();
   }
 
-  /** Whether a step would have anything to deliver, apart from a move of the pointer. */
+  /** Whether a step would have anything to deliver. */
   get isBusy() {
     const hasWheel = this.#wheel.some(Math.trunc);
     return (
       hasWheel ||
+      this.#place !== this.#sentPlace ||
       this.devices.isBusy ||
       [this.#presses, this.#down, this.#mouseChanges, [...this.#buttons]].some((list) => list.length)
     );
@@ -46,13 +47,17 @@ export class InputQueue {
   /**
    * @param {string} code
    * @param {boolean} isRepeat
+   * @param {boolean} [withShift] whatever Shift does now, as when Caps Lock is on
    */
-  press(code, isRepeat) {
+  press(code, isRepeat, withShift) {
     const { tap_keys } = this.#game;
     this.held.add(code);
     const counts = isRepeat ? tap_keys && !this.#presses.length : this.#presses.length < MAX_WAITING;
-    if (counts && !(tap_keys && MODIFIER.test(code)))
-      this.#presses.push({ code, modifiers: this.#heldModifiers(), turn: this.#turns++ });
+    if (!counts || (tap_keys && MODIFIER.test(code))) return;
+    const isDown = (/** @type {string} */ key) =>
+      (key.startsWith("Shift") ? withShift : undefined) ?? this.held.has(key);
+    const modifiers = this.#game.keys.filter((key) => MODIFIER.test(key) && isDown(key));
+    this.#presses.push({ code, modifiers, turn: this.#turns++ });
   }
 
   /** @param {string} code */
@@ -84,14 +89,15 @@ export class InputQueue {
   /**
    * @param {number} button As in a `MouseEvent`.
    * @param {boolean} isDown
+   * @param {number} clicks 2 in a double click
    */
-  button(button, isDown) {
+  button(button, isDown, clicks = 1) {
     const name = BUTTONS[button];
     const isFull = isDown && this.#mouseChanges.length >= MAX_WAITING;
     if (this.#game.mouse === "none" || !name || isFull || this.#buttons.has(name) === isDown) return;
     this.#buttons[isDown ? "add" : "delete"](name);
     this.#place ||= this.#centre();
-    this.#mouseChanges.push({ place: this.#place, change: (isDown ? "+" : "-") + name, turn: this.#turns++ });
+    this.#mouseChanges.push({ place: this.#place, change: (isDown ? "+" : "-") + name, clicks, turn: this.#turns++ });
   }
 
   /**
@@ -166,10 +172,10 @@ export class InputQueue {
    */
   #takeMouse(mayChange) {
     if (!mayChange && this.#mouseChanges.length > 0) return [];
-    const { place, change } = this.#mouseChanges.shift() ?? { place: this.#place, change: "" };
+    const { place, change, clicks } = this.#mouseChanges.shift() ?? { place: this.#place, change: "", clicks: 1 };
     const events = place !== this.#sentPlace || change.startsWith("+") ? [`move ${place}`] : [];
     this.#sentPlace = place;
-    if (change) events.push(`${change} ${place}`);
+    if (change) events.push(`${change} ${place}${clicks > 1 ? ` x${clicks}` : ""}`);
     if (this.#wheel.some(Math.trunc)) events.push(`wheel ${place} ${this.#wheel.map(Math.trunc).join(" ")}`);
     this.#wheel = this.#wheel.map((pixels) => pixels % 1);
     return events;

@@ -74,3 +74,37 @@ export function remember(values) {
   const all = { ...Object.fromEntries(new URLSearchParams(location.search)), ...values };
   history.replaceState(null, "", `?${new URLSearchParams(Object.entries(all).filter(([, value]) => value))}`);
 }
+
+/**
+ * After a click on one of these controls, keys still go to `owner`. Someone who came by Tab stays on the control.
+ * @param {HTMLElement} owner
+ * @param {string} selector
+ */
+export function keepKeysFor(owner, selector) {
+  for (const control of document.querySelectorAll(selector)) {
+    // A button never takes the focus, so a key that is held meanwhile stays held.
+    if (!(control instanceof HTMLSelectElement)) {
+      control.addEventListener("mousedown", (event) => {
+        event.preventDefault();
+        owner.focus({ preventScroll: true });
+      });
+      continue;
+    }
+    // A menu needs the focus while it is open.
+    let wasClicked = false;
+    control.addEventListener("pointerdown", () => {
+      wasClicked = true;
+    });
+    control.addEventListener("blur", () => {
+      wasClicked = false;
+    });
+    control.addEventListener("change", () => wasClicked && owner.focus({ preventScroll: true }));
+    control.addEventListener("keydown", (event) => {
+      if (!wasClicked || event.key === "Tab") return;
+      event.preventDefault();
+      event.stopPropagation();
+      owner.focus({ preventScroll: true });
+      owner.dispatchEvent(new KeyboardEvent("keydown", event));
+    });
+  }
+}

@@ -1,7 +1,7 @@
 // The sum of rewards against the step, with a line at the current one.
 
 import { find, say } from "./dom.js";
-import { number } from "./format.js";
+import { counted, number } from "./format.js";
 
 const [WIDTH, HEIGHT] = [2000, 100];
 
@@ -28,7 +28,9 @@ export function drawPlot(scores, steps) {
   plot.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
   find("line", SVGPathElement).setAttribute("d", line);
   find("area", SVGPathElement).setAttribute("d", `${line}V${y(0)}Z`);
-  say("highest", scores.length ? `Return ${number(highest)}` : "No rewards");
-  say("lowest", lowest < 0 ? number(lowest) : "");
+  say("highest", scores.length ? `Highest ${number(highest)}` : "No rewards");
+  say("lowest", lowest < 0 ? `Lowest ${number(lowest)}` : "0");
+  say("length", counted(steps, "step"));
+  find("axes", SVGPathElement).setAttribute("d", `M0 0V${HEIGHT}M0 ${y(0)}H${WIDTH}`);
   return (/** @type {number} */ step) => find("playhead", SVGPathElement).setAttribute("d", `M${x(step)} 0V${HEIGHT}`);
 }

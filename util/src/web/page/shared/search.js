@@ -6,9 +6,9 @@ export const searchBox = find("search", HTMLInputElement);
 searchBox.value = recall("search");
 
 /** @param {(string | null | undefined)[]} texts */
-export function matchesSearch(texts) {
+export function matchesSearch(texts, words = searchBox.value) {
   const text = texts.join(" ").toLowerCase();
-  return searchBox.value
+  return words
     .toLowerCase()
     .split(/\s+/)
     .every((word) => text.includes(word));

@@ -16,6 +16,7 @@ export interface Game {
   height: number;
   keys: string[];
   tap_keys: boolean;
+  input: "page" | "browser";
   mouse: "none" | "tap" | "general" | "relative";
   touch: boolean;
   gamepad: boolean;
@@ -36,6 +37,9 @@ export interface Tally {
 export interface StepReply {
   frame: string;
   tally: Tally;
+  reward: number;
+  /** In seconds, after a reset, if the game's state gives one. */
+  timeLimit: number | null;
   seed: string;
   recording: boolean;
   inspects: boolean;
@@ -56,6 +60,8 @@ export interface Summary {
   truncated: boolean;
   finished: boolean;
   inputs_only: boolean;
+  /** Why only part of it could be read. */
+  damage: string | null;
 }
 
 /** One with an `error` has nothing of its summary but the path. */
@@ -63,12 +69,13 @@ export interface Row extends Summary {
   id: string;
   modified: number;
   error?: string;
+  damaged_frames: number;
 }
 
 export interface Outline {
   facts: Summary & { size: [number, number] | null; options: object | null; browser: string | null };
   viewport: [number, number] | null;
-  /** The game time after each number of steps. */
+  /** The game time after each number of steps. A salvaged recording may have frames beyond its steps. */
   millis: number[];
   /** Each step that has a reward, with the sum of rewards after it. */
   scores: [number, number][];

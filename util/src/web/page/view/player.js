@@ -1,10 +1,14 @@
 // The page that plays a recording.
 
-import { find, get, listFacts, recall, remember, say } from "../shared/dom.js";
+import { find, get, keepKeysFor, listFacts, recall, remember, say } from "../shared/dom.js";
 import { clock, counted, ending, number } from "../shared/format.js";
 import { drawPlot, plot } from "../shared/plot.js";
 import { showKeys, showName } from "../shared/screen.js";
 import { showMoment } from "./moment.js";
+import { keptList } from "./visited-list.js";
+
+/** A frame that takes longer than this is said to be on its way. */
+const PATIENCE_MS = 250;
 
 const scrubber = find("scrubber", HTMLInputElement);
 const speedMenu = find("speed", HTMLSelectElement);
@@ -13,7 +17,8 @@ const targetBox = find("target", HTMLInputElement);
 const address = `recordings/${encodeURIComponent(recall("id"))}`;
 /** @type {import("../shared/types.d.ts").Outline} */
 const { facts, viewport, millis, scores, keys, landmarkGap } = await get(address).finally(() => say("banner", ""));
-const movePlayhead = drawPlot(scores, facts.steps);
+const last = millis.length - 1;
+const movePlayhead = drawPlot(scores, last);
 const lightKeys = showKeys(keys);
 
 let [wanted, shown] = [0, -1];
@@ -24,7 +29,7 @@ let pendingAddress = 0;
 
 /** @param {number} step */
 function want(step) {
-  wanted = Math.max(0, Math.min(facts.steps, Math.round(step)));
+  wanted = Math.max(0, Math.min(last, Math.round(step)));
   scrubber.valueAsNumber = wanted;
   movePlayhead(wanted);
   // Browsers refuse to change the address many times a second.
@@ -39,10 +44,16 @@ async function fetchWanted() {
   try {
     while (shown !== wanted) {
       const step = wanted;
+      const isQuiet = find("banner", HTMLElement).hidden;
+      const slow = setTimeout(() => isQuiet && say("banner", "Starting the game, to draw this frame…"), PATIENCE_MS);
       /** @type {import("../shared/types.d.ts").Moment} */
-      const moment = await get(`${address}/${step}`);
+      const moment = await get(`${address}/${step}`).finally(() => clearTimeout(slow));
       await showMoment(moment, viewport);
-      lightKeys(moment.held.keys);
+      // A key that was tapped within the step is not held after it.
+      const pressed = moment.events
+        .filter((event) => event.startsWith("+"))
+        .map((event) => event.slice(1).split(" ")[0]);
+      lightKeys([...moment.held.keys, ...pressed]);
       shown = moment.frame.reached === undefined ? step : -1;
       document.body.dataset.step = String(shown);
       if (moment.frame.error) setPlaying(false);
@@ -67,7 +78,7 @@ function stopAt(step) {
 
 /** @param {boolean} shouldPlay */
 function setPlaying(shouldPlay) {
-  if (shouldPlay && wanted === facts.steps) goTo(0);
+  if (shouldPlay && wanted === last) goTo(0);
   [isPlaying, realTime] = [shouldPlay, performance.now()];
   say("pause", isPlaying ? "Pause" : "Play");
 }
@@ -80,9 +91,9 @@ function advance() {
   gameTime += Math.min(now - realTime, 250) * Number(speedMenu.value);
   realTime = now;
   let step = wanted;
-  while (step < facts.steps && millis[step + 1] <= gameTime) step++;
+  while (step < last && millis[step + 1] <= gameTime) step++;
   if (step !== wanted) want(step);
-  if (step === facts.steps) setPlaying(false);
+  if (step === last) setPlaying(false);
 }
 
 /**
@@ -90,7 +101,7 @@ function advance() {
  * @param {number} step
  */
 function dragTo(step) {
-  goTo(step >= facts.steps ? step : Math.round(step / landmarkGap) * landmarkGap);
+  goTo(step >= last ? step : Math.round(step / landmarkGap) * landmarkGap);
 }
 
 /** @type {Record<string, () => void>} */
@@ -99,7 +110,7 @@ const SHORTCUTS = {
   ArrowLeft: () => stopAt(wanted - 1),
   ArrowRight: () => stopAt(wanted + 1),
   Home: () => stopAt(0),
-  End: () => stopAt(facts.steps),
+  End: () => stopAt(last),
   n: () => stopAt(scores.find(([step]) => step > wanted)?.[0] ?? wanted),
   p: () => stopAt(scores.findLast(([step]) => step < wanted)?.[0] ?? wanted),
 };
@@ -109,6 +120,7 @@ listFacts("facts", [
   ["Return", number(facts.reward)],
   ["Length", `${counted(facts.steps, "step")}, ${clock(facts.seconds)}`],
   ["Ending", ending(facts)],
+  ["Damage", facts.damage],
   ["Seed", facts.seed],
   [
     "Frames",
@@ -118,7 +130,15 @@ listFacts("facts", [
   ["Browser", facts.browser],
   ["Folder", facts.path],
 ]);
-scrubber.max = targetBox.max = String(facts.steps);
+scrubber.max = targetBox.max = String(last);
+
+const { query, ids } = keptList();
+find("list", HTMLAnchorElement).search = query;
+for (const [name, offset] of Object.entries({ previous: -1, next: 1 })) {
+  const id = ids.includes(recall("id")) && ids[ids.indexOf(recall("id")) + offset];
+  Object.assign(find(name, HTMLAnchorElement), { hidden: !id, href: `player.html?id=${id}` });
+}
+keepKeysFor(scrubber, ".toolbar button, .toolbar select");
 
 find("pause", HTMLElement).onclick = SHORTCUTS[" "];
 find("back", HTMLElement).onclick = SHORTCUTS.ArrowLeft;
@@ -138,7 +158,7 @@ plot.onpointerdown = plot.onpointermove = (event) => {
     plot.setPointerCapture(event.pointerId);
   }
   const { left, width } = plot.getBoundingClientRect();
-  if (plot.hasPointerCapture(event.pointerId)) dragTo(((event.clientX - left) / width) * facts.steps);
+  if (plot.hasPointerCapture(event.pointerId)) dragTo(((event.clientX - left) / width) * last);
 };
 window.onpointerup = window.onpointercancel = () => {
   isDragging = false;

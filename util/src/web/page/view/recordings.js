@@ -3,6 +3,7 @@
 import { find, get, make, recall, remember, say } from "../shared/dom.js";
 import { clock, counted, ending, number } from "../shared/format.js";
 import { matchesSearch, moveByKeys, searchBox } from "../shared/search.js";
+import { keepList } from "./visited-list.js";
 
 /**
  * @typedef {import("../shared/types.d.ts").Row} Row
@@ -14,6 +15,7 @@ import { matchesSearch, moveByKeys, searchBox } from "../shared/search.js";
  */
 
 const PAGE_ROWS = 100;
+const HOW_TO_RECORD = "Record some with `muniverse play GAME --record DIR`, or with `run` in place of `play`.";
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const NAMES = new Intl.Collator("en", { numeric: true });
 
@@ -22,7 +24,13 @@ const COLUMNS = [
   { name: "Recording", value: (row) => row.path },
   { name: "Game", value: (row) => row.game },
   { name: "Seed", value: (row) => row.seed, isNumber: true },
-  { name: "Return", value: (row) => row.reward, text: (row) => number(row.reward), isNumber: true },
+  // What is left of a return must not rank among whole ones.
+  {
+    name: "Return",
+    value: (row) => (row.damage ? null : row.reward),
+    text: (row) => number(row.reward),
+    isNumber: true,
+  },
   { name: "Steps", value: (row) => row.steps, text: (row) => number(row.steps), isNumber: true },
   { name: "Time", value: (row) => row.seconds, text: (row) => clock(row.seconds), isNumber: true },
   {
@@ -39,6 +47,8 @@ const COLUMNS = [
 let shelf = { folder: "", unread: 1, rows: [] };
 let sortedBy = COLUMNS.find((column) => column.name === recall("sort")) ?? COLUMNS[COLUMNS.length - 1];
 let isAscending = Boolean(recall("ascending"));
+/** @type {Row[]} */
+let found = [];
 let page = Number.parseInt(recall("page"), 10) || 0;
 
 /**
@@ -57,17 +67,14 @@ function compare(a, b) {
 function line(row) {
   if (row.error) {
     const problem = make("td", { class: "damaged", colspan: String(COLUMNS.length - 1) }, row.error);
-    return make("tr", {}, make("td", { title: row.path }, row.path), problem);
+    return make("tr", {}, make("td", {}, row.path), problem);
   }
   const cells = COLUMNS.slice(1).map(({ value, text, isNumber }) =>
     make("td", isNumber ? { class: "number" } : {}, text?.(row) ?? String(value(row) ?? "–")),
   );
-  return make(
-    "tr",
-    {},
-    make("td", { title: row.path }, make("a", { href: `player.html?id=${row.id}` }, row.path)),
-    ...cells,
-  );
+  const faults = [row.damage, row.damaged_frames > 0 && `${counted(row.damaged_frames, "frame")} cut or missing`];
+  const notes = faults.flatMap((fault) => (fault ? [make("p", { class: "damaged" }, fault)] : []));
+  return make("tr", {}, make("td", {}, make("a", { href: `player.html?id=${row.id}` }, row.path), ...notes), ...cells);
 }
 
 /** @param {Column} column */
@@ -83,7 +90,13 @@ function heading(column) {
 
 /** @param {number} wanted */
 function turnTo(wanted) {
-  const found = shelf.rows.filter((row) => matchesSearch([row.path, row.game, row.seed, row.error ?? ending(row)]));
+  // Nearly every recording's name holds any short number.
+  const [asked, seed] = /\bseed[\s:=]*(\d+)/i.exec(searchBox.value) ?? [""];
+  const words = searchBox.value.replace(asked, "");
+  found = shelf.rows.filter(
+    (row) =>
+      (!seed || row.seed === seed) && matchesSearch([row.path, row.game, row.seed, row.error ?? ending(row)], words),
+  );
   const shown = Math.max(0, Math.min(wanted, Math.ceil(found.length / PAGE_ROWS) - 1));
   page = shelf.unread ? wanted : shown;
   const [start, end] = [shown * PAGE_ROWS, Math.min(found.length, (shown + 1) * PAGE_ROWS)];
@@ -94,7 +107,10 @@ function turnTo(wanted) {
   find("pages", HTMLElement).hidden = found.length <= PAGE_ROWS;
   say("range", `${number(start + 1)} to ${number(end)}`);
   say("count", counted(found.length, "recording") + (shelf.unread ? `; reading ${number(shelf.unread)} more…` : ""));
-  say("folder", shelf.rows.length || shelf.unread ? shelf.folder : `There is no recording in ${shelf.folder} yet.`);
+  say(
+    "folder",
+    shelf.rows.length || shelf.unread ? shelf.folder : `There is no recording in ${shelf.folder} yet. ${HOW_TO_RECORD}`,
+  );
   remember({
     search: searchBox.value,
     sort: sortedBy.name,
@@ -109,6 +125,7 @@ searchBox.oninput = () => turnTo(0);
 find("earlier", HTMLElement).onclick = () => turnTo(page - 1);
 find("later", HTMLElement).onclick = () => turnTo(page + 1);
 moveByKeys("tbody a");
+addEventListener("pagehide", () => keepList(found.filter((row) => !row.error).map((row) => row.id)));
 while (shelf.unread) {
   shelf = await get("recordings");
   turnTo(page);
