@@ -121,8 +121,8 @@ fn a_slot_that_hangs_costs_its_neighbours_only_time() {
 fn what_the_renderer_has_loaded_before_arrives_no_sooner() {
     let page = "const dot = Object.assign(document.createElement('canvas'), { width: 3, height: 3 }).toDataURL();
         for (const src of ['a.png', dot]) {
-            const image = Object.assign(new Image(), { src, onload: () => seen.push('load') });
-            seen.push(image.complete, image.width);
+            const image = Object.assign(new Image(), { src, onload: () => seen.push(Object.assign(new Image(), { src }).width) });
+            seen.push(image.complete, image.width, image.src.endsWith(src), image.getAttribute('src') == src);
         }
         const font = new FontFace('a', 'url(absent.woff)'); font.load().catch(() => seen.push('no font')); seen.push(font.status)";
     let fixture = sharing(page).file("a.png", png([1, 2, 3]));

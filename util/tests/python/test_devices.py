@@ -67,4 +67,5 @@ def test_a_click_locks_the_pointer_and_moves_become_turns(serve, page, games_dir
     step_by_step(page, lambda: (page.evaluate(move), page.evaluate(move)))
     assert server.stop() == 0
     steps = recorded(tmp_path)
-    assert (steps[1], steps[-1]) == (["move 40 30", "+left 40 30"], ["turn 60 -8"])
+    # The lock may come before the click's step, and bring a move of its own.
+    assert (steps[1][:2], steps[-1]) == (["move 40 30", "+left 40 30"], ["turn 60 -8"])
