@@ -168,7 +168,7 @@ bench-view: python-release .venv/.installed
 soak: release
 	@scripts/setup.sh browser
 	$(MUNIVERSE) soak --steps 100000
-	$(MUNIVERSE) soak --envs 8 --steps 100000 --resets 250
+	$(MUNIVERSE) soak --envs 8 --steps 100000 --resets 250 --kills 40
 
 release:
 	@scripts/setup.sh compiler
