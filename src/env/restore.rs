@@ -44,9 +44,13 @@ impl Env {
         let current = episode
             .filter(|_| self.seed == Some(snapshot.seed()))
             .and_then(|episode| episode.state.history.mark_in(snapshot));
-        let kept = episode.and_then(|episode| episode.shortcuts.nearest(snapshot)).map(|(mark, _)| mark);
-        self.check_steps(snapshot, current.max(kept).unwrap_or(0))?;
-        let mark = match if kept > current { self.go_towards(snapshot)? } else { current } {
+        let kept = episode.and_then(|episode| episode.shortcuts.nearest(snapshot));
+        self.check_steps(snapshot, current.max(kept.map(|(mark, _)| mark)).unwrap_or(0))?;
+        let reached = match kept {
+            Some((mark, index)) if Some(mark) > current => self.go_to_kept(index, snapshot.seed())?.then_some(mark),
+            _ => current,
+        };
+        let mark = match reached {
             Some(mark) => mark,
             None => self.reset_with(snapshot.seed(), Some(fonts)).map(|()| 0)?,
         };
@@ -68,23 +72,22 @@ impl Env {
         })
     }
 
-    /// Goes to the latest kept moment on the way to a snapshot, and returns its mark. `None` if a replay is needed.
-    fn go_towards(&mut self, snapshot: &Snapshot) -> Result<Option<usize>> {
+    /// Goes to a kept moment, whose episode had this seed. False if a replay is needed.
+    fn go_to_kept(&mut self, index: usize, seed: u64) -> Result<bool> {
         let deadline = Deadline::after(self.game.options.timeout);
         let episode = self.episode()?;
-        match episode.shortcuts.go_towards(&mut episode.session, snapshot, deadline) {
+        match episode.shortcuts.go_to(&mut episode.session, index, deadline) {
             Ok(Some((state, frame))) => {
-                let mark = state.history.mark();
                 (episode.state, episode.frame) = (state, Some(frame));
-                self.seed = Some(snapshot.seed());
-                Ok(Some(mark))
+                self.seed = Some(seed);
+                Ok(true)
             }
-            Ok(None) => Ok(None),
+            Ok(None) => Ok(false),
             Err(fault) => {
                 let fault = episode.session.diagnose(fault);
                 let is_the_adapter_s = matches!(fault, Fault::Game(_));
                 let error = self.fail(fault, "`load`");
-                if is_the_adapter_s || is_interrupted() { Err(error) } else { Ok(None) }
+                if is_the_adapter_s || is_interrupted() { Err(error) } else { Ok(false) }
             }
         }
     }

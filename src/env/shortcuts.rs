@@ -119,14 +119,14 @@ impl Shortcuts {
         latest_first.into_iter().find(|&(_, index)| self.kept[index].state.history.mark_in(snapshot).is_some())
     }
 
-    /// Takes the page to the [`nearest`](Self::nearest) moment, if it has one and still can.
-    pub(super) fn go_towards(
+    /// Takes the page to the moment that [`nearest`](Self::nearest) has just found, if it still can.
+    pub(super) fn go_to(
         &mut self,
         session: &mut PageSession,
-        snapshot: &Snapshot,
+        index: usize,
         deadline: Deadline,
     ) -> Result<Option<(EpisodeState, Obs)>, Fault> {
-        let Some(kept) = self.nearest(snapshot).and_then(|(_, index)| self.kept.remove(index)) else { return Ok(None) };
+        let kept = self.kept.remove(index).expect("nothing has been dropped since");
         let (id, moment) = (kept.id, (kept.state.clone(), kept.frame.clone()));
         self.kept.push_back(kept);
         Ok(self.call(session, &Command::GoTo { id }, deadline)?.map(|_| moment))

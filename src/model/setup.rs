@@ -62,7 +62,7 @@ pub struct Setup {
     /// The width and height of observations.
     pub size: (u32, u32),
     /// Whether the game was to be drawn at that size.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub draw_at_size: bool,
     /// Whether they have one channel.
     pub grayscale: bool,

@@ -35,23 +35,31 @@ export function install2dScaling(realm, scaling) {
     // This quality averages over area, so an image's thin lines survive.
     setSmoothing?.call(context, "medium");
   };
-  for (const name of ["reset", "resetTransform", "setTransform"]) {
+  for (const name of ["reset", "resetTransform"]) {
     replaceMethod(
       prototype,
       name,
       (native) =>
-        function (...args) {
+        function () {
+          native.call(this);
           const pair = scaling.of(this);
-          if (!pair || name !== "setTransform") native.apply(this, args);
-          if (!pair) return;
-          const { a, b, c, d, e, f } = name === "setTransform" && args.length < 6 ? DOMMatrix.fromMatrix(args[0]) : {};
-          const matrix = name !== "setTransform" ? [1, 0, 0, 1, 0, 0] : args.length < 6 ? [a, b, c, d, e, f] : args;
-          if (!matrix.every((number) => Number.isFinite(Number(number)))) return;
-          setUp(pair);
-          Reflect.apply(transform, this, matrix);
+          if (pair) setUp(pair);
         },
     );
   }
+  replaceMethod(
+    prototype,
+    "setTransform",
+    (native) =>
+      function (...args) {
+        const pair = scaling.of(this);
+        if (!pair) return native.apply(this, args);
+        const matrix = args.length < 6 ? numbersOf(DOMMatrix.fromMatrix(args[0])) : args;
+        if (!matrix.every((number) => Number.isFinite(Number(number)))) return;
+        setUp(pair);
+        Reflect.apply(transform, this, matrix);
+      },
+  );
   for (const name of ["imageSmoothingEnabled", "imageSmoothingQuality"]) {
     replaceAccessor(prototype, name, ({ set }) => ({
       set(value) {
@@ -106,6 +114,9 @@ export function install2dScaling(realm, scaling) {
   }
   return setUp;
 }
+
+/** @param {DOMMatrix} matrix */
+const numbersOf = ({ a, b, c, d, e, f }) => [a, b, c, d, e, f];
 
 /** @type {(source: Scaled, numbers: number[]) => unknown[]} The arguments of `drawImage`. */
 function fromSmallCanvas({ canvas, small, scaleX, scaleY }, numbers) {

@@ -7,16 +7,11 @@ import { install2dScaling } from "./small-2d.js";
 import { installGlScaling } from "./small-gl.js";
 
 /** @import { Realm } from "../support/replace-builtins.js" */
+/** @import { Scaled } from "./small-2d.js" */
 
 /**
  * @typedef {{width: number, height: number}} Size
- * @typedef {object} Pair
- * @property {HTMLCanvasElement} canvas the page's
- * @property {HTMLCanvasElement} small
- * @property {any} context
- * @property {boolean} isGl
- * @property {number} scaleX
- * @property {number} scaleY
+ * @typedef {Scaled & {isGl: boolean}} Pair
  */
 
 const WITH_SMALL_CANVAS = ["2d", "webgl", "webgl2", "experimental-webgl"];

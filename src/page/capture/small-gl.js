@@ -25,8 +25,10 @@ export function installGlScaling(realm, scaling) {
 
   /** @param {Scaled} pair */
   const boxesOf = (pair) => {
-    const whole = Int32Array.of(0, 0, pair.canvas.width, pair.canvas.height);
-    if (!given.has(pair)) given.set(pair, { [BOXES.viewport]: whole, [BOXES.scissor]: whole });
+    if (!given.has(pair)) {
+      const whole = Int32Array.of(0, 0, pair.canvas.width, pair.canvas.height);
+      given.set(pair, { [BOXES.viewport]: whole, [BOXES.scissor]: whole });
+    }
     return /** @type {Record<number, Int32Array>} */ (given.get(pair));
   };
   /** @param {Scaled} pair */

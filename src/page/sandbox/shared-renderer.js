@@ -18,7 +18,8 @@ function markDataUrls(realm, mark) {
   const { prototype } = realm.HTMLImageElement;
   const DATA_TYPE = /^\s*data:[^;,]*/i;
   const marked = (/** @type {unknown} */ url) => {
-    const [text, start] = [`${url}`, DATA_TYPE.exec(`${url}`)?.[0]];
+    const text = `${url}`;
+    const start = DATA_TYPE.exec(text)?.[0];
     return start ? start + mark + text.slice(start.length) : text;
   };
   const unmarked = (/** @type {string | null} */ url) => url?.replace(mark, "") ?? null;

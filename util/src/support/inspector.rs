@@ -29,16 +29,20 @@ pub(crate) fn menu_text(env: &mut Env) -> anyhow::Result<Option<String>> {
     Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.into_iter().find(|text| looks_like_a_menu(text)))
 }
 
+fn words_in(text: &str) -> Vec<&str> {
+    text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+}
+
 /// The letter or digit in a prompt such as "Press N to start".
 pub(crate) fn key_named_in(menu: &str) -> Option<Key> {
-    let words: Vec<_> = menu.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words = words_in(menu);
     let name = words.windows(2).find(|pair| pair[0].len() == 1 && pair[1].eq_ignore_ascii_case("to"))?[0];
     ["Key", "Digit"].iter().find_map(|kind| format!("{kind}{}", name.to_uppercase()).parse().ok())
 }
 
 fn looks_like_a_menu(text: &str) -> bool {
     let text = text.to_lowercase();
-    let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words = words_in(&text);
     let invites = words.windows(2).any(|pair| pair[0] == "to" && BEGINNINGS.contains(&pair[1]));
     let prompts = words.iter().any(|word| PROMPTS.contains(word) || matches!(*word, "space" | "enter"));
     invites && prompts || MENU_ENTRIES.contains(&words.join(" ").as_str())

@@ -11,8 +11,6 @@ const STEPS: usize = 40;
 pub(super) struct CheckedGame {
     pub(super) env: Env,
     pub(super) options: Options,
-    /// The same without the inspector, which keeps a page from restarting.
-    pub(super) plain_options: Options,
     /// What is worth knowing, but fails no check.
     pub(super) warnings: Vec<String>,
     /// Errors and missing files belong to `start`, whichever check meets them.
@@ -23,15 +21,18 @@ pub(super) struct CheckedGame {
 impl CheckedGame {
     pub(super) fn open(spec: EnvSpec, options: Options, minds_trouble: bool) -> Result<Self> {
         let options = with_inspector(options);
-        let plain_options = Options { tool_script: "", isolate: false, ..options.clone() };
         Ok(Self {
             env: Env::with_options(spec, options.clone())?,
             options,
-            plain_options,
             warnings: Vec::new(),
             minds_trouble,
             trial: None,
         })
+    }
+
+    /// The options without the inspector, which keeps a page from restarting.
+    pub(super) fn plain_options(&self) -> Options {
+        Options { tool_script: "", isolate: false, ..self.options.clone() }
     }
 
     /// Random play; or the start of the proof, since random clicks can miss the few places that answer.

@@ -19,7 +19,7 @@ pub(super) fn shares_a_renderer(game: &mut CheckedGame) -> Result<()> {
     let trials = [0, 1].map(|seed| Trial::random(&spec, seed, STEPS));
     let alone = trials.iter().map(|trial| trial.play(&mut game.env)).collect::<Result<Vec<_>>>()?;
     let options = VecOptions {
-        env: game.plain_options.clone(),
+        env: game.plain_options(),
         browsers: Some(1),
         renderers: Some(1),
         autoreset: Autoreset::Disabled,

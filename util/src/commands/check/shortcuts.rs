@@ -20,14 +20,14 @@ type Seen = (Option<Step>, Obs, Value);
 
 pub(super) fn equal_a_fresh_page(game: &mut CheckedGame) -> Result<()> {
     let spec = game.env.spec().clone();
-    let mut kept = Env::with_options(spec.clone(), game.plain_options.clone())?;
+    let mut kept = Env::with_options(spec.clone(), game.plain_options())?;
     kept.reset(Some(u64::MAX))?;
     let (restarts, saves) = kept.shortcuts();
     if !restarts && !saves {
         ensure!(!spec.shortcuts, "shortcuts.js gives the adapter no `restart`, `save` or `memory` that can be used");
         return Ok(());
     }
-    let mut fresh = Env::with_options(spec.clone(), Options { isolate: true, ..game.plain_options.clone() })?;
+    let mut fresh = Env::with_options(spec.clone(), Options { isolate: true, ..game.plain_options() })?;
     let mut trials: Vec<_> = (0..).zip(LENGTHS).map(|(seed, steps)| Trial::random(&spec, seed, steps)).collect();
     // Random play seldom wins a level.
     let proof = stored_proof(&spec).ok().flatten();

@@ -77,7 +77,7 @@ export class Episode {
   }
 
   play() {
-    if (!this.#isLive()) return;
+    if (!this.isLive) return;
     // What was pressed while the game stood still was meant for a single step, or not for the game at all.
     if (this.phase === "paused") this.input.forgetPresses();
     this.#enter("playing");
@@ -89,7 +89,7 @@ export class Episode {
   }
 
   stepOnce() {
-    if (!this.#isLive()) return;
+    if (!this.isLive) return;
     this.#enter("paused");
     this.#step();
   }
@@ -115,7 +115,7 @@ export class Episode {
 
   #step() {
     return this.#queue(async () => {
-      if (!this.#isLive()) return;
+      if (!this.isLive) return;
       const hadInput = this.input.isBusy;
       const reply = await this.#connection.step(this.input.take(), this.rate);
       this.#idleSteps = hadInput ? 0 : this.#idleSteps + 1;
@@ -136,7 +136,7 @@ export class Episode {
     return this.playsOut && this.#stillSteps < STILL_STEPS && this.#idleSteps < LONGEST_MOVE_SECONDS * this.rate;
   }
 
-  #isLive() {
+  get isLive() {
     return ["ready", "playing", "paused"].includes(this.phase);
   }
 

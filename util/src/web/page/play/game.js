@@ -87,7 +87,7 @@ function showPhase(phase, error) {
   document.body.dataset.phase = phase;
   say("banner", phase === "over" ? `${outcome} ${BANNERS.over}` : BANNERS[phase]);
   say("pause", phase === "playing" ? "Pause" : "Play");
-  pauseButton.disabled = stepButton.disabled = !["ready", "playing", "paused"].includes(phase);
+  pauseButton.disabled = stepButton.disabled = !episode.isLive;
   // The library's advice is for programs.
   complain(error instanceof Error ? error.message.replaceAll("call `reset`", "press Alt+R") : "");
   if (phase === "failed") say("saved", "");
