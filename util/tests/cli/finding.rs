@@ -181,6 +181,19 @@ fn memory_is_read_as_integers_floats_and_digits() {
 }
 
 #[test]
+fn an_interpreter_s_variable_is_found_by_its_name_wherever_the_seed_puts_it() {
+    for (start, reading) in [(0, "getInt16(addressOfName("), (3, "getInt32(addressOfName(")] {
+        let game = Game::script(&format!(
+            "var heap = new Int32Array(9000); heap.set([4, 0x736d6567], 13); heap.set([2, 0x7968], 23);
+            play((n, over, pen, luck) => heap.set([n + {start} << 16, 3, 40, 68, 0, 9, 3, 80, 68], 99 + (8000 * luck | 0)))"
+        ));
+        let said = succeeds(&mut game.find(&format!("{VALUES} --write score")));
+        assert!(game.read("adapter.js").contains(reading) && said.contains("\"gems\""), "{said}");
+        assert_eq!([77, 78].map(|seed| play(&mut game.open(), seed, 3).0), [112.0; 2], "{said}");
+    }
+}
+
+#[test]
 fn a_sprite_s_members_do_not_outvote_the_game_s_own_state() {
     let game = Game::script(
         "var sprites = [Array(40).fill(0)], phase = 1;

@@ -3,6 +3,7 @@
 import { drawnText } from "../readers/drawn-text.js";
 import { ifReadable } from "../readers/if-readable.js";
 import { digitsInMemory, textInMemory } from "../readers/memory-digits.js";
+import { addressOfName } from "../readers/named-address.js";
 import { numberIn } from "../readers/number-in.js";
 import { digitsOnScreen } from "../readers/screen-digits.js";
 import { screenShows } from "../readers/screen-picture.js";
@@ -24,6 +25,7 @@ export const scopes = new Map();
 const hiddenVariable = (probe, name) => scopes.get(probe)?.variables[name]();
 
 const READERS = {
+  addressOfName,
   digitsInMemory,
   digitsOnScreen,
   drawnText,

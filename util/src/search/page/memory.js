@@ -2,6 +2,8 @@
 
 import { wasmMemories } from "../readers/wasm-memory.js";
 import { readersOf, valueOfCode } from "./expressions.js";
+import { numberHint } from "./hints.js";
+import { nameOfAddress } from "./named-addresses.js";
 
 /** @import { Place } from "./expressions.js" */
 /** @import { Variable } from "./variables.js" */
@@ -142,6 +144,11 @@ export class MemorySearch {
     const fewest = String(Math.max(...this.#values)).length;
     for (const { code, view, format, addresses } of this.#shownGroups()) {
       for (const at of addresses) {
+        const named = format.alignment && nameOfAddress(/** @type {DataView} */ (view()), code, at);
+        if (named) {
+          yield { expression: format.code(code, named.address, 0), kind: "variable", hint: numberHint(named.name) };
+          continue;
+        }
         const lengths = format.hasLength
           ? Array.from({ length: MAX_DIGITS }, (_, less) => MAX_DIGITS - less)
           : [fewest];

@@ -1,7 +1,8 @@
 // Finds numbers that only move in step with the one that was given, as bricks left do with bricks broken.
 
-import { readersOf } from "./expressions.js";
+import { readersOf, valueOfCode } from "./expressions.js";
 import { Buffers } from "./memory.js";
+import { nameOfAddress } from "./named-addresses.js";
 import { walkVariables } from "./variables.js";
 
 /** @import { Place } from "./expressions.js" */
@@ -19,7 +20,18 @@ const isInteger = (value) => Math.abs(value - Math.round(value)) < 1e-9 && value
 /** @param {unknown} value A symbol, or an object without a prototype, throws if it is converted. */
 const numberOrNaN = (value) => (typeof value === "number" ? value : NaN);
 
-/** @typedef {{code: string, start: number, factor: number, kind: Place["kind"], read?: () => unknown}} Relation */
+/**
+ * @typedef {{code: string, start: number, factor: number, kind: Place["kind"], read?: () => unknown,
+ *   word?: {memory: string, at: number}}} Relation
+ */
+
+/** @type {(relation: Relation) => Relation} The same, read by its name if an interpreter keeps it. */
+function byName(relation) {
+  if (!relation.word) return relation;
+  const { memory, at } = relation.word;
+  const named = nameOfAddress(valueOfCode(memory), memory, at);
+  return named ? { ...relation, code: `${memory}.getInt32(${named.address}, true)`, kind: "variable" } : relation;
+}
 
 function look() {
   /** @type {Map<string, number>} */
@@ -82,8 +94,9 @@ export class RelatedNumbers {
       for (let index = 0; index < Math.min(starts.length, ends.length); index++) {
         const [start, end] = [starts[index], ends[index]];
         if (start === end || !isInStep(start, end)) continue;
-        const code = `${memory}.getInt32(${4 * index}, true)`;
-        this.#relations.push({ code, start, factor: (end - start) / gain, kind: "memory" });
+        const word = { memory, at: 4 * index };
+        const code = `${memory}.getInt32(${word.at}, true)`;
+        this.#relations.push({ code, start, factor: (end - start) / gain, kind: "memory", word });
       }
     }
     for (const [index, read] of readersOf(this.#relations.map(({ code }) => code)).entries())
@@ -97,7 +110,7 @@ export class RelatedNumbers {
     const relations = this.#relations.toSorted(
       (a, b) => Math.abs(Math.log(a.factor ** 2)) - Math.abs(Math.log(b.factor ** 2)),
     );
-    return relations.flatMap(({ code, start, factor, kind }) => {
+    return relations.map(byName).flatMap(({ code, start, factor, kind }) => {
       const [zero, size] = [Math.round(start - factor * this.#first), Math.abs(factor)];
       if (zero === 0 && factor === 1) return [];
       const isMultiple = zero === 0 && factor > 0;
