@@ -48,10 +48,10 @@ pub use game::{game_file, npm_release};
 #[doc(hidden)]
 pub use model::Profile;
 pub use model::{
-    Backend, Census, Checksum, EnvSpec, Error, Event, Files, Fonts, GameId, Held, Input, Key, KeyEvent, Layout,
-    LogEntry, LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction, MouseButton, MouseEvent, MouseType,
-    Obs, Options, Package, PadEvent, Patch, RecordedStep, Registry, Result, Settings, Setup, Snapshot, Step,
-    TouchEvent, TouchPhase, TurnEvent, limits,
+    Backend, Build, Census, Checksum, EnvSpec, Error, Event, Files, Fonts, GENRES, GameId, Genre, Held, Input,
+    Joystick, Key, KeyEvent, Layout, LogEntry, LogKind, ManifestError, ManifestErrorKind, Modifiers, MouseAction,
+    MouseButton, MouseEvent, MouseType, Obs, Options, Package, PadEvent, Patch, RecordedStep, Registry, Result,
+    Settings, Setup, Snapshot, Step, TouchEvent, TouchPhase, TurnEvent, limits,
 };
 pub use recording::Recording;
 pub use replay::Replay;
@@ -59,8 +59,8 @@ pub use vector::{Autoreset, Batch, Moment, Outcome, VecEnv, VecOptions};
 pub use wrappers::{CursorEnv, RecordEnv, Wrappers};
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/rust.md")]
+struct RustPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/recordings.md")]

@@ -73,7 +73,8 @@ const SWITCHES: &[&str] = &[
     // A crash in drawing must end the browser. Chrome would replace a GPU process unannounced, and WebGL frames would
     // be wrong from then on. That process has no sandbox with SwiftShader anyway.
     "--in-process-gpu",
-    // Fewer hops between processes.
+    // Fewer hops between processes. Mojo's `eventfd` channels would crash, and ANGLE on Vulkan would hang. Other raster,
+    // tile, V8 and scheduling settings gain at most 5%, or change pixels.
     "--enable-features=NetworkServiceInProcess2",
 ];
 

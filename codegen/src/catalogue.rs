@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::census::Census;
+use crate::genre::GENRES;
 use crate::spec::EnvSpec;
 
 const NOTICE: &str = "<!-- Written by `make catalogue` from the manifests in games/. Edit those instead. -->";
 const GALLERY_COLUMNS: usize = 5;
 /// A family with more games than this shows only its first row in the gallery.
 const MAX_GALLERY_GAMES: usize = 25;
+/// A mean of fewer episodes is not shown.
+const MIN_EPISODES: u32 = 10;
 
 /// What the random agent achieved in one environment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
-    /// How many episodes the agent played.
+    /// How many whole episodes the agent played.
     pub episodes: u32,
     /// The mean total reward of an episode.
     pub score: f64,
@@ -29,11 +32,14 @@ pub struct Figures {
 type Game<'a> = Vec<(&'a EnvSpec, Figures)>;
 type Fact = (&'static str, fn(&EnvSpec) -> String);
 
-const FACTS: [Fact; 7] = [
+const FACTS: [Fact; 10] = [
+    ("Genre", |spec| escaped(&spec.genre)),
     ("Controls", |spec| escaped(&spec.controls)),
     ("Reward", |spec| escaped(&spec.reward)),
     ("Ending", |spec| escaped(&spec.ending)),
     ("Notes", |spec| escaped(&spec.notes)),
+    ("At 84×84 in grey", |spec| escaped(&spec.lost_in_grey)),
+    ("Only for evaluation", |spec| if spec.evaluation_only { "Every seed gives the same level." } else { "" }.into()),
     ("Source", source),
     ("Author", |spec| escaped(&spec.author)),
     ("Licence", licence),
@@ -68,25 +74,62 @@ fn with_figures<'a>(spec: &'a EnvSpec, figures: &BTreeMap<String, Figures>) -> R
 
 fn gallery(specs: &[EnvSpec], groups: &BTreeMap<&str, Vec<Game>>) -> String {
     let Census { families, games, variants } = Census::of(specs);
-    let fetched = Census::of(specs.iter().filter(|spec| spec.source.is_some())).games;
-    let agpl_games = Census::of(specs.iter().filter(|spec| is_agpl(spec))).games;
+    let count = |keep: fn(&&EnvSpec) -> bool| Census::of(specs.iter().filter(keep)).games;
+    let (fetched, action) = (count(|spec| spec.source.is_some()), count(|spec| spec.is_action()));
+    let (evaluation_only, agpl_games) = (count(|spec| spec.evaluation_only), count(|spec| is_agpl(spec)));
     let agpl = groups.iter().filter(|(_, games)| games.iter().any(|game| is_agpl(game[0].0)));
     let agpl: Vec<_> = agpl.map(|(name, _)| format!("[{name}]({name}.md)")).collect();
     let mut text = format!(
-        "{NOTICE}\n\n# Catalogue\n\n{games} games, {variants} variants of them, and {families} families. {fetched} of \
-         the games are other people's, fetched on first\nuse and under their own licences; the rest are built in. \
-         [Games](../games.md#catalogue) says how they are checked and\nmeasured, and which are left out.\n"
+        "{NOTICE}\n\n# Catalogue\n\n{games} games, {variants} variants of them, and {families} families. {action} are \
+         action games, some of them remakes of one classic,\nand {evaluation_only} have one level each and are only for \
+         evaluation. {fetched} of the games are other people's, fetched on first\nuse and under their own licences; the \
+         rest are built in. [Games](../games.md#catalogue) says how they are checked and\nmeasured, and which are left out.\n"
     );
     if !agpl.is_empty() {
         text += &format!("\n**{agpl_games} games are under the AGPL:** those of {}.\n", agpl.join(" and "));
     }
-    let (in_families, alone): (Vec<_>, Vec<_>) = groups.iter().partition(|(_, games)| games[0][0].0.family.is_some());
-    for (name, games) in in_families {
-        let shown = if games.len() > MAX_GALLERY_GAMES { GALLERY_COLUMNS } else { games.len() };
-        text += &format!("\n## [{name}]({name}.md): {} games\n\n{}", games.len(), picture_table(&games[..shown]));
+    let mut all: Vec<Game> = groups.values().flatten().cloned().collect();
+    all.sort_by_key(|game| (game[0].0.rank.unwrap_or(u32::MAX), &game[0].0.name));
+    let ranked = all.partition_point(|game| game[0].0.rank.is_some());
+    if ranked > 0 {
+        text += &format!("\n## Start here\n\n{}", picture_table(&all[..ranked]));
     }
-    let alone: Vec<_> = alone.into_iter().flat_map(|(_, games)| games.clone()).collect();
-    text + &format!("\n## In no family: {} games\n\n{}", alone.len(), picture_table(&alone))
+    let genre_of = |game: &Game| GENRES.iter().position(|genre| genre.name == game[0].0.genre);
+    for index in (0..GENRES.len()).map(Some).chain([None]) {
+        let games: Vec<_> = all.iter().filter(|game| genre_of(game) == index).cloned().collect();
+        if !games.is_empty() {
+            text += &genre_section(index.map_or("Others", |index| GENRES[index].title), games);
+        }
+    }
+    text += "\n## Families\n\n| Family | Games | Variants |\n|---|--:|--:|\n";
+    for (name, games) in groups.iter().filter(|(_, games)| games[0][0].0.family.is_some()) {
+        let Census { games, variants, .. } = Census::of(games.iter().flatten().map(|(spec, _)| *spec));
+        text += &format!("| [{name}]({name}.md) | {games} | {variants} |\n");
+    }
+    text
+}
+
+/// A large family gets one row, after the rest.
+fn genre_section(title: &str, games: Vec<Game>) -> String {
+    let mut text = format!("\n## {title} ({})\n", games.len());
+    let mut families: BTreeMap<&str, Vec<Game>> = BTreeMap::new();
+    for game in &games {
+        families.entry(game[0].0.family.as_deref().unwrap_or_default()).or_default().push(game.clone());
+    }
+    families.retain(|name, games| !name.is_empty() && games.len() > MAX_GALLERY_GAMES);
+    let is_in_large_family = |game: &Game| game[0].0.family.as_deref().is_some_and(|name| families.contains_key(name));
+    let others: Vec<_> = games.iter().filter(|game| !is_in_large_family(game)).cloned().collect();
+    if !others.is_empty() {
+        text += &format!("\n{}", picture_table(&others));
+    }
+    for (name, games) in &families {
+        text += &format!(
+            "\n[{name}]({name}.md) has {}, such as:\n\n{}",
+            games.len(),
+            picture_table(&games[..GALLERY_COLUMNS])
+        );
+    }
+    text
 }
 
 fn picture_table(games: &[Game]) -> String {
@@ -128,8 +171,8 @@ fn environment_table(game: &Game) -> String {
     let has_variants = game.len() > 1;
     let last = |cell: &str| if has_variants { format!(" {cell} |") } else { String::new() };
     let mut table = format!(
-        "| Environment | Size | Step limit | Random score | Its steps | Episodes | Steps a second |{}\n\
-         |---|---|--:|--:|--:|--:|--:|{}\n",
+        "| Environment | Size | Step limit | Random score | Its steps | Steps a second |{}\n\
+         |---|---|--:|--:|--:|--:|{}\n",
         last("Differs"),
         last("---"),
     );
@@ -137,10 +180,8 @@ fn environment_table(game: &Game) -> String {
         let EnvSpec { name, width, height, .. } = spec;
         let limit = spec.max_steps.map_or("none".into(), |limit| limit.to_string());
         let differs = last(&spec.variant_of.as_ref().map_or(String::new(), |_| escaped(&spec.description)));
-        table += &format!(
-            "| `{name}` | {width}×{height} | {limit} | {score:.1} | {steps:.0} | {episodes} | {steps_per_second:.0} |\
-             {differs}\n"
-        );
+        let random = if *episodes < MIN_EPISODES { "– | –".into() } else { format!("{score:.1} | {steps:.0}") };
+        table += &format!("| `{name}` | {width}×{height} | {limit} | {random} | {steps_per_second:.0} |{differs}\n");
     }
     table
 }

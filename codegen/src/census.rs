@@ -11,7 +11,7 @@ use crate::spec::EnvSpec;
 pub struct Census {
     /// Groups of games that share an adapter or a package.
     pub families: usize,
-    /// Base games, in a family or not.
+    /// Base games, in a family or not. The versions of a game count as one.
     pub games: usize,
     /// Other levels, difficulties or sizes of those games.
     pub variants: usize,
@@ -20,9 +20,10 @@ pub struct Census {
 impl Census {
     /// Counts `specs`.
     pub fn of<'a>(specs: impl IntoIterator<Item = &'a EnvSpec>) -> Self {
-        let (variants, games): (Vec<_>, Vec<_>) = specs.into_iter().partition(|spec| spec.variant_of.is_some());
+        let (variants, games): (Vec<_>, Vec<_>) = specs.into_iter().partition(|spec| spec.is_variant());
         let families: HashSet<_> = games.iter().filter_map(|spec| spec.family.as_ref()).collect();
-        Self { families: families.len(), games: games.len(), variants: variants.len() }
+        let count = |specs: &[&EnvSpec]| specs.iter().map(|spec| spec.unversioned_name()).collect::<HashSet<_>>().len();
+        Self { families: families.len(), games: count(&games), variants: count(&variants) }
     }
 }
 

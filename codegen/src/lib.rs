@@ -2,9 +2,12 @@
 //! folder layout, and the generators of the built-in registry and the catalogue's pages. Use it through
 //! the `muniverse` crate.
 
+mod c_build;
 mod catalogue;
 mod census;
 mod error;
+mod genre;
+mod joystick;
 mod key;
 mod load;
 mod outside_url;
@@ -13,9 +16,12 @@ mod registry;
 mod serde_by_name;
 mod spec;
 
+pub use c_build::Build;
 pub use catalogue::{Figures, catalogue_pages};
 pub use census::Census;
 pub use error::{ManifestError, ManifestErrorKind};
+pub use genre::{GENRES, Genre};
+pub use joystick::Joystick;
 pub use key::Key;
 pub use load::{Scan, load_games, scan_games};
 pub use outside_url::OutsideUrl;

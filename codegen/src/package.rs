@@ -21,9 +21,12 @@ pub enum Registry {
     Debian,
     /// A repository, whose URL is the package and whose commit is the version.
     Git,
+    /// The original archive of a Debian source package, fetched with `apt-get source`.
+    #[strum(serialize = "debian-source")]
+    DebianSource,
 }
 
-serde_by_name!(Registry, "npm, pypi or debian");
+serde_by_name!(Registry, "npm, pypi, debian or debian-source");
 
 /// The hash of a package's archive, written `sha256:HEX` or, as npm does, `sha512-BASE64`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,9 +99,20 @@ pub struct Package {
     pub version: String,
     /// The hash of the archive that the registry serves.
     pub hash: Checksum,
+    /// Which wheel, if PyPI has one for each platform: its Python, ABI and platform, as in `cp311-abi3-win_amd64`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wheel: Option<String>,
+    /// The archive's size in bytes, by which a download shows how far it has got.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
 }
 
 impl Package {
+    /// A release with one archive for all platforms, of unknown size.
+    pub fn new(registry: Registry, package: &str, version: &str, hash: Checksum) -> Self {
+        Self { registry, package: package.into(), version: version.into(), hash, wheel: None, size: None }
+    }
+
     /// The name and version reach a registry client's command line, where they must not read as a flag,
     /// a path, a URL or a repository.
     pub(crate) fn check(&self) -> Result<(), BadKey> {
@@ -121,7 +135,13 @@ impl Package {
         if !name_is_plain {
             return Err(BadKey::new("package", format!("{:?} is not a package name", self.package)));
         }
-        let marks = if self.registry == Registry::Debian { ".+-~:" } else { ".+-!" };
+        if let Some(tag) = &self.wheel
+            && !(self.registry == Registry::Pypi && tag.split('-').map(|part| plain(part, "_")).eq([true; 3]))
+        {
+            let problem = format!("{tag:?} is not the tag of a wheel on PyPI, such as cp311-abi3-win_amd64");
+            return Err(BadKey::new("wheel", problem));
+        }
+        let marks = if matches!(self.registry, Registry::Debian | Registry::DebianSource) { ".+-~:" } else { ".+-!" };
         if !plain(&self.version, marks) {
             return Err(BadKey::new("version", format!("{:?} is not an exact version", self.version)));
         }

@@ -7,7 +7,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::c_build::Build;
 use crate::error::BadKey;
+use crate::genre::GENRES;
+use crate::joystick::Joystick;
 use crate::key::Key;
 use crate::outside_url::OutsideUrl;
 use crate::package::{Package, Patch};
@@ -176,6 +179,30 @@ pub struct EnvSpec {
     /// Such a game has no folder of its own, so `files` holds only what the family shares.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listed_in: Option<PathBuf>,
+    /// C files that are compiled on first use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub build: Option<Build>,
+    /// Its kind, such as `shooter`. [`GENRES`] has the catalogue's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub genre: String,
+    /// Other words that a search finds it by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    /// Its place among the games that lists show first. 1 is the best.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rank: Option<u32>,
+    /// Whether it has too few levels to train on, since an agent could learn them by heart.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evaluation_only: bool,
+    /// What cannot be seen at 84×84 in grey, in words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lost_in_grey: String,
+    /// The keys of a joystick, if they are not [the usual ones](Joystick::for_keys).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub joystick: Option<Joystick>,
+    /// The parts of `state()` that a player may not know, each as keys joined by dots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden_state: Vec<String>,
 }
 
 impl EnvSpec {
@@ -227,6 +254,14 @@ impl EnvSpec {
             layout: Layout::Original,
             files: Files::GamesDir,
             listed_in: None,
+            build: None,
+            genre: String::new(),
+            aliases: Vec::new(),
+            rank: None,
+            evaluation_only: false,
+            lost_in_grey: String::new(),
+            joystick: None,
+            hidden_state: Vec::new(),
         }
     }
 
@@ -239,8 +274,31 @@ impl EnvSpec {
     pub fn set_keys(&mut self, keys: Vec<Key>) {
         if keys != self.key_whitelist {
             self.actions = single_key_actions(&keys);
-            self.key_whitelist = keys;
+            (self.key_whitelist, self.joystick) = (keys, None);
         }
+    }
+
+    /// Whether its genre is one in which timing is part of the skill.
+    pub fn is_action(&self) -> bool {
+        GENRES.iter().any(|genre| genre.name == self.genre && genre.is_action)
+    }
+
+    /// Its name without the version, such as `-v1`.
+    pub fn unversioned_name(&self) -> &str {
+        without_version(&self.name)
+    }
+
+    /// Whether it is another level, difficulty or size of a game, and not that game or a later version of it.
+    pub fn is_variant(&self) -> bool {
+        self.variant_of.as_deref().is_some_and(|base| without_version(base) != self.unversioned_name())
+    }
+
+    /// Whether each word is in its name, family, genre, aliases or description. Case and punctuation do not count.
+    pub fn matches(&self, search: &str) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace(|each: char| !each.is_alphanumeric() && each != ' ', "");
+        let texts = [&self.name, &self.genre, &self.description].into_iter().chain(&self.family).chain(&self.aliases);
+        let text = texts.map(|text| plain(text)).collect::<Vec<_>>().join(" ");
+        search.split_whitespace().all(|word| text.contains(&plain(word)))
     }
 
     /// The game's package, then its libraries.
@@ -276,6 +334,9 @@ impl EnvSpec {
         }
         if let Some(key) = self.actions.iter().flatten().find(|key| !self.key_whitelist.contains(key)) {
             return Err(BadKey::new("actions", format!("{key} is not among the game's `keys`")));
+        }
+        if let Some(key) = self.joystick.iter().flat_map(Joystick::keys).find(|key| !self.key_whitelist.contains(key)) {
+            return Err(BadKey::new("joystick", format!("{key} is not among the game's `keys`")));
         }
         if let Some(index) = self.tolerate.iter().position(|text| text.trim().is_empty()) {
             return Err(BadKey::new(format!("tolerate[{index}]"), "is empty, and would let every error pass"));
@@ -326,6 +387,9 @@ impl EnvSpec {
                 return Err(outside(key(), path));
             }
         }
+        if let Some(build) = &self.build {
+            build.check().map_err(|bad| bad.under("build"))?;
+        }
         if let Some(source) = &self.source {
             source.check().map_err(|bad| bad.under("source"))?;
         }
@@ -339,6 +403,10 @@ impl EnvSpec {
 /// Whether `path` is plain names joined by `/`, so that it stays inside any folder it is joined to.
 pub fn is_inner_path(path: &str) -> bool {
     path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0']))
+}
+
+fn without_version(name: &str) -> &str {
+    name.rsplit_once("-v").filter(|(_, version)| version.parse::<u32>().is_ok()).map_or(name, |(name, _)| name)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

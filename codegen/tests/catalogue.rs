@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 const TEXTS: &str = "width = 30\nheight = 20\ndescription = 'Catch.'\ncontrols = 'Arrows.'\nreward = '1 a coin.'
 ending = 'A miss.'\nauthor = 'The tests'\nlicense = 'MIT'\n";
-const FIGURES: &str = r#"{ "episodes": 3, "score": 1.5, "steps": 40, "steps_per_second": 700 }"#;
+const FIGURES: &str = r#"{ "episodes": 10, "score": 1.5, "steps": 40, "steps_per_second": 700 }"#;
 
 /// Two games of one family, one of them with a variant, and one game alone.
 struct Repository(TempDir);
@@ -65,9 +65,30 @@ fn the_gallery_counts_each_kind_apart_and_names_the_agpl() {
 }
 
 #[test]
+fn the_gallery_goes_by_genre_with_the_best_first_and_a_version_is_no_variant() {
+    let repository = Repository::new();
+    repository
+        .write("games/pair/b/game.toml", "name = 'B-v0'\ngenre = 'shooter'\nrank = 1\n[[variants]]\nname = 'B-v1'");
+    repository.edit("games/c/game.toml", "width", "genre = 'puzzle'\nevaluation_only = true\nwidth");
+    repository.edit("docs/catalogue/figures.json", "\"C-v0\"", &format!("\"B-v1\": {FIGURES}, \"C-v0\""));
+    let gallery = repository.page("README.md");
+    let parts = ["3 games, 1 variants", "1 are action", "1 have one level", "## Start here", "B-v0", "## Shooters (1)"];
+    let places =
+        parts.into_iter().chain(["## Puzzles (1)", "C-v0.png", "## Others (1)", "A-v0", "| [pair](pair.md) | 2 | 1 |"]);
+    assert!(places.map(|part| gallery.find(part).expect(part)).is_sorted(), "{gallery}");
+}
+
+#[test]
+fn a_score_from_a_few_episodes_is_not_shown() {
+    let repository = Repository::new();
+    repository.edit("docs/catalogue/figures.json", "\"episodes\": 10", "\"episodes\": 9");
+    assert!(repository.page("C-v0.md").contains("| none | – | – | 700 |"));
+}
+
+#[test]
 fn a_family_s_page_states_what_is_common_once() {
     let page = Repository::new().page("pair.md");
-    let counts = ["Arrows.", "1 a coin.", "2 a gem.", "| 30×20 | none | 1.5 | 40 | 3 | 700 |"];
+    let counts = ["Arrows.", "1 a coin.", "2 a gem.", "| 30×20 | none | 1.5 | 40 | 700 |"];
     assert_eq!(counts.map(|part| page.matches(part).count()), [1, 1, 1, 3], "{page}");
 }
 

@@ -42,6 +42,10 @@ fn a_bad_manifest_is_refused_naming_file_and_key() {
             "license = 'MIT'\nsource = {{ registry = 'npm', package = '{package}', version = '{version}', hash = '{hash}' }}"
         )
     };
+    let build = |source: &str, define: &str, output: &str| {
+        let hash = "0".repeat(64);
+        format!("build = {{ sources = ['{source}'], defines = ['{define}'], output = '{output}', hash = 'sha256:{hash}' }}")
+    };
     for (extra, named) in [
         ("widht = 3", "unknown field `widht`"),
         ("frame_rate = 'fast'", "`frame_rate`"),
@@ -50,6 +54,12 @@ fn a_bad_manifest_is_refused_naming_file_and_key() {
         ("keys = ['Space']\nactions = [['KeyA']]", "`actions`: KeyA"),
         ("mouse = 'sometimes'", "`mouse`"),
         ("mouse_required = true", "`mouse_required`"),
+        ("keys = ['Space']\njoystick.up = ['KeyW']", "`joystick`: KeyW is not among"),
+        ("joystick.jump = []", "unknown field `jump`"),
+        (&build("-o.c", "X", "a.wasm"), "`build.sources`"),
+        (&build("../a.c", "X", "a.wasm"), "`build.sources`"),
+        (&build("a.c", "X -lfoo", "a.wasm"), "`build.defines`"),
+        (&build("a.c", "X", "../a.wasm"), "`build.output`"),
         ("clock = 'real'", "fixed or seeded"),
         ("touch = 'yes'", "`touch`"),
         ("tolerate = ['a', ' ']", "`tolerate[1]`: is empty"),

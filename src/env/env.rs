@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::episode::Episode;
 use super::interrupt::on_own_thread;
 use crate::browser::{BrowserInfo, SharedBrowser};
+use crate::capture::FrameDecoder;
 use crate::game::Game;
 use crate::model::{EnvSpec, Error, Event, GameId, Key, Log, LogEntry, LogKind, Obs, Options, Result, Setup, Step};
 use crate::session::{SharedRenderer, SparePages, check_step};
@@ -139,14 +140,42 @@ impl Env {
 
     /// What the adapter's `state()` returns, or null if it has none.
     pub fn state(&mut self) -> Result<Value> {
-        self.run("`state`", |episode, deadline| episode.ask_state(None, deadline))
+        self.run("`state`", |episode, deadline| episode.ask_state(None, false, deadline))
+    }
+
+    /// What a player may know: the adapter's `view()`, or else its `state()`, without the spec's `hidden_state`.
+    pub fn view(&mut self) -> Result<Value> {
+        let mut view = self.run("`view`", |episode, deadline| episode.ask_state(None, true, deadline))?;
+        for path in &self.game.spec.hidden_state {
+            let mut keys = path.split('.');
+            let last = keys.next_back().unwrap_or_default();
+            if let Some(Value::Object(holder)) = keys.try_fold(&mut view, |value, key| value.get_mut(key)) {
+                holder.remove(last);
+            }
+        }
+        Ok(view)
+    }
+
+    /// What the adapter's `lives()` gave after the last step or reset, if it has one.
+    pub fn lives(&self) -> Option<u32> {
+        self.episode.as_ref()?.session.lives
+    }
+
+    /// The same moment in colour at any width and height, whatever the observations are. It is for videos.
+    pub fn picture(&mut self, size: (u32, u32)) -> Result<Obs> {
+        let options = Options { size: Some(size), ..Options::default() };
+        options.check()?;
+        let mut decoder = FrameDecoder::new(&self.game.spec, &options, None);
+        self.run("a picture", |episode, deadline| {
+            decoder.decode_image(&episode.screenshot_file(ImageFormat::Png, deadline)?)
+        })
     }
 
     /// For our own tools: an expression's value in the page, as JSON. Recordings do not hold its effects.
     #[doc(hidden)]
     pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
         self.episode()?.shortcuts.give_up();
-        self.run("an expression", |episode, deadline| episode.ask_state(Some(expression), deadline))
+        self.run("an expression", |episode, deadline| episode.ask_state(Some(expression), false, deadline))
     }
 
     /// The latest episode's console output, uncaught errors, failed requests and blocked actions.

@@ -1,11 +1,12 @@
 //! What wrappers wrap.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::env::Env;
-use crate::model::{EnvSpec, Event, Obs, Result, Setup, Snapshot, Step};
+use crate::model::{EnvSpec, Error, Event, Obs, Result, Setup, Snapshot, Step};
 
 /// An [`Env`], or any stack of wrappers around one. Each method is as `Env`'s of the same name.
 #[allow(missing_docs)]
@@ -34,6 +35,21 @@ pub trait Environment: Send {
 
     fn save(&self) -> Result<Snapshot> {
         self.base().save()
+    }
+
+    /// A wrapper passes this on.
+    fn view(&mut self) -> Result<Value> {
+        Err(Error::Invalid("a wrapper around this environment does not pass `view` on".into()))
+    }
+
+    /// A wrapper passes this on.
+    fn picture(&mut self, _size: (u32, u32)) -> Result<Obs> {
+        Err(Error::Invalid("a wrapper around this environment does not pass `picture` on".into()))
+    }
+
+    /// The folder in which the current episode is being recorded, if it is.
+    fn recording_path(&self) -> Option<&Path> {
+        None
     }
 }
 
@@ -68,6 +84,14 @@ macro_rules! pass_calls_to {
             <$target>::state(self)
         }
 
+        fn view(&mut self) -> Result<Value> {
+            <$target>::view(self)
+        }
+
+        fn picture(&mut self, size: (u32, u32)) -> Result<Obs> {
+            <$target>::picture(self, size)
+        }
+
         fn close(&mut self) -> Result<()> {
             <$target>::close(self)
         }
@@ -93,6 +117,10 @@ impl<E: Environment + ?Sized> Environment for Box<E> {
 
     fn log(&self) -> Vec<String> {
         E::log(self)
+    }
+
+    fn recording_path(&self) -> Option<&Path> {
+        E::recording_path(self)
     }
 
     pass_calls_to!(E);

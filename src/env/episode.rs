@@ -125,13 +125,18 @@ impl Episode {
     }
 
     pub(crate) fn screenshot(&mut self, format: ImageFormat, deadline: Deadline) -> Result<Obs, Fault> {
+        let image = self.screenshot_file(format, deadline)?;
+        self.frames.decode_image(&image)
+    }
+
+    pub(crate) fn screenshot_file(&mut self, format: ImageFormat, deadline: Deadline) -> Result<Vec<u8>, Fault> {
         let started = Instant::now();
         if self.draw_size.is_some() {
             self.session.call(&Command::Show, deadline)?;
         }
         let image = self.session.tab.screenshot(format, deadline)?;
         self.spent_on_screenshots += started.elapsed();
-        self.frames.decode_image(&image)
+        Ok(image)
     }
 
     /// Where the time has gone since the last call.
@@ -143,8 +148,13 @@ impl Episode {
         Ok(Profile { screenshot, transport: waited - page.game - page.drawing - page.readback - page.coding, ..page })
     }
 
-    pub(crate) fn ask_state(&mut self, expression: Option<&str>, deadline: Deadline) -> Result<Value, Fault> {
-        let mut json = Vec::from(self.session.call(&Command::State { expression }, deadline)?.payload);
+    pub(crate) fn ask_state(
+        &mut self,
+        expression: Option<&str>,
+        for_player: bool,
+        deadline: Deadline,
+    ) -> Result<Value, Fault> {
+        let mut json = Vec::from(self.session.call(&Command::State { expression, for_player }, deadline)?.payload);
         if json.len() > MAX_STATE_BYTES {
             return Err(Fault::Game(format!("state() returned over {} MiB of JSON", MAX_STATE_BYTES >> 20)));
         }

@@ -31,7 +31,8 @@ impl EpisodeState {
         Self { input, controls: Controls::default(), score, done: false, history: History::new() }
     }
 
-    /// A step as its deliveries, and the unobserved command that follows them.
+    /// A step as its deliveries, and the unobserved command that follows them. Deliveries cannot be merged: each
+    /// waits for something that the next event depends on, such as a font that a hover asks for.
     pub(super) fn plan(&mut self, duration: Duration, events: &[Event]) -> (Vec<Delivery>, StepCommand) {
         let mut command = self.page_command(duration, events);
         if self.input == Input::Page || events.is_empty() {

@@ -140,7 +140,9 @@ impl Shortcuts {
     ) -> Result<Option<Reply>, Fault> {
         let reply = session.call(command, deadline)?;
         let Some(what) = &reply.obstacle else { return Ok(Some(reply)) };
-        session.log.add(LogKind::Other, format!("slow: the page cannot be put back, because the game uses {what}"));
+        session
+            .log
+            .add(LogKind::NoShortcut, format!("slow: the page cannot be put back, because the game uses {what}"));
         self.give_up();
         Ok(None)
     }

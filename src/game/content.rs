@@ -16,7 +16,8 @@ pub(super) type FileVersion = (String, u64, Option<SystemTime>);
 
 /// Recordings and snapshots store this hash, so what goes into it must never change.
 pub(super) fn hash(folders: &[Folder], spec: &EnvSpec) -> String {
-    let packages: Vec<_> = spec.packages().map(|package| package.hash.to_string()).collect();
+    let hashes = spec.packages().map(|package| &package.hash).chain(spec.build.iter().map(|build| &build.hash));
+    let packages: Vec<_> = hashes.map(ToString::to_string).collect();
     let patches: Vec<_> = spec.patches.iter().map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
     let mut hash = Sha256::new_with_prefix(json!([spec.entry, spec.style, packages, patches]).to_string());
     for folder in folders {

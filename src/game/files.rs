@@ -9,7 +9,7 @@ use muniverse_codegen::OutsideUrl;
 use serde::Serialize;
 
 use super::content::{self, FileVersion, SHORTCUTS};
-use super::fetch::fetch_package;
+use super::fetch::{fetch_build, fetch_package};
 use super::folder::Folder;
 use crate::model::{EnvSpec, Error, Files, Layout, Options, Patch, Result};
 
@@ -102,6 +102,10 @@ impl GameFiles {
             files.mounts.push(Mount { prefix, folder: on_disk(&fetch_package(package)?)? });
         }
         spec.patches.iter().try_for_each(|patch| files.apply(patch)).map_err(broken)?;
+        if let Some(build) = &spec.build {
+            let folder = on_disk(&fetch_build(build, || files.c_files())?)?;
+            files.mounts.insert(0, Mount { prefix: String::new(), folder });
+        }
         if let Some((url, path)) =
             spec.urls.iter().find(|(url, path)| !url.ends_with('/') && files.read(path).is_none())
         {
@@ -131,6 +135,14 @@ impl GameFiles {
 
     pub(crate) fn content_hash(&self, spec: &EnvSpec) -> &str {
         self.content_hash.get_or_init(|| content::hash(&self.own, spec))
+    }
+
+    /// The C files and headers at the game's root, with their patches.
+    fn c_files(&self) -> Vec<(String, Bytes)> {
+        let is_c = |path: &str| !path.contains('/') && (path.ends_with(".c") || path.ends_with(".h"));
+        let at_root = self.mounts.iter().filter(|mount| mount.prefix.is_empty());
+        let names = at_root.flat_map(|mount| mount.folder.paths(&is_c));
+        names.filter_map(|name| self.read(&name).map(|text| (name, text))).collect()
     }
 
     fn apply(&mut self, Patch { file, find, replace, .. }: &Patch) -> Result<(), String> {

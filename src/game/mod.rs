@@ -1,6 +1,7 @@
 //! A game's description, files, packages and content hash.
 
 mod content;
+mod download;
 mod embedded;
 mod fetch;
 mod files;
@@ -8,8 +9,8 @@ mod folder;
 mod game;
 mod registry;
 
-pub use self::fetch::npm_release;
-pub use self::fetch::{cache_dir, fetch, fetch_problem, is_fetched, registry_client, use_python};
+pub use self::download::{fetch, is_fetched};
+pub use self::fetch::{cache_dir, fetch_problem, npm_release, registry_client, use_python};
 pub(crate) use self::files::GameFiles;
 pub(crate) use self::game::Game;
 pub use self::game::game_file;

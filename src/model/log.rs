@@ -29,6 +29,8 @@ pub enum LogKind {
     OwnRenderer,
     /// Anything else, such as console output.
     Other,
+    /// The page could not restart or load a moment, so a new one was loaded.
+    NoShortcut,
 }
 
 /// A line of the log.

@@ -17,8 +17,8 @@ mod snapshot;
 mod step;
 
 pub use muniverse_codegen::{
-    Census, Checksum, EnvSpec, Files, Input, Key, Layout, ManifestError, ManifestErrorKind, MouseType, Package, Patch,
-    Registry,
+    Build, Census, Checksum, EnvSpec, Files, GENRES, Genre, Input, Joystick, Key, Layout, ManifestError,
+    ManifestErrorKind, MouseType, Package, Patch, Registry,
 };
 
 pub use self::devices::{PadEvent, TouchEvent, TouchPhase, TurnEvent};

@@ -64,7 +64,7 @@ export function main(config) {
         return moments.keep(command.id, command.forget);
       case "goTo":
         moments.goTo(command.id);
-        return {};
+        return { lives: episode.lives };
       case "show":
         runtime.contexts.small.show();
         return {};
@@ -82,7 +82,7 @@ export function main(config) {
       case "observe":
         return await episode.observe();
       case "state":
-        return await episode.state(command.expression);
+        return await episode.state(command.expression, command.forPlayer);
       case "profile":
         return { profile: runtime.stopwatch.take() };
       default:

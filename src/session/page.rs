@@ -20,6 +20,8 @@ pub(crate) struct PageSession {
     pub(crate) tab: Tab,
     /// How long calls have taken.
     pub(crate) waited: Duration,
+    /// What the adapter's `lives()` said last.
+    pub(crate) lives: Option<u32>,
     link: Link,
     pub(crate) log: Arc<Log>,
     pub(super) registration: Option<Registration>,
@@ -40,7 +42,7 @@ impl PageSession {
         registration: Option<Registration>,
         shared: Option<SharedTab>,
     ) -> Self {
-        Self { tab, waited: Duration::ZERO, link, log, registration, shared }
+        Self { tab, waited: Duration::ZERO, lives: None, link, log, registration, shared }
     }
 
     pub(crate) fn shares_renderer(&self) -> bool {
@@ -59,6 +61,7 @@ impl PageSession {
             reply = self.exchange(&Command::Resume, deadline)?;
         }
         self.waited += started.elapsed();
+        self.lives = reply.lives.or(self.lives);
         reply.log.move_to(&self.log);
         reply.take_fault().map_or(Ok(reply), Err)
     }

@@ -35,9 +35,10 @@ pub(crate) enum Command<'a> {
     /// Waits for whatever the events so far have made the page load.
     Settle,
     Observe,
-    /// The game's `state()`, or else the value of a tool's expression.
+    /// The value of a tool's expression, or the game's `view()` for a player, or else its `state()`.
     State {
         expression: Option<&'a str>,
+        for_player: bool,
     },
     /// Unobserved steps, as many of them as fit in `budget_ms` of real time.
     Steps {
@@ -121,6 +122,7 @@ pub(crate) struct Reply {
     /// The memory that a kept moment takes, apart from canvases.
     pub(crate) bytes: u32,
     pub(crate) score: Option<f64>,
+    pub(crate) lives: Option<u32>,
     pub(crate) done: bool,
     pub(crate) truncated: bool,
     pub(crate) count: u32,

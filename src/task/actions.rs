@@ -2,8 +2,9 @@
 
 use super::devices::{Devices, Finger, TURN_PIXELS};
 use super::intent::{Button, Intent};
+use super::joystick::{JOYSTICK_ACTIONS, Stick};
 use crate::model::limits::{PAD_AXES, PAD_BUTTONS};
-use crate::model::{EnvSpec, Error, Event, Key, MouseType, Result};
+use crate::model::{EnvSpec, Error, Event, Joystick, Key, MouseType, Result};
 
 /// The cells that [`Scheme::Discrete`] can click, unless a grid is given.
 pub const CLICK_GRID: (u32, u32) = (16, 16);
@@ -30,9 +31,30 @@ pub enum Scheme {
     Box,
     /// As `Pointer`, with a column, a row and a button's part for each of two fingers.
     Fingers,
+    /// An [`Action::Index`] for each of [`JOYSTICK_ACTIONS`], which hold the spec's `joystick` keys. In a game that needs
+    /// the mouse, the stick also moves the pointer, and fire holds the button.
+    Joystick,
 }
 
 impl Scheme {
+    /// Each, by the name that Python and suites give it.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("discrete", Self::Discrete),
+        ("keys", Self::Keys),
+        ("pointer", Self::Pointer),
+        ("wheel", Self::Wheel),
+        ("box", Self::Box),
+        ("fingers", Self::Fingers),
+        ("joystick", Self::Joystick),
+    ];
+
+    /// The one of this name.
+    pub fn named(name: &str) -> Result<Self> {
+        let names = || Self::NAMES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, scheme)| *scheme);
+        found.ok_or_else(|| Error::Invalid(format!("there are no actions named {name:?}; use {}", names())))
+    }
+
     /// The one that a game gets unless another is asked for.
     pub fn default_for(spec: &EnvSpec) -> Self {
         if required_mouse(spec) == MouseType::General { Self::Pointer } else { Self::Discrete }
@@ -83,6 +105,7 @@ pub struct ActionSpace {
     has_gamepad: bool,
     can_turn: bool,
     switches: Vec<Event>,
+    joystick: Joystick,
 }
 
 impl ActionSpace {
@@ -102,6 +125,9 @@ impl ActionSpace {
         }
         if scheme == Scheme::Fingers && !spec.touch {
             return Err(Error::Invalid("this game has no touch screen; use actions='pointer'".into()));
+        }
+        if scheme == Scheme::Joystick && space.points_by_finger && space.mouse == MouseType::General {
+            return Err(Error::Invalid("a joystick cannot point on a touch screen; use actions='pointer'".into()));
         }
         Ok(space)
     }
@@ -124,6 +150,7 @@ impl ActionSpace {
             (Scheme::Pointer, _) => pointers(1, 3).collect(),
             (Scheme::Wheel, _) => pointers(1, Button::ALL.len()).collect(),
             (Scheme::Fingers, _) => pointers(2, 3).collect(),
+            (Scheme::Joystick, _) => vec![JOYSTICK_ACTIONS.len()],
             (Scheme::Box, _) => vec![mouse_axes(mouse) + keys + device_axes],
         };
         Self {
@@ -138,6 +165,7 @@ impl ActionSpace {
             has_gamepad: spec.gamepad,
             can_turn: spec.relative_mouse,
             switches,
+            joystick: spec.joystick.clone().unwrap_or_else(|| Joystick::for_keys(&spec.key_whitelist)),
         }
     }
 
@@ -158,6 +186,7 @@ impl ActionSpace {
         };
         match (self.scheme, action) {
             (Scheme::Discrete, Action::Index(index)) if fit(&[index]) => Ok(self.decode_index(index)),
+            (Scheme::Joystick, Action::Index(index)) if fit(&[index]) => Ok(self.decode_stick(Stick::of_action(index))),
             (Scheme::Keys, Action::Parts(parts)) if fit(parts) => {
                 let (parts, are_on) = parts.split_at(parts.len() - self.switches.len());
                 let mut intent = self.holding(parts.iter().map(|&part| part == 1));
@@ -175,6 +204,31 @@ impl ActionSpace {
             }
             (scheme, _) => {
                 Err(Error::Invalid(format!("{action:?} is not a {scheme:?} action of the sizes {:?}", self.sizes)))
+            }
+        }
+    }
+
+    /// Turns a move from the pointer's last place, or from the centre, into a place.
+    pub(super) fn slid(&self, mut intent: Intent, from: Option<(u32, u32)>) -> Intent {
+        if let Some((right, down)) = intent.slide.take() {
+            let ((width, height), (x, y)) = (self.screen, from.unwrap_or((self.screen.0 / 2, self.screen.1 / 2)));
+            intent.point =
+                Some((x.saturating_add_signed(right).min(width - 1), y.saturating_add_signed(down).min(height - 1)));
+        }
+        intent
+    }
+
+    fn decode_stick(&self, stick: Stick) -> Intent {
+        let mut intent = stick.as_keys(&self.joystick);
+        if self.has_gamepad {
+            intent.devices = stick.as_gamepad();
+        }
+        match self.mouse {
+            MouseType::None => intent,
+            MouseType::Tap => self.tapping(intent, stick.fires()),
+            MouseType::General => {
+                let button = if stick.fires() { Button::Down } else { Button::Up };
+                Intent { slide: Some(stick.as_slide(self.screen)), button, ..intent }
             }
         }
     }

@@ -36,6 +36,8 @@ pub struct Intent {
     pub button: Button,
     /// Fingers, the gamepad and turning.
     pub devices: Devices,
+    /// How far the pointer moves from where it is, right and down. [`Task::hold`](super::Task::hold) makes it a `point`.
+    pub slide: Option<(i32, i32)>,
 }
 
 impl Intent {

@@ -23,6 +23,7 @@
 mod actions;
 mod devices;
 mod intent;
+mod joystick;
 mod progress;
 mod seeds;
 mod task;
@@ -30,6 +31,7 @@ mod task;
 pub use self::actions::{Action, ActionSpace, CLICK_GRID, Scheme};
 pub use self::devices::{Devices, FULL_TILT, Finger, TURN_PIXELS};
 pub use self::intent::{Button, Intent};
+pub use self::joystick::JOYSTICK_ACTIONS;
 pub use self::progress::Progress;
 pub use self::seeds::Seeds;
 pub use self::task::{Ending, Task};

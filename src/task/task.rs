@@ -58,7 +58,7 @@ impl Task {
     /// As [`act`](Self::act), for a caller who says directly what to hold.
     pub fn hold(&self, progress: &mut Progress, wanted: Intent) -> Vec<Event> {
         let sticks = self.sticky_actions > 0.0 && chance(progress.seed, progress.steps) < self.sticky_actions;
-        let wanted = if sticks { progress.intent.clone() } else { wanted };
+        let wanted = if sticks { progress.intent.clone() } else { self.actions.slid(wanted, progress.intent.point) };
         let events = wanted.events_after(&progress.intent, self.tap_keys);
         progress.intent = wanted;
         events

@@ -164,7 +164,15 @@ impl Slot {
     }
 
     fn moment(&mut self, seed: u64, steps: u64) -> Result<Moment> {
-        Ok(Moment { seed, steps, state: self.options.state.then(|| self.env.state()).transpose()? })
+        let VecOptions { state, view, picture_size, .. } = *self.options;
+        Ok(Moment {
+            seed,
+            steps,
+            state: if view { Some(self.env.view()?) } else { state.then(|| self.env.state()).transpose()? },
+            lives: self.env.base().lives(),
+            picture: picture_size.map(|size| self.env.picture(size)).transpose()?,
+            recording: self.env.recording_path().filter(|_| steps == 0).map(Into::into),
+        })
     }
 
     fn forgives(&self, error: &Error) -> bool {

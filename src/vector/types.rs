@@ -1,5 +1,7 @@
 //! What a `VecEnv` takes and gives.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use crate::model::{Obs, Options};
@@ -38,6 +40,10 @@ pub struct VecOptions {
     pub pixels: bool,
     /// Whether outcomes have the game's `state()`.
     pub state: bool,
+    /// Whether they have what a player may know, its [`view`](crate::Env::view), in that place.
+    pub view: bool,
+    /// The size of a colour [`picture`](crate::Env::picture) in each outcome, for videos.
+    pub picture_size: Option<(u32, u32)>,
     #[doc(hidden)]
     pub use_default_for_the_rest: (),
 }
@@ -53,6 +59,8 @@ impl Default for VecOptions {
             truncate_on_fault: false,
             pixels: true,
             state: false,
+            view: false,
+            picture_size: None,
             use_default_for_the_rest: (),
         }
     }
@@ -66,8 +74,14 @@ pub struct Moment {
     pub seed: u64,
     /// How many steps it has had.
     pub steps: u64,
-    /// The game's `state()`, with [`VecOptions::state`].
+    /// The game's `state()`, with [`VecOptions::state`]; or its view, with [`VecOptions::view`].
     pub state: Option<Value>,
+    /// How many lives are left, if the game says.
+    pub lives: Option<u32>,
+    /// With [`VecOptions::picture_size`].
+    pub picture: Option<Obs>,
+    /// Before the first step of an episode that is being recorded, the recording's folder.
+    pub recording: Option<PathBuf>,
 }
 
 /// One slot's part of a batch.

@@ -1,5 +1,6 @@
 //! Shows the mouse pointer, which a browser's own frames never do.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -118,6 +119,18 @@ impl<E: Environment> Environment for CursorEnv<E> {
 
     fn state(&mut self) -> Result<Value> {
         self.inner.state()
+    }
+
+    fn view(&mut self) -> Result<Value> {
+        self.inner.view()
+    }
+
+    fn picture(&mut self, size: (u32, u32)) -> Result<Obs> {
+        self.inner.picture(size)
+    }
+
+    fn recording_path(&self) -> Option<&Path> {
+        self.inner.recording_path()
     }
 
     fn close(&mut self) -> Result<()> {

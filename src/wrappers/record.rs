@@ -1,6 +1,6 @@
 //! The wrapper that records.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -118,6 +118,18 @@ impl<E: Environment> Environment for RecordEnv<E> {
 
     fn state(&mut self) -> Result<Value> {
         self.inner.state()
+    }
+
+    fn view(&mut self) -> Result<Value> {
+        self.inner.view()
+    }
+
+    fn picture(&mut self, size: (u32, u32)) -> Result<Obs> {
+        self.inner.picture(size)
+    }
+
+    fn recording_path(&self) -> Option<&Path> {
+        self.recording().map(Recording::path)
     }
 
     fn close(&mut self) -> Result<()> {

@@ -155,6 +155,20 @@ fn a_shortcut_that_fails_is_named_and_the_next_reset_loads_a_page() {
 }
 
 #[test]
+fn only_the_given_ranges_of_memory_are_saved_and_a_range_may_grow() {
+    let page = "bytes = new Uint8Array(400); bytes[0] = 100;
+        onkeydown = () => { bytes[0] += 20; bytes[8]++; bytes[90]++; bytes[110]++ }";
+    let members = "memory: () => ({ buffer: bytes.buffer, ranges: [[0, 4], [80, bytes[0]]] }),
+        state: () => [0, 8, 90, 110].map((at) => bytes[at])";
+    let mut game = Fixture::script(page).adapter(members).start();
+    let snapshot = game.env.save().unwrap();
+    game.send(&[Event::key_down(Key::Space)]);
+    assert_eq!(game.after(SECOND), json!([120, 1, 1, 1]));
+    game.env.restore(&snapshot).unwrap();
+    assert_eq!(game.after(SECOND), json!([100, 1, 0, 0]));
+}
+
+#[test]
 fn an_adapter_that_cannot_save_before_init_or_only_has_such_names_gets_new_pages() {
     for members in [
         "init() { window.game = { x: 1 } }, save: () => game.x, load(x) { game.x = x }",

@@ -22,6 +22,8 @@ struct Fields {
     package: Option<String>,
     version: Option<String>,
     hash: Option<Checksum>,
+    wheel: Option<String>,
+    size: Option<u64>,
     git: Option<String>,
     commit: Option<String>,
     folder: Option<PathBuf>,
@@ -38,9 +40,10 @@ impl TryFrom<Fields> for Source {
     type Error = String;
 
     fn try_from(
-        Fields { registry, package, version, hash, git, commit, folder, files }: Fields,
+        Fields { registry, package, version, hash, wheel, size, git, commit, folder, files }: Fields,
     ) -> Result<Self, String> {
         let is_release = registry.is_some() || package.is_some() || version.is_some() || hash.is_some();
+        let is_release = is_release || wheel.is_some() || size.is_some();
         let missing = |key: &str| format!("missing field `{key}`");
         match (is_release, git.is_some() || commit.is_some(), folder) {
             (false, false, Some(folder)) => {
@@ -53,18 +56,15 @@ impl TryFrom<Fields> for Source {
                 let hash = Checksum::of_commit(commit.trim()).ok_or(format!(
                     "`commit` is {commit:?}, but must be a whole commit id, as `git rev-parse` gives"
                 ))?;
-                Ok(Self::Package(Package {
-                    registry: Registry::Git,
-                    package,
-                    version: hex::encode(hash.bytes()),
-                    hash,
-                }))
+                Ok(Self::Package(Package::new(Registry::Git, &package, &hex::encode(hash.bytes()), hash)))
             }
             (true, false, None) => Ok(Self::Package(Package {
                 registry: registry.ok_or(missing("registry"))?,
                 package: package.ok_or(missing("package"))?,
                 version: version.ok_or(missing("version"))?,
                 hash: hash.ok_or(missing("hash"))?,
+                wheel,
+                size,
             })),
             _ => Err("give `folder`; or `git` and `commit`; or `registry`, `package`, `version` and `hash`".into()),
         }

@@ -71,7 +71,9 @@ pub(super) fn missing_client(registry: Registry) -> Option<String> {
 
 /// Runs the client in `folder`.
 pub(super) fn run_client(registry: Registry, arguments: &[&str], folder: &Path) -> Result<(), String> {
-    let words: Vec<_> = command_line(registry).into_iter().chain(arguments.iter().map(Into::into)).collect();
+    // pip downloads into a temporary folder, where the progress bar must see it.
+    let setting = ["/usr/bin/env", "TMPDIR=.."].into_iter().filter(|_| registry == Registry::Pypi).map(Into::into);
+    let words: Vec<_> = setting.chain(command_line(registry)).chain(arguments.iter().map(Into::into)).collect();
     run(&words, folder, Stdio::null()).map_err(|failure| {
         missing_client(registry).unwrap_or_else(|| format!("`{}` {failure}", registry_client(registry).0.join(" ")))
     })

@@ -27,15 +27,19 @@ Acquire::Languages "none";
 "#;
 
 /// `package` is `NAME=VERSION`. It arrives in `folder`, which is inside `work`.
-pub(super) fn download(package: &str, work: &Path, folder: &Path) -> Result<(), String> {
+pub(super) fn download(registry: Registry, package: &str, work: &Path, folder: &Path) -> Result<(), String> {
     let apt = |arguments: &[&str]| run_client(Registry::Debian, arguments, folder);
-    let mut outcome = apt(&["download", package]);
+    let (kind, command) = match registry {
+        Registry::DebianSource => ("deb-src", vec!["source", "--download-only", "--only-source", package]),
+        _ => ("deb", vec!["download", package]),
+    };
+    let mut outcome = apt(&command);
     let mirrors = if outcome.is_err() { mirrors() } else { BTreeSet::new() };
     for release in RELEASES.into_iter().filter(|_| !mirrors.is_empty()) {
-        let settings = write_settings(work, &mirrors, release).map_err(|error| error.to_string())?;
+        let settings = write_settings(&work.join("apt"), kind, &mirrors, release).map_err(|error| error.to_string())?;
         // Some of the mirrors may be another project's, and fail.
         let updated = apt(&["-c", &settings, "update"]);
-        outcome = apt(&["-c", &settings, "download", package]).map_err(|error| updated.err().unwrap_or(error));
+        outcome = apt(&[&["-c", &settings], &command[..]].concat()).map_err(|error| updated.err().unwrap_or(error));
         if outcome.is_ok() {
             break;
         }
@@ -79,13 +83,13 @@ fn mirror_in(list: &str) -> Option<&str> {
     list.lines().filter_map(|line| line.strip_prefix("BaseURI:")).map(str::trim).find(|url| url.ends_with("/debian/"))
 }
 
-fn write_settings(work: &Path, mirrors: &BTreeSet<String>, release: &str) -> io::Result<String> {
+fn write_settings(work: &Path, kind: &str, mirrors: &BTreeSet<String>, release: &str) -> io::Result<String> {
     ["empty", "lists/partial", "cache"].into_iter().try_for_each(|name| fs::create_dir_all(work.join(name)))?;
     // The manifest's hash vouches for the file, and other systems lack Debian's keys.
-    let sources: String = mirrors.iter().map(|url| format!("deb [trusted=yes] {url} {release} main\n")).collect();
+    let sources: String = mirrors.iter().map(|url| format!("{kind} [trusted=yes] {url} {release} main\n")).collect();
     fs::write(work.join("sources.list"), sources)?;
     fs::write(work.join("apt.conf"), SETTINGS.replace("WORK", &work.to_string_lossy()))?;
-    Ok("../apt.conf".into())
+    Ok("../apt/apt.conf".into())
 }
 
 #[cfg(test)]

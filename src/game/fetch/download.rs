@@ -11,7 +11,8 @@ use crate::model::{Package, Registry};
 const AS_COMMITTED: &str = "* -export-ignore -export-subst -text -filter -ident -working-tree-encoding";
 
 /// Returns the archive, which is somewhere inside the empty folder `work`.
-pub(super) fn download(Package { registry, package, version, .. }: &Package, work: &Path) -> Result<PathBuf, String> {
+pub(super) fn download(wanted: &Package, work: &Path) -> Result<PathBuf, String> {
+    let Package { registry, package, version, wheel, .. } = wanted;
     let folder = work.join("download");
     fs::create_dir(&folder).map_err(|error| error.to_string())?;
     let run = |arguments: &[&str]| run_client(*registry, arguments, &folder);
@@ -21,11 +22,14 @@ pub(super) fn download(Package { registry, package, version, .. }: &Package, wor
             fs::write(work.join("package.json"), "{}").map_err(|error| error.to_string())?;
             // The last two overrule settings that the user meant for packages of their own.
             let flags = ["pack", "--ignore-scripts", "--loglevel=error", "--pack-destination=.", "--dry-run=false"];
-            run(&[&flags[..], &[&format!("{package}@{version}")]].concat())?;
+            // npm downloads into its cache, where the progress bar must see it.
+            run(&[&flags[..], &["--cache=../npm", &format!("{package}@{version}")]].concat())?;
         }
         Registry::Pypi => {
             let flags = ["download", "--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"];
-            run(&[&flags[..], &["--no-input", "--dest=.", &format!("{package}=={version}")]].concat())?;
+            let chosen = wheel.as_deref().map(flags_for_wheel).unwrap_or_default();
+            let chosen: Vec<_> = chosen.iter().map(String::as_str).collect();
+            run(&[&flags[..], &chosen, &["--no-input", "--dest=.", &format!("{package}=={version}")]].concat())?;
         }
         Registry::Git => {
             let git = |arguments: &[&str]| run(&[&["--git-dir=../repository"], arguments].concat());
@@ -42,8 +46,22 @@ pub(super) fn download(Package { registry, package, version, .. }: &Package, wor
             written.map_err(|error| error.to_string())?;
             git(&["archive", "--output=files.tar", version])?;
         }
-        _ => debian::download(&format!("{package}={version}"), work, &folder)?,
+        _ => debian::download(*registry, &format!("{package}={version}"), work, &folder)?,
     }
-    let archive = fs::read_dir(&folder).into_iter().flatten().flatten().next();
-    archive.map(|entry| entry.path()).ok_or_else(|| "its client downloaded nothing".into())
+    // A source package comes with Debian's own changes, which are left out.
+    let is_wanted = |name: &str| {
+        *registry != Registry::DebianSource || name.ends_with(".orig.tar.xz") || name.ends_with(".orig.tar.gz")
+    };
+    let mut files = fs::read_dir(&folder).into_iter().flatten().flatten();
+    let archive = files.find(|entry| is_wanted(&entry.file_name().to_string_lossy()));
+    archive.map(|entry| entry.path()).ok_or_else(|| "its client downloaded no archive that can be unpacked".into())
+}
+
+/// Makes pip take the wheel of this tag, whatever the machine.
+fn flags_for_wheel(tag: &str) -> Vec<String> {
+    let [python, abi, platform] = tag.split('-').collect::<Vec<_>>()[..] else { return Vec::new() };
+    let (implementation, version) = python.split_at(python.find(char::is_numeric).unwrap_or(0));
+    let values =
+        [("implementation", implementation), ("python-version", version), ("abi", abi), ("platform", platform)];
+    values.map(|(flag, value)| format!("--{flag}={value}")).into()
 }

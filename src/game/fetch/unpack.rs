@@ -5,21 +5,27 @@ use std::io::{self, Read};
 use std::path::{Component, Path};
 
 use flate2::read::GzDecoder;
-use indicatif::ProgressBar;
+use lzma_rust2::XzReader;
 
 use super::client::run;
+use super::progress::Progress;
 use crate::model::Registry;
 use crate::model::limits::{MAX_PACKAGE_ENTRIES, MAX_UNPACKED_BYTES};
 
-pub(super) fn unpack(registry: Registry, archive: &Path, root: &Path, progress: &ProgressBar) -> io::Result<()> {
+pub(super) fn unpack(registry: Registry, archive: &Path, root: &Path, progress: &Progress) -> io::Result<()> {
     fs::create_dir(root)?;
     let mut output = Output { root, entries_left: MAX_PACKAGE_ENTRIES, bytes_left: MAX_UNPACKED_BYTES };
-    let file = progress.wrap_read(File::open(archive)?);
+    let file = progress.reading(File::open(archive)?);
     match registry {
         // npm keeps everything in one top folder, usually `package`.
         Registry::Npm => unpack_tar(GzDecoder::new(file), 1, &mut output),
         Registry::Pypi => unpack_zip(file, &mut output),
         Registry::Git => unpack_tar(file, 0, &mut output),
+        // So does a source archive.
+        Registry::DebianSource if archive.extension().is_some_and(|kind| kind == "xz") => {
+            unpack_tar(XzReader::new(io::BufReader::new(file), true), 1, &mut output)
+        }
+        Registry::DebianSource => unpack_tar(GzDecoder::new(file), 1, &mut output),
         _ => unpack_deb(archive, &mut output),
     }
 }

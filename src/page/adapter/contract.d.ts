@@ -21,6 +21,12 @@ interface MuniverseTools {
   clearTimersAndListeners(): void;
 }
 
+interface MuniverseMemory {
+  buffer: ArrayBufferLike;
+  /** The parts that can change, each as its first byte and the one after its last. By default, all can. */
+  ranges?: number[][];
+}
+
 interface MuniverseAdapter {
   init(options: Record<string, unknown>, tools: MuniverseTools): unknown;
   /** Null, here and for `done`, says that it is not known yet. */
@@ -30,6 +36,8 @@ interface MuniverseAdapter {
   truncated?(): unknown;
   step?(millis: number): unknown;
   state?(): unknown;
+  /** What a player may know, where `state` holds more. */
+  view?(): unknown;
   /** In place of `init`, in a page that has been played: makes the game as a fresh page's `init` would leave it. */
   restart?(options: Record<string, unknown>, tools: MuniverseTools): unknown;
   /** A copy of the game's own variables. `load` may be given it many times, and must not change it. */
@@ -37,7 +45,7 @@ interface MuniverseAdapter {
   // biome-ignore lint/suspicious/noExplicitAny: it is whatever `save` returned.
   load?(saved: any): void;
   /** WebAssembly memory that is saved and loaded with no code of the adapter's. */
-  memory?(): { buffer: ArrayBufferLike };
+  memory?(): MuniverseMemory;
 }
 
 declare var muniverse: MuniverseAdapter;

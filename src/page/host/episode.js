@@ -116,7 +116,7 @@ export class Episode {
     if (window.muniverse.done === null && !window.muniverse.step)
       tools.warn("this game's end is not known yet, so only a step limit ends an episode.");
     await this.#finishStep(false);
-    return { score: await this.#score(), ...this.moments.abilities };
+    return { score: await this.#score(), lives: this.lives, ...this.moments.abilities };
   }
 
   /** @param {StepCommand} command */
@@ -139,7 +139,7 @@ export class Episode {
     const truncated = done && Boolean(window.muniverse.truncated && (await this.#call("truncated")));
     const score = await this.#score();
     this.#runtime.stopwatch.lap("game");
-    return { score, done, truncated };
+    return { score, done, truncated, lives: this.lives };
   }
 
   /**
@@ -167,10 +167,24 @@ export class Episode {
     return /** @type {Capture} */ (this.#capture).frame();
   }
 
-  /** @param {string | null} expression code that a tool wants evaluated in place of the game's `state()` */
-  async state(expression) {
+  /** Undefined unless the adapter gives a count. An adapter may also have a `lives` that is only for its own use. */
+  get lives() {
+    try {
+      const count = window.muniverse.lives?.();
+      return typeof count === "number" && count < 2 ** 32 ? Math.max(0, Math.trunc(count)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * @param {string | null} expression code that a tool wants evaluated in place of the game's `state()`
+   * @param {boolean} forPlayer whether the game's `view()` takes that place, if it has one
+   */
+  async state(expression, forPlayer) {
     let state = null;
     if (expression) state = evaluateGlobally(expression);
+    else if (forPlayer && typeof window.muniverse?.view === "function") state = await this.#call("view");
     else if (window.muniverse?.state) state = await this.#call("state");
     let json;
     try {

@@ -5,30 +5,38 @@
 
 const BLOCK_WORDS = 1 << 14;
 
+/** @type {(memory: MuniverseMemory) => number[][]} The first word of each part that counts, and the one after it. */
+const wordRanges = ({ buffer, ranges = [[0, buffer.byteLength]] }) =>
+  ranges.map(([start, end]) => [Math.floor(start / 4), Math.ceil(end / 4)]);
+
 export class SavedMemory {
-  /** @type {Int32Array[]} */
-  #latest = [];
+  /** @type {Map<number, Int32Array>} By the first word of each. */
+  #latest = new Map();
 
   /**
-   * @param {() => {buffer: ArrayBufferLike}} memory asked anew each time, since growing replaces the buffer
+   * @param {() => MuniverseMemory} memory asked anew each time, since growing replaces the buffer
    * @returns {{restore: Restore, bytes: number}} `bytes` counts only the blocks that are new
    */
   save(memory) {
-    const words = new Int32Array(memory().buffer);
-    const blocks = /** @type {Int32Array[]} */ ([]);
+    const now = memory();
+    const [words, ranges] = [new Int32Array(now.buffer), wordRanges(now)];
+    const blocks = /** @type {Map<number, Int32Array>} */ (new Map());
     let bytes = 0;
-    for (let start = 0; start < words.length; start += BLOCK_WORDS) {
-      const [block, earlier] = [words.subarray(start, start + BLOCK_WORDS), this.#latest[blocks.length]];
-      const isSame = earlier && areEqual(block, earlier);
-      blocks.push(isSame ? earlier : block.slice());
-      if (!isSame) bytes += block.byteLength;
+    for (const [first, end] of ranges) {
+      for (let start = first; start < end; start += BLOCK_WORDS) {
+        const [block, earlier] = [words.subarray(start, Math.min(start + BLOCK_WORDS, end)), this.#latest.get(start)];
+        const isSame = earlier && areEqual(block, earlier);
+        blocks.set(start, isSame ? earlier : block.slice());
+        if (!isSame) bytes += block.byteLength;
+      }
     }
     this.#latest = blocks;
-    const { length } = words;
     const restore = () => {
-      // Memory cannot shrink, so what it has gained is made as new.
-      const target = new Int32Array(memory().buffer).fill(0, length);
-      for (const [index, block] of blocks.entries()) target.set(block, index * BLOCK_WORDS);
+      const later = memory();
+      const target = new Int32Array(later.buffer);
+      // Memory cannot shrink, so what each part has gained is made as new.
+      for (const [index, [start, end]] of wordRanges(later).entries()) target.fill(0, ranges[index]?.[1] ?? start, end);
+      for (const [start, block] of blocks) target.set(block, start);
       this.#latest = blocks;
     };
     return { restore, bytes };

@@ -125,6 +125,20 @@ fn a_game_is_fetched_on_first_use_and_then_needs_no_client() {
 }
 
 #[test]
+fn a_first_download_says_its_size_and_takes_the_wheel_of_the_named_platform() {
+    let setup = Setup::with_wheel(&wheel("a"), &wheel("b"));
+    fs::write(setup.root.path().join("tiny-1.0.0-cp311-abi3-win_amd64.whl"), wheel("a")).unwrap();
+    let manifest = setup.root.path().join("games/tiny/game.toml");
+    let keys = "wheel = 'cp311-abi3-win_amd64', size = 2_500_000, registry";
+    fs::write(&manifest, fs::read_to_string(&manifest).unwrap().replace("registry", keys)).unwrap();
+    for is_first in [true, false] {
+        let output = setup.command("fetch").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && said.contains("(2.50 MB)") == is_first, "{said}");
+    }
+}
+
+#[test]
 fn a_wrong_hash_is_an_error_and_caches_nothing() {
     let (expected, served) = (wheel("a"), wheel("b"));
     let setup = Setup::with_wheel(&expected, &served);

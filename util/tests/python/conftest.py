@@ -29,10 +29,11 @@ muniverse = {
   init(options) {
     if (options.bad) throw "no such option";
     if (options.polls) poll();
+    if (options.stateless) seen = null;
     if (options.slow) setInterval(() => { for (let i = 0; i < 2e7; i++) luck = luck * 3.9 * (1 - luck) }, 60);
     console.log(options.text);
   },
-  score: () => points, done: () => over, state: () => seen,
+  score: () => points, done: () => over, state: () => seen ?? seen.broken,
 };
 </script>"""
 MANIFEST = f"""

@@ -94,7 +94,7 @@ pub(super) fn repeats(game: &mut CheckedGame) -> Result<()> {
     if let Some(step) = first_difference(&played, &sleeping) {
         bail!("step {step} differs with sleeps between steps, so the game reads a real clock; {advice}");
     }
-    if trial.reseeded().play(env)? == played {
+    if !env.spec().evaluation_only && trial.reseeded().play(env)? == played {
         let mut warning = format!("two seeds give the same first {} steps", played.len() - 1);
         if !env.spec().seeded_clock {
             warning += "; if the game takes its chances from the date, set `clock = \"seeded\"`";

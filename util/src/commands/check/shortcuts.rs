@@ -2,7 +2,7 @@
 //! played before.
 
 use anyhow::{Result, ensure};
-use muniverse::{Env, Obs, Options, Snapshot, Step, stored_proof};
+use muniverse::{Env, LogKind, Obs, Options, Snapshot, Step, stored_proof};
 use serde_json::Value;
 
 use super::checked_game::CheckedGame;
@@ -51,7 +51,8 @@ pub(super) fn equal_a_fresh_page(game: &mut CheckedGame) -> Result<()> {
         }
         saved.retain(|_| restarts);
     }
-    if kept.shortcuts() != (restarts, saves) || kept.log().iter().any(|line| line.contains("cannot be put back")) {
+    if kept.shortcuts() != (restarts, saves) || kept.log_entries().iter().any(|entry| entry.kind == LogKind::NoShortcut)
+    {
         game.warnings.push("the adapter's shortcuts are not always used; the game's log says why".into());
     }
     Ok(())

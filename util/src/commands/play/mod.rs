@@ -156,11 +156,17 @@ async fn serve_requests(mut socket: WebSocket, mut connection: Connection) -> Re
 
 impl Connection {
     fn carry_out(&mut self, request: &str) -> Result<Value> {
-        let mut reward = 0.0;
+        let (mut reward, mut time_limit) = (0.0, None);
         match serde_json::from_str(request)? {
             Request::Reset { game, seed } => {
                 let seed = parse_seed(&seed)?;
-                self.open(&game)?.reset(seed)?;
+                let session = self.open(&game)?;
+                session.reset(seed)?;
+                match session.state() {
+                    Ok(state) => time_limit = state["timeLimit"].as_f64(),
+                    // A `state()` that fails ends the episode, but a person can play without it.
+                    Err(_) => session.reset(Some(session.progress.seed))?,
+                }
                 self.inspection.iter_mut().for_each(Inspection::note_reset);
             }
             Request::Search(question) => {
@@ -185,10 +191,9 @@ impl Connection {
         let log = if session.progress.steps == 0 { session.env().log_entries() } else { Vec::new() };
         let warnings: Vec<_> =
             log.into_iter().filter(|entry| entry.kind == LogKind::Warning).map(|entry| entry.text).collect();
-        let state = (session.progress.steps == 0).then(|| session.state()).transpose()?;
         Ok(json!({
             "reward": reward,
-            "timeLimit": state.and_then(|state| state["timeLimit"].as_f64()),
+            "timeLimit": time_limit,
             "inspects": inspects,
             "warnings": warnings,
             "frame": data_url(&session.frame()?.png()),
