@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::{fails_saying, muniverse, succeeds};
 
 /// A game of every family and of every package. `make check-games` checks them all.
-const SAMPLE: [&str; 23] = [
+const SAMPLE: [&str; 29] = [
     "CaptureTheFlagDuel-v0",
     "Game2048-v0",
     "JoclySpline-v0",
@@ -34,6 +34,12 @@ const SAMPLE: [&str; 23] = [
     "TranscryptPong-v0",
     "Web2048-v0",
     "WebMinesweeper-v0",
+    "Freedoom1-v0",
+    "MrRescue-v0",
+    "PyxelShooter-v0",
+    "PzprNorinori-v0",
+    "TathamNetSmall-v0",
+    "TurtleAvoid-v0",
 ];
 
 const MANIFEST: &str = "name = 'Own-v0'\nwidth = 60\nheight = 30\nall_canvas = true\nkeys = ['Space']\nmax_steps = 20";
