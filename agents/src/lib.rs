@@ -14,6 +14,7 @@
 
 mod agent;
 mod baseline;
+pub mod benchmark;
 mod buttons;
 pub mod ctf;
 mod from_state;

@@ -11,8 +11,10 @@ use std::io::{self, ErrorKind};
 use clap::Parser;
 
 pub use self::commands::ctf_eval;
+pub use self::commands::eval::OwnPolicy;
+pub use self::commands::mcp::Tools;
 use self::commands::{
-    bench, check, doctor, export, fetch, find, image, info, list, mcp, new, play, replay, run, soak, view,
+    bench, check, doctor, eval, export, fetch, find, image, info, list, mcp, new, play, replay, run, soak, view,
 };
 use self::support::terminal;
 
@@ -24,6 +26,8 @@ enum Command {
     List(list::Args),
     /// Let an agent play a game
     Run(run::Args),
+    /// Score an agent on a suite of games, or check a published score
+    Eval(eval::Args),
     /// Play a game yourself, in a local page
     Play(play::Args),
     /// Browse recordings in a local page
@@ -66,6 +70,15 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// As [`run`], in a program that has more policies for `ctf-eval`.
 pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eval::OwnPolicies) -> u8 {
+    run_with_eval(args, own_policies, &eval::no_own_policy)
+}
+
+/// As [`run_with`], in a program that also has policies for `eval`.
+pub fn run_with_eval(
+    args: impl IntoIterator<Item = OsString>,
+    own_policies: &ctf_eval::OwnPolicies,
+    own_policy: &OwnPolicy,
+) -> u8 {
     let command = match Command::try_parse_from(args) {
         Ok(command) => command,
         Err(usage) => {
@@ -77,6 +90,7 @@ pub fn run_with(args: impl IntoIterator<Item = OsString>, own_policies: &ctf_eva
     let outcome = match command {
         Command::List(args) => list::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::Eval(args) => eval::run(&args, own_policy, out),
         Command::Play(args) => play::run(args, out),
         Command::View(args) => view::run(args, out),
         Command::Mcp(args) => mcp::run(args),

@@ -4,6 +4,7 @@ pub(crate) mod bench;
 pub(crate) mod check;
 pub mod ctf_eval;
 pub(crate) mod doctor;
+pub(crate) mod eval;
 pub(crate) mod export;
 pub(crate) mod fetch;
 pub(crate) mod find;

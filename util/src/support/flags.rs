@@ -7,13 +7,14 @@ use anyhow::Context;
 use muniverse::{
     Backend, Env, EnvSpec, Error, Files, Fonts, ManifestError, Options, Recording, Result, VecEnv, VecOptions,
 };
+use muniverse_agents::benchmark::{Results, Split, Suite};
 use serde_json::{Map, Value};
 
 #[derive(clap::Args)]
 pub(crate) struct Catalogue {
     /// A folder of games, whose names win over the built-in ones
     #[arg(long, value_name = "DIR")]
-    games_dir: Option<PathBuf>,
+    pub(crate) games_dir: Option<PathBuf>,
 }
 
 impl Catalogue {
@@ -89,6 +90,15 @@ pub(crate) struct EnvFlags {
 }
 
 impl EnvFlags {
+    /// A suite's games are played as they are, and its results are checked against that.
+    pub(crate) fn check_for_suite(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.options.is_none(),
+            "--options does not go with a suite, whose games are played as they are"
+        );
+        Ok(self.check()?)
+    }
+
     /// For a command that opens its games only later.
     pub(crate) fn check(&self) -> Result<()> {
         self.options().check().and_then(|()| self.catalogue.all().map(drop))
@@ -156,6 +166,47 @@ impl RecordFlags {
         let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         writable.map(drop).with_context(|| format!("cannot record in {}", folder.display()))
     }
+}
+
+/// The command has a `suite` argument of its own.
+#[derive(clap::Args)]
+pub(crate) struct SuiteFlags {
+    /// The folder for the results and recordings; a run that was stopped goes on in it [default: results]
+    #[arg(long, value_name = "DIR", requires = "suite")]
+    out: Option<PathBuf>,
+    /// Only these games of the suite, with commas between them
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "suite")]
+    games: Vec<String>,
+    /// Only the suite's train or test games
+    #[arg(long, value_parser = parse_split, requires = "suite")]
+    split: Option<Split>,
+    /// How many test seeds for each game, if not the suite's number
+    #[arg(long, requires = "suite")]
+    episodes: Option<u64>,
+    /// What the results call the player
+    #[arg(long, value_name = "NAME", requires = "suite")]
+    pub(crate) player: Option<String>,
+}
+
+impl SuiteFlags {
+    pub(crate) fn folder(&self) -> &Path {
+        self.out.as_deref().unwrap_or("results".as_ref())
+    }
+
+    pub(crate) fn part_of(&self, suite: &str) -> Result<Suite> {
+        let games: Vec<_> =
+            self.games.iter().map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect();
+        Suite::find(suite)?.part(&games, self.split, self.episodes)
+    }
+
+    pub(crate) fn open(&self, suite: &str, default_player: &str, catalogue: &Catalogue) -> Result<Results> {
+        let player = self.player.as_deref().unwrap_or(default_player);
+        Results::open(self.folder(), self.part_of(suite)?, player, |name| catalogue.find(name))
+    }
+}
+
+fn parse_split(text: &str) -> Result<Split, &'static str> {
+    serde_json::from_value(text.to_lowercase().into()).map_err(|_| "expected train or test")
 }
 
 #[derive(clap::Args)]

@@ -95,7 +95,7 @@ impl PlaySession {
         let (step, frame) = stepped?;
         self.frame = Some(frame);
         self.task.count(&mut self.progress, duration, events, step);
-        if step.done {
+        if self.progress.is_done() {
             self.finish_recording()?;
         }
         Ok(step.reward)
@@ -108,6 +108,10 @@ impl PlaySession {
 
     pub(crate) fn state(&mut self) -> Result<Value> {
         Ok(self.wrapped().state()?)
+    }
+
+    pub(crate) fn view(&mut self) -> Result<Value> {
+        Ok(self.wrapped().view()?)
     }
 
     /// An episode that was only looked at leaves nothing behind.

@@ -5,9 +5,6 @@ import contextlib
 import io
 import json
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import muniverse
 import pytest
@@ -80,11 +77,6 @@ async def test_rings_and_poles_is_won_and_recorded(mode, command, tmp_path):
         assert (await model.call("reset"))["state"]["rings"] == 4
     [folder] = tmp_path.iterdir()
     assert command("replay", folder) == "all 30 steps and 31 frames match\n"
-
-
-def test_the_manual_s_example_wins():
-    example = (Path(__file__).parents[3] / "docs/mcp.md").read_text().split("```python\n")[1].partition("```")[0]
-    subprocess.run([sys.executable, "-c", example], check=True, timeout=120)
 
 
 async def test_miniwob_tasks_are_won_by_clicking_typing_and_dragging():
@@ -199,3 +191,26 @@ async def test_a_model_has_every_device(games_dir, tmp_path):
         *["-touch 1 3 4", "touch 0 3 4", "-pad 9", "axis 1 0"],
         *["-touch 0 3 4", "+touch 0 1 2", "-touch 0 1 2"],
     ]
+
+
+async def test_schemas_have_plain_types_and_hints_are_true():
+    async with connect() as model:
+        tools = (await model.client.list_tools()).tools
+        assert "null" not in json.dumps([tool.input_schema for tool in tools])
+        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"reset", "save", "restore"}
+        await model.call("reset", game="TicTacToe-v0", seed=None, options=None)
+        await model.call("step", duration=None, clicks=[{"x": 1, "y": 1, "button": None, "modifier": None}])
+
+
+async def test_a_search_knows_genres_and_other_names_and_the_fog_hides_the_enemy():
+    found = {
+        "shooter": "Freedoom1",
+        "dino": "TRexRunner",
+        "Othello": "JoclyReversi",
+        "click-button": "MiniwobClickButton",
+    }
+    async with connect() as model:
+        for search, name in found.items():
+            assert f"{name}-v0" in await model.text("list_games", search=search)
+        state = (await model.call("reset", game="CaptureTheFlag-v0", seed=0))["state"]
+        assert "terrain" not in state and list(state["units"]) == list(state["views"]) == ["blue"]

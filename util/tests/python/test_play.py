@@ -248,3 +248,21 @@ def test_bad_flags_are_refused_at_the_start(command, games_dir, tmp_path):
         (["Own-v0", "--games-dir", games_dir, "--options", '{"bad": 1}'], "no such option"),
     ]:
         assert problem in command("play", *flags, succeeds=False)
+
+
+def test_a_game_whose_state_fails_can_still_be_played(serve, page, games_dir):
+    page.goto(serve("play", "Own-v0", "--games-dir", games_dir, "--option", "stateless=true").address)
+    reaches(page, "ready")
+    step_by_step(page, lambda: None)
+
+
+def test_the_gallery_starts_with_the_best_and_knows_genres_and_other_names(serve, page):
+    page.goto(serve("play").address)
+    names = page.locator(".card h2")
+    expect(names.first).to_have_text("Freedoom1-v0")
+    for search, name in {"dino": "TRexRunner-v0", "click-button": "MiniwobClickButton-v0"}.items():
+        page.fill("#search", search)
+        expect(names.first).to_have_text(name)
+    page.fill("#search", "")
+    page.select_option("#genre", "runner")
+    expect(names).to_have_text(["TRexRunner-v0", "LittleGlide-v0", "TerminalRunner-v0"])

@@ -13,21 +13,17 @@ const MAX_LISTED_FAMILY: usize = 25;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ListGames {
-    /// Words that must all be in a game's name, family or description, such as "chess" or "miniwob drag".
+    /// Words that must all be in a game's name, family, genre or description, such as "chess", "shooter" or "miniwob drag".
     #[serde(default)]
     search: String,
 }
 
 impl ListGames {
     pub(super) fn answer(&self, specs: &[EnvSpec]) -> String {
-        let search = self.search.to_lowercase();
+        let search = &self.search;
         let mut families: BTreeMap<&str, Vec<&EnvSpec>> = BTreeMap::new();
-        for spec in specs {
-            let family = spec.family.as_deref().unwrap_or_default();
-            let text = format!("{} {family} {}", spec.name, spec.description).to_lowercase();
-            if search.split_whitespace().all(|word| text.contains(word)) {
-                families.entry(family).or_default().push(spec);
-            }
+        for spec in specs.iter().filter(|spec| spec.matches(search)) {
+            families.entry(spec.family.as_deref().unwrap_or_default()).or_default().push(spec);
         }
         let mut lines = Vec::new();
         for (family, games) in families {

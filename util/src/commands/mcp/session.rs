@@ -3,24 +3,21 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use muniverse::{Error, Snapshot};
 use rmcp::model::ContentBlock;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::args::Sent;
 use super::games::ListGames;
+use super::reply::{Reply, report};
 use super::step::Step;
-use crate::support::describe::tally;
 use crate::support::flags::{EnvFlags, RecordFlags};
 use crate::support::play_session::PlaySession;
 
 const MAX_SAVED: usize = 1000;
-const MAX_STATE_BYTES: usize = 200_000;
 const NO_GAME: &str = "no game is open; call `reset` with a `game` from `list_games`";
-
-type Reply = Result<Vec<ContentBlock>>;
 
 /// Starts a new episode, and returns its first frame with the game's instructions. It ends the episode before.
 #[derive(Deserialize, JsonSchema)]
@@ -72,13 +69,12 @@ pub(super) struct Session {
     record: RecordFlags,
     playing: Option<Playing>,
     saved: BTreeMap<String, (Choice, Snapshot)>,
-    /// Whether the client has given up the call that is under way.
-    pub(super) is_cancelled: Box<dyn Fn() -> bool + Send>,
+    sent: Sent,
 }
 
 impl Session {
-    pub(super) fn new(env: EnvFlags, record: RecordFlags) -> Self {
-        Self { env, record, playing: None, saved: BTreeMap::new(), is_cancelled: Box::new(|| false) }
+    pub(super) fn new(env: EnvFlags, record: RecordFlags, sent: Sent) -> Self {
+        Self { env, record, playing: None, saved: BTreeMap::new(), sent }
     }
 
     pub(super) fn list_games(&mut self, request: ListGames) -> Reply {
@@ -93,28 +89,28 @@ impl Session {
             }
             (None, None) => anyhow::bail!("the first `reset` needs a `game`; `list_games` has their names"),
         };
-        self.start(choice, |session| session.reset(seed))?.report(0.0)
+        self.start(choice, |session| session.reset(seed))
     }
 
-    pub(super) fn step(&mut self, request: Step) -> Reply {
+    pub(super) fn step(&mut self, request: Step, is_cancelled: &dyn Fn() -> bool) -> Reply {
         let playing = self.playing.as_mut().context(NO_GAME)?;
         ensure!(!playing.session.progress.is_done(), "the episode is over; call `reset`, or `restore` a saved moment");
         let mut reward = 0.0;
         for (duration, events) in request.steps(&playing.session)? {
             reward += playing.session.step(duration, &events)?;
-            if playing.session.progress.is_done() || (self.is_cancelled)() {
+            if playing.session.progress.is_done() || is_cancelled() {
                 break;
             }
         }
-        playing.report(reward)
+        report(&mut playing.session, reward, self.sent)
     }
 
     pub(super) fn observe(&mut self, _: Observe) -> Reply {
-        self.playing()?.report(0.0)
+        report(&mut self.playing.as_mut().context(NO_GAME)?.session, 0.0, self.sent)
     }
 
     pub(super) fn save(&mut self, Save { name }: Save) -> Reply {
-        let Playing { choice, session } = self.playing()?;
+        let Playing { choice, session } = self.playing.as_mut().context(NO_GAME)?;
         let (moment, progress) = ((choice.clone(), session.env().save()?), session.progress.clone());
         let unused = || (1..).map(|number| format!("moment-{number}")).find(|name| !self.saved.contains_key(name));
         let name = name.or_else(unused).expect("there is always another number");
@@ -133,11 +129,11 @@ impl Session {
             names => format!("no moment is named {name:?}; those saved are {names:?}"),
         };
         let (choice, snapshot) = self.saved.get(&name).with_context(unknown)?.clone();
-        self.start(choice, |session| session.restore(&snapshot))?.report(0.0)
+        self.start(choice, |session| session.restore(&snapshot))
     }
 
     /// If another game, or other options, fail to start, the episode before goes on.
-    fn start(&mut self, choice: Choice, how: impl FnOnce(&mut PlaySession) -> Result<()>) -> Result<&mut Playing> {
+    fn start(&mut self, choice: Choice, how: impl FnOnce(&mut PlaySession) -> Result<()>) -> Reply {
         match self.playing.as_mut().filter(|playing| playing.choice == choice) {
             Some(playing) => how(&mut playing.session)?,
             None => {
@@ -147,11 +143,7 @@ impl Session {
                 self.playing = Some(Playing { choice, session });
             }
         }
-        self.playing()
-    }
-
-    fn playing(&mut self) -> Result<&mut Playing> {
-        self.playing.as_mut().context(NO_GAME)
+        self.observe(Observe {})
     }
 }
 
@@ -167,41 +159,5 @@ fn in_our_terms(error: Error) -> anyhow::Error {
             anyhow!("there is no game named {name:?}; {near}`list_games` shows them all")
         }
         other => other.into(),
-    }
-}
-
-impl Playing {
-    /// The whole reply is plain content: some clients show the model nothing else, and others drop it beside structured content.
-    fn report(&mut self, reward: f64) -> Reply {
-        let (frame, state, spec) = (self.session.frame()?, self.session.state()?, self.session.spec());
-        let mut report = tally(&self.session.progress);
-        report["game"] = json!(spec.name);
-        report["seed"] = json!(self.session.env().seed());
-        report["reward"] = json!(reward);
-        report["instructions"] = json!({
-            "goal": spec.description,
-            "controls": spec.controls,
-            "reward": spec.reward,
-            "ending": spec.ending,
-            "width": spec.width,
-            "height": spec.height,
-            "keys": spec.key_whitelist.iter().map(|key| key.code()).collect::<Vec<_>>().join(" "),
-        });
-        let extras = [
-            (spec.touch, "a touch screen: `taps`, `touches`"),
-            (spec.gamepad, "a gamepad: `pad`, `axes`"),
-            (spec.relative_mouse, "a locked pointer: click once, then `turn`"),
-        ];
-        let extras: Vec<_> = extras.into_iter().filter_map(|(has, words)| has.then_some(words)).collect();
-        if !extras.is_empty() {
-            report["instructions"]["devices"] = json!(extras);
-        }
-        match state.to_string().len() {
-            _ if state.is_null() => {}
-            ..=MAX_STATE_BYTES => report["state"] = state,
-            size => report["state"] = json!(format!("left out: its {size} bytes are over {MAX_STATE_BYTES}")),
-        }
-        let image = ContentBlock::image(BASE64_STANDARD.encode(frame.png()), "image/png");
-        Ok(vec![ContentBlock::text(report.to_string()), image])
     }
 }

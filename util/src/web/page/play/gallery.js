@@ -10,6 +10,7 @@ import { matchesSearch, moveByKeys, searchBox } from "../shared/search.js";
 const LARGE_FAMILY = 25;
 
 const familyMenu = find("family", HTMLSelectElement);
+const genreMenu = find("genre", HTMLSelectElement);
 /** @type {Game[]} */
 const all = await get("games");
 const names = new Set(all.map((game) => game.name));
@@ -18,10 +19,26 @@ const variantsOf = Map.groupBy(all, (game) => game.variant_of);
 const families = Map.groupBy(bases, (game) => game.family ?? "");
 
 /** @param {Game} game */
-function rank({ family, picture }) {
+function place({ family, picture, rank }) {
   // Only the user's own games have no picture, and they come first.
   if (!picture) return 0;
-  return family && (families.get(family)?.length ?? 0) > LARGE_FAMILY ? 2 : 1;
+  return rank ?? all.length + (family && (families.get(family)?.length ?? 0) > LARGE_FAMILY ? 2 : 1);
+}
+
+/** So that "click-button" finds ClickButton. */
+function withoutPunctuation(/** @type {string | null} */ text) {
+  return (text ?? "").replace(/[^\p{L}\p{N}\s]/gu, "");
+}
+
+/** @param {Game} game */
+function matches({ name, family, genre, aliases, description, author }) {
+  const texts = [name, family, genre, ...aliases, description, author];
+  return matchesSearch(texts.map(withoutPunctuation), withoutPunctuation(searchBox.value));
+}
+
+/** @param {Game} game */
+function isChosen({ family, genre }) {
+  return ["", family].includes(familyMenu.value) && ["", genre].includes(genreMenu.value);
 }
 
 /** @param {Game} game */
@@ -42,11 +59,9 @@ function card(game) {
   return { game, variants, link, item: make("li", {}, link, links.length ? more : "") };
 }
 
-const cards = bases.sort((a, b) => rank(a) - rank(b)).map(card);
+const cards = bases.sort((a, b) => place(a) - place(b)).map(card);
 
 function show() {
-  const isChosen = (/** @type {Game} */ game) => !familyMenu.value || game.family === familyMenu.value;
-  const matches = (/** @type {Game} */ game) => matchesSearch([game.name, game.family, game.description, game.author]);
   const found = cards.filter(({ game, variants, link }) => {
     // A search that names only a variant leads to that.
     const match = [game, ...variants].find(matches);
@@ -58,12 +73,15 @@ function show() {
   });
   find("games", HTMLElement).replaceChildren(...found.map(({ item }) => item));
   say("count", found.length ? counted(found.length, "game") : "No game matches");
-  remember({ search: searchBox.value, family: familyMenu.value });
+  remember({ search: searchBox.value, family: familyMenu.value, genre: genreMenu.value });
 }
 
 for (const name of [...families.keys()].filter(Boolean).sort()) {
   familyMenu.add(new Option(name, name, false, name === recall("family")));
 }
-searchBox.oninput = familyMenu.onchange = show;
+for (const name of [...new Set(bases.map((game) => game.genre))].filter(Boolean).sort()) {
+  genreMenu.add(new Option(name, name, false, name === recall("genre")));
+}
+searchBox.oninput = familyMenu.onchange = genreMenu.onchange = show;
 moveByKeys(".card");
 show();

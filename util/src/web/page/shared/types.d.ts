@@ -4,6 +4,9 @@ export interface Game {
   name: string;
   variant_of: string | null;
   family: string | null;
+  genre: string;
+  aliases: string[];
+  rank: number | null;
   description: string;
   controls: string;
   reward: string;
