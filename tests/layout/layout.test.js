@@ -54,7 +54,7 @@ const TREES = [
     reader: python,
     layers: [
       ["__init__.py", "__main__.py", "_moved.py"],
-      ["ctf.py", "dm.py", "minari.py", "pettingzoo.py", "sb3.py", "tf_agents.py"],
+      ["benchmark", "ctf.py", "dm.py", "minari.py", "pettingzoo.py", "sb3.py", "tf_agents.py"],
       ["gym"],
       ["task", "env.py", "recording.py"],
       ["actions.py", "spec.py"],

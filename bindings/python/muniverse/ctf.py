@@ -1,12 +1,8 @@
 """Capture the Flag: evaluating policies that are written in Python."""
 
-import importlib
 import json
-import os
-import runpy
-import sys
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +11,7 @@ from numpy.typing import NDArray
 from . import _native
 from .errors import InvalidError
 from .support.checks import to_json, whole
+from .support.loading import find_policy
 
 STAY, LEFT, DOWN, RIGHT, UP = range(5)
 
@@ -60,20 +57,7 @@ def evaluate(
 
 def load_policy(name: str, seed: int) -> Callable[[str], list[int]]:
     """For the native module."""
-    return _for_episode(_find(name), seed)
-
-
-@cache
-def _find(name: str) -> Any:
-    place, _, attribute = name.rpartition(":")
-    if not place:
-        raise InvalidError(f"the policy {name!r} is not random, roomba, MODULE:NAME or FILE.py:NAME")
-    # As for `python FILE.py` and `python -m MODULE`.
-    sys.path.insert(0, os.path.abspath(os.path.dirname(place)))
-    names = runpy.run_path(place) if place.endswith(".py") else vars(importlib.import_module(place))
-    if attribute not in names:
-        raise InvalidError(f"{place} has no policy {attribute!r}")
-    return names[attribute]
+    return _for_episode(find_policy(name, "random, roomba, "), seed)
 
 
 def _for_episode(policy: Any, seed: int) -> Callable[[str], list[int]]:

@@ -52,7 +52,7 @@ class DmEnv(_Episodes):
     def __init__(self, name: str, seed: int | None = None, **keywords: Any) -> None:
         self._remake = partial(type(self), name, seed, **keywords)
         self._player = Player(Task(name, **keywords))
-        if self._player.task.uses_state:
+        if self._player.task.uses_state or self._player.task.uses_both:
             raise InvalidError("dm_env has no spec for a JSON state; use obs_type='pixels'")
         self._first_seed = None if seed is None else seed_of(seed)
         self._generator = np.random.default_rng(self._first_seed)
@@ -68,7 +68,7 @@ class DmEnv(_Episodes):
         return make(reward, observation)
 
     def observation_spec(self) -> specs.BoundedArray:
-        return specs.BoundedArray(self._player.task.frame_shape, np.uint8, 0, 255, "pixels")
+        return specs.BoundedArray(self._player.task.pixels_shape, np.uint8, 0, 255, "pixels")
 
     def action_spec(self) -> specs.BoundedArray:
         kind, sizes = self._player.task.scheme.kind, self._player.task.scheme.sizes

@@ -18,7 +18,16 @@ from .support.settings import Settings
 
 
 class Env:
-    """A game whose time moves only in `step`. A copy, or a pickle, is a new environment of the same game."""
+    """A game whose time moves only in `step`. A copy, or a pickle, is a new environment of the same game.
+
+        with muniverse.Env(muniverse.spec_for_name("TRexRunner-v0"), size=(84, 84)) as env:
+            env.reset(seed=0)
+            reward, done = env.step(1 / 15, "+Space")
+            frame = env.observe()
+
+    The usual keywords are `size` and `grayscale` for the frames, `options` for the game, `record` for a folder of
+    recordings, `games_dir` for games of your own, and `backend`. docs/python.md describes them all.
+    """
 
     truncated = False
     """Whether a limit of the game's ended the episode, in the last step."""
@@ -85,6 +94,15 @@ class Env:
     def state(self) -> Any:
         """What the adapter's `state()` returns, or None if it has none."""
         return json.loads(self._handle.call(_native.Env.state))
+
+    def view(self) -> Any:
+        """What a player may know of the state. In most games that is all of it."""
+        return json.loads(self._handle.call(_native.Env.view))
+
+    @property
+    def lives(self) -> int | None:
+        """How many lives are left, if the game says."""
+        return self._handle.call(_native.Env.lives)
 
     def log(self) -> list[str]:
         """The episode's console output, uncaught errors, failed requests and blocked actions."""

@@ -4,8 +4,10 @@ import dataclasses
 import json
 import os
 import pathlib
+import re
 import string
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -19,8 +21,10 @@ from .actions import notations
 from .errors import InvalidError, UnknownGameError
 from .gym.spaces import action_space
 from .recording import Recording
+from .spec import spec_for_name
 from .support.checks import Path, absolute
 from .task import Task
+from .task.action_log import read_actions
 from .task.recorded_actions import actions_for, tasks_to_try
 
 
@@ -32,19 +36,46 @@ def export(
     grayscale: bool = False,
     games_dir: Path | None = None,
     **metadata: Any,
-) -> minari.MinariDataset:
-    """Makes a lossless dataset of recordings of one game: a list of them, or the folder that holds them.
+) -> minari.MinariDataset | list[minari.MinariDataset]:
+    """Makes a lossless dataset of recordings: a list of them, or the folder that holds them.
 
-    Frames that were not recorded, or not at this `size`, are drawn by a replay. Actions are the game's Gymnasium
-    actions if those can send every recorded event, and otherwise each step's events as a JSON list.
+    Recordings of several games, or with several sets of options, give a list with a dataset for each. `me/demos-v0`
+    then becomes `me/GAME/demos-v0`.
+
+    Frames that were not recorded, or not at this `size`, are drawn by a replay. Actions are those that the agent
+    chose. Where it gave events, they are the game's Gymnasium actions if those can send every recorded event, and
+    otherwise each step's events as a JSON list. A web task's instruction is in `infos["instruction"]`.
     `metadata`, such as `author`, goes to Minari.
     """
-    episodes = [recording for recording in _opened(recordings) if recording.num_steps]
-    if not episodes:
+    groups: dict[str, list[Recording]] = {}
+    for recording in _opened(recordings):
+        if recording.num_steps:
+            groups.setdefault(json.dumps(_game_of(recording), sort_keys=True), []).append(recording)
+    if not groups:
         raise InvalidError("there is no recording with a step in it")
-    if len({json.dumps(_game_of(recording), sort_keys=True) for recording in episodes}) > 1:
-        raise InvalidError("the recordings are not all of one game with the same options")
     drawing = {"size": size, "grayscale": grayscale, "games_dir": absolute(games_dir)}
+    if len(groups) == 1:
+        return _export_game(next(iter(groups.values())), dataset_id, drawing, metadata)
+    *namespace, name = dataset_id.split("/")
+    datasets: list[minari.MinariDataset] = []
+    uses: Counter[str] = Counter()
+    try:
+        for episodes in groups.values():
+            game = re.sub(r"\W", "-", (_game_of(episodes[0]) or {"name": "unknown"})["name"])
+            uses[game] += 1
+            own_id = "/".join([*namespace, game if uses[game] == 1 else f"{game}-{uses[game]}", name])
+            datasets.append(_export_game(episodes, own_id, drawing, metadata))
+    except BaseException:
+        for dataset in datasets:
+            minari.delete_dataset(dataset.id)
+        raise
+    return datasets
+
+
+def _export_game(
+    episodes: list[Recording], dataset_id: str, drawing: dict[str, Any], metadata: dict[str, Any]
+) -> minari.MinariDataset:
+    is_web_task = _genre_of(episodes[0], drawing["games_dir"]) == "web"
     source, actions = _source_and_actions(episodes, drawing)
     dataset, shape = None, None
     try:
@@ -59,7 +90,9 @@ def export(
                 )
             if frames.shape[1:] != shape:
                 raise InvalidError(f"{recording.path} has frames of {frames.shape[1:]}, not {shape}; give a `size`")
-            dataset.update_dataset_from_buffer([_episode(recording, frames, its_actions)])
+            view = recording.first_view(games_dir=drawing["games_dir"]) if is_web_task else None
+            instruction = view.get("instruction") if isinstance(view, dict) else None
+            dataset.update_dataset_from_buffer([_episode(recording, frames, its_actions, instruction)])
     except BaseException:
         if dataset is not None:
             minari.delete_dataset(dataset_id)
@@ -76,6 +109,25 @@ def _opened(recordings: Path | Iterable[Path | Recording]) -> list[Recording]:
 
 def _game_of(recording: Recording) -> Any:
     return (recording.setup or {}).get("game")
+
+
+def _genre_of(recording: Recording, games_dir: Path | None) -> str | None:
+    game = _game_of(recording)
+    return (game and spec_for_name(game["name"], games_dir) or {}).get("Genre")
+
+
+def _chosen_actions(episodes: list[Recording]) -> tuple[dict[str, Any], list[Any]] | None:
+    """The keywords of the agent's action space, and each episode's actions, if all episodes have them."""
+    logs = [log for recording in episodes if (log := read_actions(recording.path, recording.num_steps))]
+    if any(log.keywords != logs[0].keywords for log in logs):
+        raise InvalidError(
+            "the recordings were made with different `actions`, `grid` or `sticky_actions`; export them apart"
+        )
+    if len(logs) == len(episodes):
+        return {name: value for name, value in logs[0].keywords.items() if value}, [log.actions for log in logs]
+    if logs and any(logs[0].keywords.values()):
+        raise InvalidError("only some of the recordings hold the actions that were chosen; export them apart")
+    return None
 
 
 def _source_and_actions(episodes: list[Recording], drawing: dict[str, Any]) -> tuple[dict[str, Any], list[Any]]:
@@ -99,6 +151,11 @@ def _source_and_actions(episodes: list[Recording], drawing: dict[str, Any]) -> t
         if setup.get("draw_at_size"):
             keywords["draw_at_size"] = True
         try:
+            if logged := _chosen_actions(episodes):
+                task = Task(name, **keywords, **logged[0])
+                dtype = action_space(task).dtype
+                source = _source(task, {"name": name, **keywords, **logged[0]}, episodes)
+                return source, [np.array(each, dtype) for each in logged[1]]
             for chosen, task in tasks_to_try(name, keywords):
                 actions = [actions_for(task, steps) for steps in events]
                 if None not in actions:
@@ -138,8 +195,11 @@ def _frames(recording: Recording, drawing: dict[str, Any]) -> NDArray[np.uint8]:
     return np.stack(list(recording.replay(**drawing)))
 
 
-def _episode(recording: Recording, frames: NDArray[np.uint8], actions: Any) -> EpisodeBuffer:
+def _episode(recording: Recording, frames: NDArray[np.uint8], actions: Any, instruction: str | None) -> EpisodeBuffer:
     steps = recording.steps()
+    infos: dict[str, Any] = {"seconds": np.array([0.0, *(step.seconds for step in steps)])}
+    if instruction:
+        infos["instruction"] = [instruction] * len(frames)
     terminations = [step.done and not step.truncated for step in steps]
     return EpisodeBuffer(
         seed=(recording.setup or {}).get("seed"),
@@ -149,5 +209,5 @@ def _episode(recording: Recording, frames: NDArray[np.uint8], actions: Any) -> E
         terminations=terminations,
         # An episode that stops before the game's end was cut short.
         truncations=[False] * (len(steps) - 1) + [not terminations[-1]],
-        infos={"seconds": np.array([0.0, *(step.seconds for step in steps)])},
+        infos=infos,
     )

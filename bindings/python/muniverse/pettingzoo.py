@@ -30,6 +30,7 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
     """docs/classic/capture-the-flag.md describes it. Other keywords are those of `Env`."""
 
     metadata = {"name": "capture_the_flag_v0", "render_modes": ["rgb_array"], "render_fps": 15}
+    _has_told_spaces = False
 
     def __init__(
         self,
@@ -61,20 +62,25 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
         self._open({name: value for name, value in game.items() if value is not None})
 
     def observation_space(self, agent: str) -> Box:
+        self._has_told_spaces = True
         return self._spaces[agent][0]
 
     def action_space(self, agent: str) -> "Discrete[np.int64]":
+        self._has_told_spaces = True
         return self._spaces[agent][1]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, View], Infos]:
-        """`options` may change the board and the settings, for this episode and the later ones."""
+        """`options` may change the board and the settings, for this episode and the later ones.
+
+        Once a space has been asked for, they cannot change the board's size or add agents.
+        """
         if changes := {name: value for name, value in (options or {}).items() if name in RESET_OPTIONS}:
             self._open(changes)
         if seed is not None:
             self._generator = np.random.default_rng(seed_of(seed))
         self.agents = []
         self._env.reset(draw_seed(self._generator) if seed is None else seed)
-        self.agents = list(self.possible_agents)
+        self.agents = list(self._starting_agents)
         return self._observe(self._env.state())
 
     def step(
@@ -116,15 +122,19 @@ class CaptureTheFlag(ParallelEnv, EzPickle):
         with ExitStack() as cleanup:
             env = cleanup.enter_context(Env(find_spec("CaptureTheFlag-v0"), options=options, **self._keywords))
             state = _first_state(env)
+            shape, agents = np.shape(state["views"]["blue"]), list(self._units(state))
+            kept = {agent: spaces for agent, spaces in self._spaces.items() if spaces[0].shape == shape}
+            if self._has_told_spaces and not kept.keys() >= set(agents):
+                raise InvalidError(
+                    f"these options give {len(agents)} agents views of {shape}, but spaces must never change; "
+                    "make a new environment with them"
+                )
             self._cleanup.close()
             self._env, self._options, self._cleanup = env, options, cleanup.pop_all()
-        self.possible_agents, self.agents = list(self._units(state)), []
-        shape = np.shape(state["views"]["blue"])
-        kept = {agent: spaces for agent, spaces in self._spaces.items() if spaces[0].shape == shape}
-        self._spaces = {
-            agent: kept.get(agent) or (Box(-1, 1, shape, np.int8), Discrete(len(KEYS)))
-            for agent in self.possible_agents
-        }
+        self._starting_agents, self.agents = agents, []
+        if not self._has_told_spaces:
+            self.possible_agents = list(agents)
+            self._spaces = {agent: (Box(-1, 1, shape, np.int8), Discrete(len(KEYS))) for agent in agents}
 
     def _units(self, state: dict[str, Any]) -> dict[str, Any]:
         return {f"{team}_{index}": unit for team in self._teams for index, unit in enumerate(state["units"][team])}

@@ -107,6 +107,12 @@ class Recording:
             while (frame := replay.next_frame()) is not None:
                 yield frame
 
+    def first_view(self, **settings: Any) -> Any:
+        """What a player knew of the state after the reset, such as a web task's instruction."""
+        with contextlib.closing(self._replay(settings)) as replay:
+            replay.next_frame()
+            return json.loads(replay.view())
+
     def _replay(self, settings: dict[str, Any]) -> _native.Replay:
         if settings.get("record") or settings.get("cursor"):
             raise InvalidError("a replay takes no `record` or `cursor`; it draws the cursor that was recorded")

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+from gymnasium.spaces import Box
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from .errors import InvalidError
 from .gym import metadata_of, spaces
-from .task import Task, as_rgb
+from .task import Task, as_rgb, info_of
 from .task.vector import Players
 
 
@@ -29,7 +30,7 @@ class SB3VecEnv(VecEnv):
         own: dict[str, Any] = {"browsers": browsers, "on_fault": on_fault, "render_mode": render_mode}
         self._remake = partial(type(self), name, num_envs, **own, **keywords)
         task = Task(name, **keywords)
-        if task.uses_state:
+        if task.uses_state or task.uses_both:
             raise InvalidError("Stable-Baselines3 takes no JSON states; transform them around a Gymnasium environment")
         metadata, self.render_mode = metadata_of(task, render_mode), render_mode
         self._players = Players(
@@ -42,7 +43,9 @@ class SB3VecEnv(VecEnv):
             renders=bool(render_mode),
         )
         self.num_envs = self._players.count
-        super().__init__(self.num_envs, spaces.observation_space(task), spaces.action_space(task))
+        height, width, channels = task.frame_shape
+        pixels = Box(0, 255, (height, width, channels * (task.frame_stack or 1)), np.uint8)
+        super().__init__(self.num_envs, pixels, spaces.action_space(task))
         self.metadata.update(render_fps=metadata["render_fps"])
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -50,10 +53,10 @@ class SB3VecEnv(VecEnv):
 
     def reset(self) -> Any:
         observations, outcomes = self._players.reset(dict(enumerate(self._seeds)))
-        self.reset_infos = [{"episode_seed": np.uint64(outcome.seed)} for outcome in outcomes]
+        self.reset_infos = [info_of(outcome.seed, outcome.lives) for outcome in outcomes]
         self._reset_seeds()
         self._reset_options()
-        return observations
+        return self._as_channels(observations)
 
     def step_async(self, actions: Any) -> None:
         self._players.send(actions)
@@ -62,14 +65,19 @@ class SB3VecEnv(VecEnv):
         observations, outcomes = self._players.recv()
         infos = []
         for outcome in outcomes:
-            info: dict[str, Any] = {"episode_seed": np.uint64(outcome.seed)}
+            info = info_of(outcome.seed, outcome.lives)
             if last := self._players.last_of(outcome):
                 self.reset_infos[outcome.slot] = info
-                info = {"episode_seed": np.uint64(last[0]), "terminal_observation": last[1]}
+                info = info_of(last[0], outcome.last_lives) | {"terminal_observation": self._as_channels(last[1])}
             info["TimeLimit.truncated"] = outcome.truncated and not outcome.terminated
             infos.append(info if outcome.fault is None else {**info, "fault": outcome.fault})
         rewards = np.array([outcome.reward for outcome in outcomes], np.float32)
-        return observations, rewards, np.array([each.terminated or each.truncated for each in outcomes]), infos
+        dones = np.array([each.terminated or each.truncated for each in outcomes])
+        return self._as_channels(observations), rewards, dones, infos
+
+    def _as_channels(self, pixels: Any) -> Any:
+        """SB3 wants a stack's frames side by side in the last axis, as its `VecFrameStack` gives them."""
+        return np.concatenate(np.moveaxis(pixels, -4, 0), axis=-1) if self._players.task.frame_stack else pixels
 
     def get_images(self) -> Sequence[Any]:
         frames = self._players.frames

@@ -1,5 +1,6 @@
 //! One environment.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use muniverse::{Environment, Result, Snapshot};
@@ -14,12 +15,16 @@ use crate::settings::{self, Settings};
 pub(crate) struct Env(Mutex<Box<dyn Environment>>);
 
 impl Env {
+    fn env(&mut self) -> &mut dyn Environment {
+        &mut **self.0.get_mut().expect("it is never locked")
+    }
+
     fn call<T: Send>(
         &mut self,
         py: Python,
         work: impl FnOnce(&mut dyn Environment) -> Result<T> + Send,
     ) -> PyResult<T> {
-        wait(py, || work(&mut **self.0.get_mut().expect("it is never locked")))
+        wait(py, || work(self.env()))
     }
 }
 
@@ -58,6 +63,22 @@ impl Env {
 
     fn state(&mut self, py: Python) -> PyResult<String> {
         self.call(py, |env| Ok(env.state()?.to_string()))
+    }
+
+    fn view(&mut self, py: Python) -> PyResult<String> {
+        self.call(py, |env| Ok(env.view()?.to_string()))
+    }
+
+    fn picture<'py>(&mut self, py: Python<'py>, size: (u32, u32)) -> PyResult<Frame<'py>> {
+        frame(py, &self.call(py, |env| env.picture(size))?)
+    }
+
+    fn lives(&mut self) -> Option<u32> {
+        self.env().base().lives()
+    }
+
+    fn recording(&mut self) -> Option<PathBuf> {
+        self.env().recording_path().map(Into::into)
     }
 
     fn log(&mut self, py: Python) -> PyResult<Vec<String>> {

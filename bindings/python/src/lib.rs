@@ -1,5 +1,6 @@
 //! `muniverse._native`: conversions only. `muniverse/_native.pyi` describes it.
 
+mod benchmark;
 mod calls;
 mod ctf;
 mod env;
@@ -19,6 +20,8 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::benchmark::{Results, Tools, suite, verify};
+    #[pymodule_export]
     use crate::ctf::{ctf_evaluate, ctf_file_options};
     #[pymodule_export]
     use crate::env::Env;
@@ -36,6 +39,8 @@ mod _native {
     #[pymodule_export]
     const CLICK_GRID: (u32, u32) = muniverse::task::CLICK_GRID;
     #[pymodule_export]
+    const JOYSTICK_ACTIONS: [&str; 18] = muniverse::task::JOYSTICK_ACTIONS;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
@@ -46,6 +51,6 @@ mod _native {
     #[pyfunction]
     fn command(py: Python, args: Vec<OsString>, load_policy: Py<PyAny>) -> u8 {
         let policies = crate::ctf::policies_from(&load_policy, crate::ctf::with_traceback);
-        py.detach(|| muniverse_util::run_with(args, &policies))
+        py.detach(|| muniverse_util::run_with_eval(args, &policies, &crate::benchmark::evaluate_in_python))
     }
 }

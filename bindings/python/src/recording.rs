@@ -114,6 +114,10 @@ impl Replay {
         wait(py, || self.replay().next_frame())?.map(|obs| frame(py, &obs)).transpose()
     }
 
+    fn view(&mut self, py: Python) -> PyResult<String> {
+        wait(py, || Ok(self.replay().env().view()?.to_string()))
+    }
+
     fn close(&mut self, py: Python) -> PyResult<()> {
         wait(py, || self.replay().env().close())
     }

@@ -1,6 +1,6 @@
 //! Specs and keys in the original's forms, as JSON text.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use muniverse::EnvSpec;
 use muniverse::original::{Action, KeyAction, Spec};
@@ -14,6 +14,10 @@ fn describe(spec: &EnvSpec) -> Value {
     let mut fields = json!(Spec::from(spec));
     for (name, value) in [
         ("Description", json!(spec.description)),
+        ("Genre", json!(spec.genre)),
+        ("EvaluationOnly", json!(spec.evaluation_only)),
+        ("Instructions", json!({ "controls": spec.controls, "reward": spec.reward, "ending": spec.ending })),
+        ("Joystick", json!(spec.joystick)),
         ("Author", json!(spec.author)),
         ("License", json!(spec.license)),
         ("Source", json!(spec.source.as_ref().map(ToString::to_string))),
@@ -31,10 +35,13 @@ fn describe(spec: &EnvSpec) -> Value {
     fields
 }
 
+pub(crate) fn find(name: &str, games_dir: Option<&Path>) -> muniverse::Result<EnvSpec> {
+    games_dir.map_or_else(|| muniverse::spec_for_name(name), |dir| muniverse::spec_for_name_in(name, dir))
+}
+
 #[pyfunction]
 pub(crate) fn spec(name: &str, games_dir: Option<PathBuf>) -> PyResult<String> {
-    let found = games_dir.map_or_else(|| muniverse::spec_for_name(name), |dir| muniverse::spec_for_name_in(name, dir));
-    Ok(describe(&found.map_err(exception)?).to_string())
+    Ok(describe(&find(name, games_dir.as_deref()).map_err(exception)?).to_string())
 }
 
 #[pyfunction]

@@ -3,22 +3,13 @@
 use std::time::Duration;
 
 use muniverse::task::{self, Action, Button, Devices, Progress, Scheme};
-use muniverse::{EnvSpec, Error, Event, Key, MouseType, RecordedStep, Result};
+use muniverse::{EnvSpec, Error, Event, Joystick, Key, MouseType, RecordedStep, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use serde::Deserialize;
 
 use crate::calls::exception;
 use crate::settings::invalid;
-
-const SCHEMES: [(&str, Scheme); 6] = [
-    ("discrete", Scheme::Discrete),
-    ("keys", Scheme::Keys),
-    ("pointer", Scheme::Pointer),
-    ("wheel", Scheme::Wheel),
-    ("box", Scheme::Box),
-    ("fingers", Scheme::Fingers),
-];
 
 /// A `muniverse.task.intent.Intent`: keys, point and the button's number. Other devices are among the keys, as events.
 type Intent<Keys> = (Keys, Option<(u32, u32)>, usize);
@@ -40,6 +31,7 @@ struct Controls {
     gamepad: bool,
     #[serde(default)]
     relative_mouse: bool,
+    joystick: Option<Joystick>,
 }
 
 fn spec_of(json: &str) -> Result<EnvSpec> {
@@ -48,6 +40,7 @@ fn spec_of(json: &str) -> Result<EnvSpec> {
     spec.set_keys(controls.key_whitelist);
     (spec.mouse_type, spec.mouse_required) = (controls.mouse_type, controls.mouse_required);
     (spec.touch, spec.gamepad, spec.relative_mouse) = (controls.touch, controls.gamepad, controls.relative_mouse);
+    spec.joystick = controls.joystick;
     Ok(spec)
 }
 
@@ -80,7 +73,7 @@ fn notations(events: &[Event]) -> Vec<String> {
 
 fn decode(space: &task::ActionSpace, action: &Bound<PyAny>) -> PyResult<task::Intent> {
     match space.scheme() {
-        Scheme::Discrete => space.decode(Action::Index(action.extract()?)),
+        Scheme::Discrete | Scheme::Joystick => space.decode(Action::Index(action.extract()?)),
         Scheme::Box => space.decode(Action::Axes(&action.extract::<Vec<_>>()?)),
         _ => space.decode(Action::Parts(&action.extract::<Vec<_>>()?)),
     }
@@ -90,7 +83,7 @@ fn decode(space: &task::ActionSpace, action: &Bound<PyAny>) -> PyResult<task::In
 #[pyfunction]
 pub(crate) fn default_scheme(spec: &str) -> PyResult<&'static str> {
     let default = Scheme::default_for(&spec_of(spec).map_err(exception)?);
-    Ok(SCHEMES.iter().find(|(_, scheme)| *scheme == default).expect("every scheme is listed").0)
+    Ok(Scheme::NAMES.iter().find(|(_, scheme)| *scheme == default).expect("every scheme is listed").0)
 }
 
 #[pyfunction]
@@ -121,9 +114,7 @@ impl ActionSpace {
         let make = || {
             let mut spec = spec_of(spec)?;
             spec.actions = combinations.iter().map(|codes| keys(codes)).collect::<Result<_>>()?;
-            let known = SCHEMES.iter().find(|(name, _)| *name == scheme);
-            let (_, scheme) = known.ok_or_else(|| Error::Invalid(format!("there is no scheme {scheme:?}")))?;
-            Ok(Self { space: task::ActionSpace::new(&spec, *scheme, grid)?, spec })
+            Ok(Self { space: task::ActionSpace::new(&spec, Scheme::named(scheme)?, grid)?, spec })
         };
         make().map_err(exception)
     }

@@ -1,5 +1,6 @@
 //! Many environments.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use muniverse::{Autoreset, Batch, Error, Moment, Result, VecOptions};
@@ -20,6 +21,8 @@ struct Pool {
     truncate_on_fault: bool,
     pixels: bool,
     state: bool,
+    view: bool,
+    picture_size: Option<(u32, u32)>,
 }
 
 #[pyclass(module = "muniverse._native", frozen, get_all)]
@@ -32,7 +35,11 @@ pub(crate) struct Outcome {
     is_first: bool,
     seed: u64,
     state: Option<String>,
+    lives: Option<u32>,
+    picture: Option<Py<PyArray3<u8>>>,
+    recording: Option<PathBuf>,
     last: Option<Last>,
+    last_lives: Option<u32>,
 }
 
 /// A replaced episode's seed, state and frame.
@@ -46,12 +53,29 @@ fn state_of(moment: &Moment) -> Option<String> {
 impl Outcome {
     fn of(py: Python, outcome: muniverse::Outcome) -> PyResult<Self> {
         let muniverse::Outcome { slot, reward, terminated, truncated, fault, is_first, moment, last, .. } = outcome;
+        let last_lives = last.as_ref().and_then(|(moment, _)| moment.lives);
         let last = last.map(|(moment, obs)| {
             let frame = obs.map(|obs| frame(py, &obs).map(Bound::unbind)).transpose();
             frame.map(|frame| (moment.seed, state_of(&moment), frame))
         });
-        let (seed, state) = (moment.seed, state_of(&moment));
-        Ok(Self { slot, reward, terminated, truncated, fault, is_first, seed, state, last: last.transpose()? })
+        let (state, last) = (state_of(&moment), last.transpose()?);
+        let Moment { seed, lives, picture, recording, .. } = moment;
+        let picture = picture.map(|obs| frame(py, &obs).map(Bound::unbind)).transpose()?;
+        Ok(Self {
+            slot,
+            reward,
+            terminated,
+            truncated,
+            fault,
+            is_first,
+            seed,
+            state,
+            lives,
+            picture,
+            recording,
+            last,
+            last_lives,
+        })
     }
 }
 
@@ -82,7 +106,7 @@ impl VecEnv {
 impl VecEnv {
     #[new]
     fn new(py: Python, spec: &str, settings: Settings, pool: Pool) -> PyResult<Self> {
-        let Pool { count, browsers, autoreset, max_steps, truncate_on_fault, pixels, state } = pool;
+        let Pool { count, browsers, autoreset, max_steps, truncate_on_fault, pixels, state, view, picture_size } = pool;
         wait(py, || {
             let autoreset = match autoreset.as_str() {
                 "NextStep" => Autoreset::NextStep,
@@ -100,6 +124,8 @@ impl VecEnv {
                 truncate_on_fault,
                 pixels,
                 state,
+                view,
+                picture_size,
                 ..Default::default()
             };
             Ok(Self(muniverse::VecEnv::with_options(spec, count, options)?.into()))

@@ -23,6 +23,8 @@ muniverse = {
   truncated: () => ending == "Enter",
   state: () => ({ seen, luck }),
 };
+if (location.search)
+  Object.assign(muniverse, { lives: () => 9 - seen.length, view: () => ({ seen, a: { b: 1, c: 2 } }) });
 </script>"""
 MANIFEST = """
 name = "Own-v0"
@@ -37,6 +39,7 @@ variants = [
   { name = "Point-v0", keys = ["ArrowLeft"], mouse = "general", mouse_required = true },
   { name = "Touch-v0", keys = [], touch = true },
   { name = "Pad-v0", keys = ["ArrowLeft"], gamepad = true, mouse = "relative" },
+  { name = "Lives-v0", entry = "index.html?lives", hidden_state = ["a.b", "no.such"], joystick.up = ["ArrowLeft"] },
 ]
 """
 

@@ -111,3 +111,14 @@ def test_gymnasium_warns_of_an_ignored_key(make):
     options = {"config": {"control": {"MAX_STEPS": 1}}}
     with closing(make("muniverse/CaptureTheFlag-v0", options=options)) as env, pytest.warns(match="MAX_STEPS"):
         env.reset()
+
+
+def test_reset_options_never_change_a_space_that_has_been_told():
+    env = parallel_env(map_size=10)
+    space, agents = env.observation_space("blue_0"), list(env.possible_agents)
+    for options in ({"map_size": 12}, {"config": {"elements": {"NUM_BLUE": 9}}}):
+        with pytest.raises(InvalidError, match="spaces must never change"):
+            env.reset(seed=0, options=options)
+    views, _ = env.reset(seed=0, options={"config": {"elements": {"NUM_BLUE": 1}}})
+    assert env.observation_space("blue_0") is space and env.possible_agents == agents and len(views) < len(agents)
+    env.close()

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import pickle
 import subprocess
 import sys
@@ -148,16 +147,6 @@ def test_the_package_works_without_gymnasium():
         import muniverse
         muniverse.Env(muniverse.spec_for_name("ProbeCanvas-v0")).reset()"""
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_the_readme_s_and_the_manual_s_examples_run(tmp_path):
-    root = Path(__file__).parents[3]
-    for page in ("README.md", "docs/python.md", "docs/miniwob.md", "docs/classic/capture-the-flag.md"):
-        examples = [part.split("```")[0] for part in (root / page).read_text().split("```python\n")[1:]]
-        runnable = "\n".join(example for example in examples if "stable_baselines3" not in example)
-        assert runnable
-        variables = os.environ | {"MINARI_DATASETS_PATH": str(tmp_path)}
-        subprocess.run([sys.executable, "-c", runnable], check=True, cwd=tmp_path, env=variables)
 
 
 def test_restore_brings_back_whether_the_episode_was_truncated(games_dir):

@@ -110,3 +110,46 @@ def test_other_events_are_kept_as_text_and_a_failure_leaves_no_dataset(tmp_path)
 def test_the_original_s_recording_is_exported():
     (episode,) = export(Path(os.environ["MUNIVERSE_TEST_DATA"], "original"), "original-v0")
     assert (episode.observations.shape, episode.rewards.sum(), episode.terminations[-1]) == ((7, 480, 320, 3), 6, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords"),
+    [
+        ("OfflinexSnake-v0", {"actions": [["ArrowDown"], ["ArrowUp"], ["ArrowRight"], ["ArrowLeft"]]}),
+        ("BasicMissiles-v0", {"actions": "discrete", "grid": (3, 3)}),
+        ("TRexRunner-v0", {"actions": "joystick", "sticky_actions": 0.5}),
+        ("TRexRunner-v0", {"actions": "box"}),
+    ],
+)
+@pytest.mark.parametrize("vector", [False, True])
+def test_the_labels_are_the_actions_that_were_chosen(tmp_path, name, keywords, vector):
+    keywords = {**keywords, "record": tmp_path / "recordings", "size": (8, 8)}
+    env = (
+        gymnasium.make_vec(f"muniverse/{name}", **keywords)
+        if vector
+        else gymnasium.make(f"muniverse/{name}", **keywords)
+    )
+    space = env.single_action_space if vector else env.action_space
+    space.seed(0)
+    actions = [space.sample() for _ in range(8)]
+    env.reset(seed=0)
+    for action in actions:
+        env.step([action] if vector else action)
+    env.close()
+    dataset = export(keywords["record"], "chosen-v0")
+    assert dataset.action_space == space and np.array_equal(dataset[0].actions, actions)
+    with dataset.recover_environment() as again:
+        frames = [again.reset(seed=0)[0], *(again.step(action)[0] for action in dataset[0].actions)]
+    assert np.array_equal(frames, dataset[0].observations)
+
+
+def test_each_game_gets_a_dataset_and_a_web_task_its_instruction(tmp_path):
+    states = []
+    for name in ("MiniwobClickButton-v0", "TicTacToe-v0"):
+        with muniverse.Env(muniverse.spec_for_name(name), record=tmp_path / "recordings") as env:
+            env.reset(0)
+            env.step(1 / 15)
+            states.append(env.state())
+    web, other = export(tmp_path / "recordings", "me/demos-v0")
+    assert (web.id, other.id) == ("me/MiniwobClickButton-v0/demos-v0", "me/TicTacToe-v0/demos-v0")
+    assert [text.decode() for text in web[0].infos["instruction"]] == [states[0]["instruction"]] * 2

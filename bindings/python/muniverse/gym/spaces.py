@@ -35,7 +35,10 @@ class JsonSpace(spaces.Space[Any]):
 
 
 def observation_space(task: Task) -> spaces.Space[Any]:
-    return JsonSpace() if task.uses_state else spaces.Box(0, 255, task.frame_shape, np.uint8)
+    pixels = spaces.Box(0, 255, task.pixels_shape, np.uint8)
+    if task.uses_both:
+        return spaces.Dict({"pixels": pixels, "state": JsonSpace()})
+    return JsonSpace() if task.uses_state else pixels
 
 
 def action_space(task: Task) -> spaces.Space[Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -11,17 +11,30 @@ from numpy.typing import NDArray
 
 from .. import _native
 from ..errors import InvalidError
-from ..support.checks import seed_of
-from ..task import Task, as_rgb
+from ..spec import find_spec
+from ..task import Task, as_rgb, info_of
 from ..task.vector import Batch, Players
 from . import spaces
 from .env import metadata_of
-
-Stepped: TypeAlias = tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]
+from .mixed import MixedVectorEnv
+from .slots import Stepped, seeds_and_mask
 
 
 class GymVectorEnv(VectorEnv[Any, Any, Any]):
-    """Gives what a `SyncVectorEnv` of `GymEnv`s gives. docs/python.md lists the keywords."""
+    """Gives what a `SyncVectorEnv` of `GymEnv`s gives, several times faster.
+
+        envs = gymnasium.make_vec("muniverse/TRexRunner-v0", num_envs=8, size=(84, 84), grayscale=True)
+        envs = gymnasium.make_vec("muniverse/Game", num_envs=8, name=[...], actions="joystick", size=(84, 84))
+
+    It takes the keywords of `GymEnv`, and `autoreset_mode`, `browsers` and `on_fault`. docs/python.md describes them.
+    """
+
+    def __new__(cls, *args: Any, **keywords: Any) -> Any:
+        given = dict(zip(("name", "num_envs"), args, strict=False)) | keywords
+        if not isinstance(given.get("name"), list | tuple):
+            return super().__new__(cls)
+        names, count = given.pop("name"), given.pop("num_envs", 1)
+        return MixedVectorEnv(names, count, partial(cls, **given))
 
     def __init__(
         self,
@@ -57,17 +70,17 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        if seed is not None and not isinstance(seed, Sequence | np.ndarray):
-            super().reset(seed=(first := seed_of(seed)))
-            seed = [(first + slot) % 2**64 for slot in range(self.num_envs)]
-        seeds = [None] * self.num_envs if seed is None else list(seed)
-        if len(seeds) != self.num_envs:
-            raise InvalidError(f"{self.num_envs} environments need {self.num_envs} seeds, not {len(seeds)}")
-        mask = np.asarray((options or {}).get("reset_mask", [True] * self.num_envs))
-        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_ or not mask.any():
-            raise InvalidError(f"`reset_mask` is {mask!r}, but must be {self.num_envs} bools, not all false")
+        return self.reset_slots(*seeds_and_mask(self, seed, options))
+
+    def reset_slots(self, seeds: Sequence[int | None], mask: NDArray[np.bool_]) -> tuple[Any, dict[str, Any]]:
+        """As `reset`, with a mask that may be all false."""
         observations, outcomes = self._players.reset({slot: seeds[slot] for slot in np.flatnonzero(mask).tolist()})
-        return observations, {"episode_seed": _seeds(outcomes) * mask, "_episode_seed": mask.copy()}
+        return observations, _infos(outcomes, mask)
+
+    def check_actions(self, actions: Any) -> None:
+        """Raises `InvalidError` unless each is in the action space."""
+        for action in actions:
+            self._players.task.scheme.numbers(action)
 
     def step(self, actions: Any) -> Stepped:
         return self._stepped(self._players.step(actions))
@@ -90,6 +103,25 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
         """As `Env.log`."""
         return self._players.log(slot)
 
+    def get_action_meanings(self) -> list[str]:
+        """As `GymEnv.get_action_meanings`."""
+        return self._players.task.scheme.meanings()
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """What each slot's `GymEnv` would have, or return, under this name. The slots are no Python objects."""
+        if name == "log":
+            return tuple(map(self.log, range(self.num_envs)))
+        if name == "render":
+            return self.render() or (None,) * self.num_envs
+        if name in ("reset", "step", "close", "send", "recv", "call"):
+            raise InvalidError(f"call `{name}` on the vector environment itself")
+        value = getattr(self, f"single_{name}" if name.endswith("_space") else name)
+        return (value(*args, **kwargs) if callable(value) else value,) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """As `call`."""
+        return self.call(name)
+
     def close_extras(self, **_: Any) -> None:
         if hasattr(self, "_players"):
             self._players.handle.close()
@@ -101,8 +133,10 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
             if outcome.fault is not None:
                 self._add_info(rare, {"fault": outcome.fault}, row)
             if last := self._players.last_of(outcome):
-                self._add_info(rare, {"final_obs": last[1], "final_info": {"episode_seed": np.uint64(last[0])}}, row)
-        infos = {"episode_seed": _seeds(outcomes), "_episode_seed": np.ones(len(outcomes), bool)}
+                # One type for all seeds, as in the other `episode_seed`.
+                final_info = info_of(last[0], outcome.last_lives) | {"episode_seed": np.uint64(last[0])}
+                self._add_info(rare, {"final_obs": last[1], "final_info": final_info}, row)
+        infos = _infos(outcomes, np.ones(len(outcomes), bool))
         return (
             observations,
             np.array([outcome.reward for outcome in outcomes]),
@@ -112,8 +146,18 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
         )
 
 
-def _seeds(outcomes: list[_native.Outcome]) -> NDArray[np.uint64]:
-    return np.array([outcome.seed for outcome in outcomes], np.uint64)
+def make_registered(name: str, num_envs: int = 1, *, max_episode_steps: int | None = None, **keywords: Any) -> Any:
+    """For `make_vec`, where as in `make`, a limit of None means the registered one."""
+    if max_episode_steps is None and isinstance(name, str):
+        max_episode_steps = find_spec(name, keywords.get("games_dir"))["MaxSteps"]
+    return GymVectorEnv(name, num_envs, max_episode_steps=max_episode_steps, **keywords)
+
+
+def _infos(outcomes: list[_native.Outcome], mask: NDArray[np.bool_]) -> dict[str, Any]:
+    infos = {"episode_seed": np.array([each.seed for each in outcomes], np.uint64) * mask, "_episode_seed": mask.copy()}
+    if any(each.lives is not None for each in outcomes):
+        infos |= {"lives": np.array([each.lives or 0 for each in outcomes]) * mask, "_lives": mask.copy()}
+    return infos
 
 
 def _first_rows(infos: dict[str, Any], count: int) -> dict[str, Any]:

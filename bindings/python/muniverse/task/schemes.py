@@ -10,7 +10,7 @@ from .. import _native
 from ..errors import InvalidError
 from ..spec import Spec
 from ..support.checks import pair, to_json, whole
-from .intent import Intent
+from .intent import CLICK, DOWN, Intent
 
 CLICK_GRID = _native.CLICK_GRID
 
@@ -32,6 +32,10 @@ class Scheme:
     def decode(self, action: Any) -> Intent:
         return Intent(*self.native.decode(self.numbers(action)))
 
+    def meanings(self) -> list[str]:
+        """A name for each action."""
+        raise InvalidError(f"{self._name!r} actions have several parts, and no names; use 'discrete' or 'joystick'")
+
     def numbers(self, action: Any) -> Any:
         """The action in the form that the native module takes."""
         parts = np.asarray(action)
@@ -52,10 +56,26 @@ class Discrete(Scheme):
     def intents(self) -> list[Intent]:
         return [self.decode(index) for index in range(self.sizes[0])]
 
+    def meanings(self) -> list[str]:
+        def words(intent: Intent) -> list[str]:
+            x, y = intent.point or (0, 0)
+            return [*intent.keys, *{DOWN: ["PRESS"], CLICK: [f"CLICK {x} {y}"]}.get(intent.button, [])]
+
+        return ["+".join(words(intent)) or "NOOP" for intent in self.intents]
+
     def numbers(self, action: Any) -> int:
         if isinstance(action, np.ndarray) and action.size == 1:
             action = action.item()
         return whole("the action", action, 0, self.sizes[0] - 1)
+
+
+class Joystick(Discrete):
+    """The Arcade Learning Environment's 18 actions."""
+
+    _name = "joystick"
+
+    def meanings(self) -> list[str]:
+        return list(_native.JOYSTICK_ACTIONS)
 
 
 class Keys(Scheme):
@@ -94,7 +114,7 @@ class Box(Scheme):
         parts = np.asarray(action, dtype=float)
         if parts.shape != self.sizes or np.isnan(parts).any():
             raise InvalidError(f"the action is {action!r}, but must be {self.sizes[0]} numbers from -1 to 1")
-        return list(parts)
+        return list(map(float, parts))
 
 
 SCHEMES: dict[str, type[Scheme]] = {
@@ -104,6 +124,7 @@ SCHEMES: dict[str, type[Scheme]] = {
     "wheel": Wheel,
     "box": Box,
     "fingers": Fingers,
+    "joystick": Joystick,
 }
 
 

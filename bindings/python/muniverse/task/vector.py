@@ -12,6 +12,8 @@ from .. import _native
 from ..errors import FaultError, InvalidError
 from ..support.checks import MAX_SEED, seed_of, whole
 from ..support.handle import Handle
+from .action_log import ActionLog
+from .frame_stack import FrameStack
 from .player import draw_seed
 from .task import Progress, Task
 
@@ -27,11 +29,13 @@ class Pool:
     truncate_on_fault: bool
     pixels: bool
     state: bool
+    view: bool = False
+    picture_size: tuple[int, int] | None = None
 
 
 class Batch(NamedTuple):
     observations: Any
-    """An array of frames, or a tuple of states."""
+    """An array of frames, a tuple of states, or a dict of both."""
     outcomes: list[_native.Outcome]
 
 
@@ -62,12 +66,17 @@ class Players:
             truncate_on_fault=on_fault == "truncate",
             pixels=renders or not task.uses_state,
             state=task.uses_state,
+            view=task.uses_both,
+            picture_size=task.render_size if renders else None,
         )
         self.handle = Handle(partial(_native.VecEnv, task.spec_json, task.settings, pool))
         self.frames: dict[int, NDArray[np.uint8]] = {}
         """Each slot's latest, if it renders."""
         self._progress = [Progress()] * self.count
         self._is_over = [False] * self.count
+        self._stacks = [FrameStack(task.frame_stack) for _ in range(self.count)]
+        self._last_pixels: dict[int, NDArray[np.uint8]] = {}
+        self._logs = [ActionLog(task, None)] * self.count
         self._generators = [np.random.default_rng() for _ in range(self.count)]
         # The next seeds are drawn early, so that a slot can begin its next episode without asking.
         self._next_seeds = [draw_seed(generator) for generator in self._generators]
@@ -79,7 +88,7 @@ class Players:
         def work(envs: _native.VecEnv) -> Batch:
             for slot, seed in given.items():
                 self._generators[slot], self._next_seeds[slot] = np.random.default_rng(seed), seed
-            return self._take(envs, partial(envs.reset, [(slot, self._next_seeds[slot]) for slot in seeds]))
+            return self._take(envs, partial(envs.reset, [(slot, self._next_seeds[slot]) for slot in seeds]), False)
 
         batch = self.handle.call(work)
         self.handle.warn_once(_native.VecEnv.warnings)
@@ -108,8 +117,8 @@ class Players:
         """The seed and last observation of the episode that this step replaced."""
         if outcome.last is None:
             return None
-        seed, state, frame = outcome.last
-        return seed, self.task.parse_state(state) if self.task.uses_state else frame
+        seed, state, _ = outcome.last
+        return seed, self.task.observation(self._last_pixels.get(outcome.slot), state)
 
     def _send(self, envs: _native.VecEnv, actions: Any, slots: Sequence[int]) -> None:
         if not np.iterable(actions) or len(actions := list(actions)) != len(slots):
@@ -119,15 +128,20 @@ class Players:
             for slot, action in zip(slots, actions, strict=True)
         ]
         envs.send(self.task.step_seconds, [(slot, events) for slot, (events, _) in zip(slots, acts, strict=True)])
-        for slot, (_, progress) in zip(slots, acts, strict=True):
+        for slot, action, (_, progress) in zip(slots, actions, acts, strict=True):
             self._progress[slot] = progress
+            if not self._is_over[slot]:
+                self._logs[slot].add(action)
 
     def _draw_next_seed(self, envs: _native.VecEnv, slot: int) -> None:
         self._next_seeds[slot] = draw_seed(self._generators[slot])
         envs.set_next_seed(slot, self._next_seeds[slot])
 
     def _take(
-        self, envs: _native.VecEnv, wait: Callable[[], tuple[NDArray[np.uint8] | None, list[_native.Outcome]]]
+        self,
+        envs: _native.VecEnv,
+        wait: Callable[[], tuple[NDArray[np.uint8] | None, list[_native.Outcome]]],
+        has_stepped: bool = True,
     ) -> Batch:
         try:
             frames, outcomes = wait()
@@ -139,11 +153,32 @@ class Players:
         for outcome in outcomes:
             if outcome.is_first:
                 self._progress[outcome.slot], self._is_over[outcome.slot] = Progress(outcome.seed), False
+                self._logs[outcome.slot] = ActionLog(self.task, outcome.recording)
                 self._draw_next_seed(envs, outcome.slot)
             elif outcome.terminated or outcome.truncated:
                 self._is_over[outcome.slot] = True
         if self._renders and frames is not None:
-            self.frames.update(zip((outcome.slot for outcome in outcomes), frames.copy(), strict=True))
-        if self.task.uses_state:
+            for outcome, frame in zip(outcomes, frames.copy(), strict=True):
+                self.frames[outcome.slot] = frame if outcome.picture is None else outcome.picture
+        if self.task.uses_state or frames is None:
             return Batch(tuple(self.task.parse_state(outcome.state) for outcome in outcomes), outcomes)
-        return Batch(frames, outcomes)
+        pixels = self._stacked(frames, outcomes, has_stepped)
+        if self.task.uses_both:
+            states = tuple(self.task.observation(None, outcome.state)["state"] for outcome in outcomes)
+            return Batch({"pixels": pixels, "state": states}, outcomes)
+        return Batch(pixels, outcomes)
+
+    def _stacked(
+        self, frames: NDArray[np.uint8], outcomes: list[_native.Outcome], has_stepped: bool
+    ) -> NDArray[np.uint8]:
+        for outcome in outcomes:
+            if outcome.last and outcome.last[2] is not None:
+                self._last_pixels[outcome.slot] = self._stacks[outcome.slot].add(outcome.last[2], False)
+        if self.task.frame_stack is None:
+            return frames
+        stacked = np.empty((len(outcomes), *self.task.pixels_shape), np.uint8)
+        for row, outcome in enumerate(outcomes):
+            stack = self._stacks[outcome.slot]
+            # A reset of some slots shows the others' frames again.
+            stacked[row] = stack.add(frames[row], outcome.is_first) if has_stepped or outcome.is_first else stack.frames
+        return stacked
