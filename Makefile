@@ -19,7 +19,7 @@ SIDE_BY_SIDE = $(MAKE) --no-print-directory --jobs=2
 
 .PHONY: test test-quick build-tests prepare-tests run-tests fetch-games node-tests rust-tests python-tests gym-tests
 .PHONY: command-tests client-tests release-tests sb3-tests wheel-tests test-tf-agents test-learning test-install
-.PHONY: demo lint quick-lint check-games catalogue survey bench bench-miniwob bench-view soak ppo wheel release python-release
+.PHONY: demo lint quick-lint check-games catalogue reference survey references bench bench-miniwob bench-view soak ppo wheel release python-release
 
 demo: release
 	@scripts/setup.sh pip $(if $(IN_DOCKER),,browser)
@@ -75,7 +75,7 @@ gym-tests:
 	PYTHONPATH=$(OURS) .venv/bin/pytest bindings/python/tests/test_gym*.py
 
 command-tests:
-	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python
+	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/bin/pytest util/tests/python tests/manual/test_pages.py
 
 # The stubs, the original's client, and the oldest libraries that we support.
 client-tests:
@@ -89,6 +89,7 @@ release-tests:
 
 sb3-tests:
 	PYTHONPATH=$(OURS) .venv/learn/bin/pytest bindings/python/tests_learning/test_sb3.py -k 'not training_example'
+	$(WITH_COMMAND) PYTHONPATH=$(OURS) .venv/learn/bin/pytest tests/manual/test_learning.py
 	PYTHONPATH=$(OURS):.venv/oldest .venv/learn/bin/pytest bindings/python/tests_learning/test_sb3.py -k dummy_vec_env
 
 wheel-tests:
@@ -136,6 +137,7 @@ quick-lint: node_modules/.installed .venv/.installed
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+	MYPYPATH=games/pyxel/shared .venv/bin/mypy --explicit-package-bases games
 
 check-games: release
 	@scripts/setup.sh browser pip npm apt-lists
@@ -145,10 +147,17 @@ catalogue:
 	@scripts/setup.sh compiler
 	cargo run --locked --release --package muniverse-codegen
 
+reference: python-release .venv/.installed
+	PATH="$(CURDIR)/target/release:$$PATH" PYTHONPATH=$(OURS) .venv/bin/python scripts/reference.py
+
 survey:
 	@scripts/setup.sh compiler browser pip npm apt-lists
 	cargo run --locked --release --package muniverse-agents --example survey -- $(GAMES)
 	@$(MAKE) --no-print-directory catalogue
+
+references:
+	@scripts/setup.sh compiler browser pip npm apt-lists
+	cargo run --locked --release --package muniverse-agents --example references -- $(SUITE) $(GAMES)
 
 bench: python-release .venv/.installed
 	@scripts/setup.sh browser pip npm

@@ -17,14 +17,13 @@ class Row:
     title: str
     game: str
     flags: tuple[str, ...] = ()
-    target: int = 0
 
 
 PROBES = [
-    Row("Canvas, 320×480", "ProbeCanvas-v0", target=25),
+    Row("Canvas, 320×480", "ProbeCanvas-v0"),
     Row("Canvas, 84×84", "ProbeCanvas-v0", SMALL, 50),
-    Row("WebGL, 320×480", "ProbeGl-v0", target=15),
-    Row("DOM, 320×480", "ProbeDom-v0", target=8),
+    Row("WebGL, 320×480", "ProbeGl-v0"),
+    Row("DOM, 320×480", "ProbeDom-v0"),
 ]
 REAL_GAMES = [
     Row(f"`{name}`", f"{name}-v0", (*SMALL, "--steps-only"))
@@ -66,12 +65,12 @@ def measure_docker(program: str, seconds: float) -> dict[str, float]:
 def print_probes(results: Results) -> None:
     speeds = ("playwright", "data_url", "steps_per_second", "page_limit")
     print_table(
-        ["Probe", "Playwright `screenshot`", "Playwright `toDataURL`", "μniverse", "Page's limit", "Ratio", "Target"],
-        [[row.title, *medians(results[row], *speeds), ratio(results[row]), f"{row.target}×"] for row in PROBES],
+        ["Probe", "Playwright `screenshot`", "Playwright `toDataURL`", "μniverse", "Page's limit", "Ratio"],
+        [[row.title, *medians(results[row], *speeds), ratio(results[row])] for row in PROBES],
     )
     print_table(
         [
-            *("Probe", "Playwright reload, ms", "Reset after an episode, ms", "Ratio (target 1×)"),
+            *("Probe", "Playwright reload, ms", "Reset after an episode, ms", "Ratio"),
             *("Reset after a reset, ms", "Start-up, ms", "Memory, MB", "Each added environment, MB"),
         ],
         [
@@ -94,7 +93,7 @@ def print_real_games(results: Results) -> None:
     }
     rows = [(row.title, results[row]) for row in REAL_GAMES] + [("Geometric mean", mean)]
     print_table(
-        ["Game, 84×84", "Playwright", "μniverse", "Page's limit", "Ratio (target 15×)", "Of the limit (target 70%)"],
+        ["Game, 84×84", "Playwright", "μniverse", "Page's limit", "Ratio", "Of the limit"],
         [[title, *medians(each, *speeds), ratio(each), ratio(each, "%", "share")] for title, each in rows],
     )
 
@@ -129,7 +128,7 @@ def main() -> None:
     if docker:
         speeds, costs = medians(docker, "local", "steps_per_second"), medians(docker, "startup_ms", "reset_ms")
         print_table(
-            ["Probe", "Local", "In Docker", "Share (target 75%)", "Start-up, ms", "Reset after an episode, ms"],
+            ["Probe", "Local", "In Docker", "Share", "Start-up, ms", "Reset after an episode, ms"],
             [[PROBES[0].title, *speeds, ratio(docker, "%"), *costs]],
         )
 

@@ -144,7 +144,7 @@ def main() -> None:
     all_steps, all_resets = zip(*rows.values(), strict=True)
     rows["Geometric mean"] = overall(list(all_steps)), overall(list(all_resets))
     print_table(
-        ["Task", "Selenium, steps a second", "Ours", "Ratio (target 5×)", "Selenium, resets a second", "Ours", "Ratio"],
+        ["Task", "Selenium, steps a second", "Ours", "Ratio", "Selenium, resets a second", "Ours", "Ratio"],
         [[title, *cells(steps), *cells(resets)] for title, (steps, resets) in rows.items()],
     )
 

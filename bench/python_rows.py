@@ -73,9 +73,9 @@ def main() -> None:
                 add(many[count], {"added": (memory - many[1]["memory"][-1]) / (count - 1)})
 
     print_table(
-        ["One environment, steps a second", "Rust", "Gymnasium", "Share", "Target"],
-        [[f"Canvas, {title}", *medians(each, "rust", "gym"), ratio(each, "%"), "90%"] for title, each in lone.items()]
-        + [["`ale-py`'s Breakout", "–", *medians(atari, "gym"), "–", "–"]],
+        ["One environment, steps a second", "Rust", "Gymnasium", "Share"],
+        [[f"Canvas, {title}", *medians(each, "rust", "gym"), ratio(each, "%")] for title, each in lone.items()]
+        + [["`ale-py`'s Breakout", "–", *medians(atari, "gym"), "–"]],
     )
     print_table(
         [

@@ -9,7 +9,7 @@ cd "$folder"
 # Dependencies are built once for all the ways, and for later runs.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target} CARGO_PROFILE_DEV_DEBUG=false
 
-example() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/README.md"; }
+example() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/$2"; }
 play() { "$@" run OfflinexAsteroids-v0 --seed 1 --steps 100 | grep 'in 100 steps'; }
 
 cargo_install() {
@@ -19,7 +19,7 @@ cargo_install() {
 
 dependent_crate() {
   cargo new --quiet player
-  example rust >player/src/main.rs
+  example rust docs/rust.md >player/src/main.rs
   (cd player && cargo add --quiet muniverse --git "file://$root" && cargo run --quiet) | grep 'Obs(500×420×3)'
 }
 
@@ -55,7 +55,7 @@ pip_install() {
   mkdir bare-path
   find /usr/bin/ -mindepth 1 -maxdepth 1 ! -name 'python*' ! -name 'pip*' -exec ln -s -t bare-path {} +
   local bare=(as_user /usr/bin/env "PATH=$folder/bare-path")
-  "${bare[@]}" venv/bin/python -c "$(example python)"$'\nassert frames.shape == (8, 84, 84, 3) and frames.any()'
+  "${bare[@]}" venv/bin/python -c "$(example python README.md)"$'\nassert frames.shape == (8, 84, 84, 3) and frames.any()'
   play "${bare[@]}" venv/bin/muniverse
 }
 wheel() { pip_install "file://$(ls -t "$root"/dist/*.whl | head -1)"; }

@@ -133,7 +133,7 @@ def test_bad_arguments_are_named_and_change_nothing(make):
     for said, keywords in [
         ("did you mean Own-v0", {"name": "Own"}),
         ("this game's keys", {"actions": [["KeyZ"]]}),
-        ("use discrete, keys", {"actions": "joystick"}),
+        ("use discrete, keys", {"actions": "stick"}),
         ("keys alone", {"name": "Point-v0", "actions": "keys"}),
         ("from 0 to 1", {"sticky_actions": 2}),
         ("`step_seconds` is 1e-09", {"step_seconds": 1e-9}),

@@ -251,7 +251,7 @@ def test_bad_flags_are_refused_at_the_start(command, games_dir, tmp_path):
 
 
 def test_a_game_whose_state_fails_can_still_be_played(serve, page, games_dir):
-    page.goto(serve("play", "Own-v0", "--games-dir", games_dir, "--option", "stateless=true").address)
+    page.goto(serve("play", "Own-v0", "--games-dir", games_dir, "--options", '{"stateless": true}').address)
     reaches(page, "ready")
     step_by_step(page, lambda: None)
 

@@ -133,8 +133,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
             if outcome.fault is not None:
                 self._add_info(rare, {"fault": outcome.fault}, row)
             if last := self._players.last_of(outcome):
-                # One type for all seeds, as in the other `episode_seed`.
-                final_info = info_of(last[0], outcome.last_lives) | {"episode_seed": np.uint64(last[0])}
+                final_info = info_of(last[0], outcome.last_lives)
                 self._add_info(rare, {"final_obs": last[1], "final_info": final_info}, row)
         infos = _infos(outcomes, np.ones(len(outcomes), bool))
         return (

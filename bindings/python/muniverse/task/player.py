@@ -88,15 +88,6 @@ class Player:
         return task.observation(self._stack.add(self.frame, is_first), env.view() if task.uses_both else None)
 
 
-class _WideSeed(int):
-    """NumPy cannot hold it as a signed number, and Gymnasium's vector environments would try to for a plain `int`."""
-
-
-def info_of(seed: int, lives: int | None) -> dict[str, Any]:
-    """A step's `info`, in values that JSON takes."""
-    return {"episode_seed": seed if seed < 2**63 else _WideSeed(seed)} | ({} if lives is None else {"lives": lives})
-
-
 def draw_seed(generator: np.random.Generator) -> int:
     """An episode's seed that fits a signed 64-bit integer, as learners store them."""
     return int(generator.integers(2**63))
