@@ -21,7 +21,7 @@ class Row:
 
 PROBES = [
     Row("Canvas, 320×480", "ProbeCanvas-v0"),
-    Row("Canvas, 84×84", "ProbeCanvas-v0", SMALL, 50),
+    Row("Canvas, 84×84", "ProbeCanvas-v0", SMALL),
     Row("WebGL, 320×480", "ProbeGl-v0"),
     Row("DOM, 320×480", "ProbeDom-v0"),
 ]

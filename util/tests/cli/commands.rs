@@ -26,8 +26,17 @@ fn list_shows_every_environment() {
     assert!(listed.iter().all(|entry| table.contains(entry["name"].as_str().unwrap())));
     let row = table.lines().find(|row| row.starts_with("TerminalSnake-v0")).unwrap();
     assert!(row.contains("AGPL-3.0-only") && row.contains("Hypersocial"), "{row}");
-    let variants = listed.iter().filter(|entry| entry["variant_of"].is_string()).count();
-    assert!(table.contains(&format!("games: {}, variants: {variants}", listed.len() - variants)), "{table}");
+    // A later version is neither another game nor a variant.
+    let firsts: Vec<_> = listed.iter().filter(|entry| entry["name"].as_str().unwrap().ends_with("-v0")).collect();
+    let variants = firsts.iter().filter(|entry| entry["variant_of"].is_string()).count();
+    assert!(table.contains(&format!("games: {}, variants: {variants}", firsts.len() - variants)), "{table}");
+}
+
+#[test]
+fn list_narrows_by_words_and_genre() {
+    let table = succeeds(&mut muniverse("list --genre Runner terminal"));
+    assert!(table.contains("TerminalRunner-v0") && table.contains("games: 1,"), "{table}");
+    fails_saying(&mut muniverse("list --genre shooters"), &["no game has the genre", "shooter, "]);
 }
 
 #[test]

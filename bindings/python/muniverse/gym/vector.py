@@ -1,7 +1,7 @@
 """Many environments of one game as Gymnasium's `VectorEnv`, stepped at once."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, update_wrapper
 from typing import Any, Literal
 
 import numpy as np
@@ -29,13 +29,6 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
     It takes the keywords of `GymEnv`, and `autoreset_mode`, `browsers` and `on_fault`. docs/python.md describes them.
     """
 
-    def __new__(cls, *args: Any, **keywords: Any) -> Any:
-        given = dict(zip(("name", "num_envs"), args, strict=False)) | keywords
-        if not isinstance(given.get("name"), list | tuple):
-            return super().__new__(cls)
-        names, count = given.pop("name"), given.pop("num_envs", 1)
-        return MixedVectorEnv(names, count, partial(cls, **given))
-
     def __init__(
         self,
         name: str,
@@ -62,6 +55,16 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = spaces.action_space(task)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def __new__(cls, *args: Any, **keywords: Any) -> Any:
+        given = dict(zip(("name", "num_envs"), args, strict=False)) | keywords
+        if not isinstance(given.get("name"), list | tuple):
+            return super().__new__(cls)
+        names, count = given.pop("name"), given.pop("num_envs", 1)
+        return MixedVectorEnv(names, count, partial(cls, **given))
+
+    # `help` then shows the signature of `__init__`.
+    update_wrapper(__new__, __init__, assigned=())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # EzPickle borrows a temporary's members, which Gymnasium 1.2 closes when it drops the temporary.
