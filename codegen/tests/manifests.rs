@@ -44,7 +44,9 @@ fn a_bad_manifest_is_refused_naming_file_and_key() {
     };
     let build = |source: &str, define: &str, output: &str| {
         let hash = "0".repeat(64);
-        format!("build = {{ sources = ['{source}'], defines = ['{define}'], output = '{output}', hash = 'sha256:{hash}' }}")
+        format!(
+            "build = {{ sources = ['{source}'], defines = ['{define}'], output = '{output}', hash = 'sha256:{hash}' }}"
+        )
     };
     for (extra, named) in [
         ("widht = 3", "unknown field `widht`"),
