@@ -75,7 +75,8 @@ def test_a_built_in_suite_has_16_games_in_two_splits(name):
     assert [game["name"] for game in listed] == suite.games
     for game in listed:
         assert game["genre"] and game["steps_per_second"] > 0 and not game["evaluation_only"]
-        assert game["suites"][suite.name]["goal"] == suite.references[game["name"]]["goal"]
+        references = suite.references[game["name"]]
+        assert all(references.values()) and references.items() <= game["suites"][suite.name].items()
 
 
 def test_python_and_the_command_give_the_same_scores_which_verify():
