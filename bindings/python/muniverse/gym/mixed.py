@@ -9,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 
 from ..errors import InvalidError, MuniverseError
 from ..support.checks import whole
-from ..task.vector import MAX_SLOTS
+from ..task.vector import MAX_SLOTS, one_action_each
 from .slots import Seeds, Stepped, seeds_and_mask
 
 
@@ -23,7 +23,7 @@ class MixedVectorEnv(VectorEnv[Any, Any, Any]):
             raise InvalidError("`name` is an empty list; name at least one game")
         self.num_envs = whole(f"for {len(names)} games, `num_envs`", num_envs, len(names), MAX_SLOTS)
         self._games = np.array([names[slot % len(names)] for slot in range(self.num_envs)], object)
-        self._parts = [open_game(name, len(self._share(self._games, at, len(names)))) for at, name in enumerate(names)]
+        self._parts = [open_game(name, len(self._games[at :: len(names)])) for at, name in enumerate(names)]
         first = self._parts[0]
         for name, part in zip(names, self._parts, strict=True):
             for space, cure in (
@@ -52,8 +52,7 @@ class MixedVectorEnv(VectorEnv[Any, Any, Any]):
         return self._joined(observations), self._joined(infos) | {"game": self._games.copy(), "_game": mask.copy()}
 
     def step(self, actions: Any) -> Stepped:
-        if not np.iterable(actions) or len(actions := list(actions)) != self.num_envs:
-            raise InvalidError(f"{self.num_envs} environments need {self.num_envs} actions, not {actions!r}")
+        actions = one_action_each(actions, self.num_envs)
         # All are checked first, so that a wrong action moves no game.
         self._in_each(lambda at, part: part.check_actions(self._share(actions, at)))
         self._in_each(lambda at, part: part.send(self._share(actions, at)))
@@ -83,9 +82,9 @@ class MixedVectorEnv(VectorEnv[Any, Any, Any]):
         for part in self._parts:
             part.close()
 
-    def _share(self, values: Any, at: int, games: int = 0) -> Any:
+    def _share(self, values: Any, at: int) -> Any:
         """The values for the slots of the game with this number."""
-        return values[at :: games or len(self._parts)]
+        return values[at :: len(self._parts)]
 
     def _in_each(self, work: Callable[[int, Any], Any]) -> list[Any]:
         """An error waits for the other games, so that none is left with a step in flight."""

@@ -39,6 +39,12 @@ class Batch(NamedTuple):
     outcomes: list[_native.Outcome]
 
 
+def one_action_each(actions: Any, count: int) -> list[Any]:
+    if not np.iterable(actions) or len(actions := list(actions)) != count:
+        raise InvalidError(f"{count} environments need {count} actions, not {actions!r}")
+    return list(actions)
+
+
 class Players:
     """Each slot draws its seeds as a lone Gymnasium environment would. The browsers start at the first reset."""
 
@@ -121,8 +127,7 @@ class Players:
         return seed, self.task.observation(self._last_pixels.get(outcome.slot), state)
 
     def _send(self, envs: _native.VecEnv, actions: Any, slots: Sequence[int]) -> None:
-        if not np.iterable(actions) or len(actions := list(actions)) != len(slots):
-            raise InvalidError(f"{len(slots)} environments need {len(slots)} actions, not {actions!r}")
+        actions = one_action_each(actions, len(slots))
         acts = [
             ([], Progress()) if self._is_over[slot] else self.task.act(self._progress[slot], action)
             for slot, action in zip(slots, actions, strict=True)
