@@ -16,7 +16,7 @@ function setUpPage({ style, options, adapters, keys }) {
     await wait(50);
     target?.dispatchEvent(up);
   };
-  /** @type {Omit<MuniverseTools, "tap" | "pad" | "clearTimersAndListeners">} */
+  /** @type {Omit<MuniverseTools, "tap" | "pad" | "clearTimersAndListeners" | "reloadAdapter">} */
   const tools = {
     wait,
     warn: console.warn,

@@ -177,4 +177,7 @@ pub struct Patch {
     pub find: String,
     /// The text that replaces `find`.
     pub replace: String,
+    /// True if it only serves `shortcuts.js`. It is then left out of the content hash, and off under `isolate`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shortcut: bool,
 }

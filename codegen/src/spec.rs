@@ -379,6 +379,9 @@ impl EnvSpec {
             if patch.find.is_empty() {
                 return Err(BadKey::new(format!("patches[{index}].find"), "is empty"));
             }
+            if patch.shortcut && !self.shortcuts {
+                return Err(BadKey::new(format!("patches[{index}].shortcut"), "needs `shortcuts = true`"));
+            }
         }
         for (url, path) in &self.urls {
             let key = || format!("urls.{url:?}");

@@ -1,4 +1,6 @@
 interface TRexRunner {
+  canvas: HTMLCanvasElement;
+  containerEl: HTMLElement;
   started: boolean;
   playingIntro: boolean;
   crashed: boolean;
@@ -9,4 +11,4 @@ interface TRexRunner {
   horizon: { obstacles: { xPos: number; yPos: number; width: number }[] };
 }
 
-declare var Runner: { instance_: TRexRunner };
+declare var Runner: { instance_: TRexRunner; prototype: { loadSounds(): void }; new (selector: string): TRexRunner };

@@ -18,7 +18,8 @@ pub(super) type FileVersion = (String, u64, Option<SystemTime>);
 pub(super) fn hash(folders: &[Folder], spec: &EnvSpec) -> String {
     let hashes = spec.packages().map(|package| &package.hash).chain(spec.build.iter().map(|build| &build.hash));
     let packages: Vec<_> = hashes.map(ToString::to_string).collect();
-    let patches: Vec<_> = spec.patches.iter().map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
+    let patches = spec.patches.iter().filter(|patch| !patch.shortcut);
+    let patches: Vec<_> = patches.map(|patch| [&patch.file, &patch.find, &patch.replace]).collect();
     let mut hash = Sha256::new_with_prefix(json!([spec.entry, spec.style, packages, patches]).to_string());
     for folder in folders {
         for path in content_paths(folder, spec).into_iter().filter(|path| !(spec.shortcuts && path == SHORTCUTS)) {

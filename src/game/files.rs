@@ -101,7 +101,9 @@ impl GameFiles {
         for (prefix, package) in libraries.chain(spec.source.iter().map(|source| (String::new(), source))) {
             files.mounts.push(Mount { prefix, folder: on_disk(&fetch_package(package)?)? });
         }
-        spec.patches.iter().try_for_each(|patch| files.apply(patch)).map_err(broken)?;
+        // `check` compares with an isolated page, which proves that a shortcut's patch changes nothing.
+        let mut patches = spec.patches.iter().filter(|patch| !(patch.shortcut && options.isolate));
+        patches.try_for_each(|patch| files.apply(patch)).map_err(broken)?;
         if let Some(build) = &spec.build {
             let folder = on_disk(&fetch_build(build, || files.c_files())?)?;
             files.mounts.insert(0, Mount { prefix: String::new(), folder });

@@ -54,7 +54,8 @@ export function main(config) {
   async function runCommand(command) {
     runtime.stopwatch.start();
     const { moments } = episode;
-    if (NEED_MOMENTS.includes(command.op) && moments.obstacle) return { obstacle: moments.obstacle };
+    const obstacle = NEED_MOMENTS.includes(command.op) && moments.obstacleTo(command.op);
+    if (obstacle) return { obstacle };
     switch (command.op) {
       case "start":
         return await episode.start();

@@ -192,3 +192,30 @@ fn shortcuts_js_is_outside_the_hash_only_if_the_manifest_names_it() {
     assert!(!has_loaded_a_page(&game.env));
     assert_says(&Fixture::script("").manifest("shortcuts = true").try_open().unwrap_err(), &["no shortcuts.js"]);
 }
+
+#[test]
+fn a_patch_for_a_shortcut_is_outside_the_hash_and_off_in_an_isolated_page() {
+    let plain = || Fixture::script("seen.push('first')").file("shortcuts.js", "muniverse.restart = () => {}");
+    let patch = "patches = [{ file = 'index.html', find = 'first', replace = 'second', shortcut = true }]";
+    let patched = || plain().manifest("shortcuts = true").manifest(patch);
+    let hash = |fixture: Fixture| fixture.try_open().unwrap().game_id().content;
+    assert_eq!(hash(patched()), hash(plain().manifest("shortcuts = true")));
+    assert_eq!(patched().start().seen(), json!(["second"]));
+    let mut isolated = fresh(&patched());
+    isolated.reset(None).unwrap();
+    assert_eq!(isolated.state().unwrap(), json!(["first"]));
+}
+
+#[test]
+fn a_restart_can_reload_the_adapter_and_play_an_animation_again_once_it_is_over() {
+    let page = "console.log('loaded'); onkeydown = () => document.body.animate({ opacity: 0 }, 500)";
+    let shortcuts = "let isNew = true;
+        muniverse.state = () => isNew;
+        muniverse.restart = (_, tools) => { isNew = false; tools.reloadAdapter() }";
+    let mut game = Fixture::script(page).file("shortcuts.js", shortcuts).manifest("shortcuts = true").start();
+    for (played, needs_a_page) in [(600, false), (100, true)] {
+        game.env.step(millis(played), &[Event::key_down(Key::Space)]).unwrap();
+        game.env.reset(None).unwrap();
+        assert_eq!((has_loaded_a_page(&game.env), game.seen()), (needs_a_page, json!(true)));
+    }
+}

@@ -140,6 +140,7 @@ pub(super) struct Manifest {
     /// Further packages, each served under `/packages/NAME/`.
     libraries: Vec<Package>,
     /// Changes to served files. Each has `file`, `find` and `replace`, and fails unless the text is found.
+    /// With `shortcut = true`, one that only serves `shortcuts.js` is left out of the content hash.
     patches: Vec<Patch>,
     /// C files that are compiled to WebAssembly on first use.
     build: Option<Build>,

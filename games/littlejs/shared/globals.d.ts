@@ -27,3 +27,7 @@ declare var gameRender: (() => void) | undefined;
 /** From the family's adapter. */
 declare var startShort: (unitPixels: number, renderer: "webgl" | "2d") => Promise<void>;
 declare var motionOf: (object: LittleObject) => { x: number; y: number; vx: number; vy: number };
+
+/** From shortcuts.js. The engine's patch calls the first. */
+declare var littleEngineStarts: ((startAgain: () => Promise<void>) => void) | undefined;
+declare var restartLittleEngine: () => Promise<void>;

@@ -1,4 +1,5 @@
 declare var pong: {
+  Game(): typeof pong.game;
   game: {
     pause: boolean;
     /** From a patch. */

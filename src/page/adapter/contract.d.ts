@@ -19,6 +19,8 @@ interface MuniverseTools {
   warn(text: string): void;
   /** For a `restart` that runs the game's script again: takes away all timers and listeners, and sets the clock to 0. */
   clearTimersAndListeners(): void;
+  /** For a `restart` in shortcuts.js: runs the adapter's files again, so that their own variables start anew. */
+  reloadAdapter(): void;
 }
 
 interface MuniverseMemory {

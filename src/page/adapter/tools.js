@@ -19,15 +19,10 @@ const UNTIL_TIMEOUT_MS = 60_000;
  * @param {AdapterClock} adapterClock
  * @param {{devices: {dispatch: (input: Input) => void}, animationFrames: FrameQueue, log: Log}} runtime
  * @param {{keys: KeyTable, touch: boolean, gamepad: boolean}} config
- * @param {() => void} clearTimersAndListeners
+ * @param {Pick<MuniverseTools, "clearTimersAndListeners" | "reloadAdapter">} forRestart
  * @returns {MuniverseTools}
  */
-export function makeTools(
-  adapterClock,
-  { devices, animationFrames, log },
-  { keys, touch, gamepad },
-  clearTimersAndListeners,
-) {
+export function makeTools(adapterClock, { devices, animationFrames, log }, { keys, touch, gamepad }, forRestart) {
   /** @type {(press: Input, release: Input) => Promise<void>} */
   const hold = async (press, release) => {
     devices.dispatch(press);
@@ -35,7 +30,7 @@ export function makeTools(
     devices.dispatch(release);
   };
   return {
-    clearTimersAndListeners,
+    ...forRestart,
     wait: (millis) => adapterClock.wait(millis),
     frame: () => new Promise((resolve) => animationFrames.add(() => resolve())),
     until: (check) => adapterClock.poll(check, CHECK_MS, UNTIL_TIMEOUT_MS),

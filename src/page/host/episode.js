@@ -59,14 +59,19 @@ export class Episode {
   loadAdapters() {
     this.#capture = new Capture(this.#config, this.#runtime);
     evaluateGlobally(this.#config.toolScript);
+    this.#adapterError = this.#runAdapters();
+    if (this.#config.keepsPage) this.moments.watch();
+  }
+
+  /** Returns the first failure, if any. */
+  #runAdapters() {
     for (const { path, source } of this.#config.adapters) {
       try {
         evaluateGlobally(`${source}\n//# sourceURL=${encodeURI(path)}`);
       } catch (error) {
-        this.#adapterError ??= new ContractError(`${path} failed: ${describe(error)}`);
+        return new ContractError(`${path} failed: ${describe(error)}`);
       }
     }
-    if (this.#config.keepsPage) this.moments.watch();
   }
 
   /** What the clock stands still for, or "" if it does not. */
@@ -108,7 +113,13 @@ export class Episode {
 
   /** @param {"init" | "restart"} method */
   async #begin(method) {
-    const tools = makeTools(this.#adapterClock, this.#runtime, this.#config, this.moments.clearTimersAndListeners);
+    const tools = makeTools(this.#adapterClock, this.#runtime, this.#config, {
+      clearTimersAndListeners: this.moments.clearTimersAndListeners,
+      reloadAdapter: () => {
+        const failure = this.#runAdapters();
+        if (failure) throw failure;
+      },
+    });
     await this.#call(method, [this.#config.options, tools], this.#whileStarting);
     if (!window.muniverse.step && !window.muniverse.done && window.muniverse.done !== null)
       throw new ContractError("window.muniverse has neither done() nor step()");

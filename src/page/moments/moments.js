@@ -27,6 +27,7 @@ export class Moments {
   #used;
   /** @type {Restore | undefined} */
   #beforeInit;
+  #animatedBeforeInit = false;
   /** @type {Map<number, Restore>} */
   #kept = new Map();
 
@@ -49,10 +50,16 @@ export class Moments {
     watchMembers(Document.prototype, ["execCommand"], () => note("the clipboard"));
   }
 
-  /** What the page has used that cannot be put back, if anything. */
-  get obstacle() {
-    if (this.#runtime.hasHadFrames) return "a frame";
-    return this.#runtime.animations.hasAnimated ? "a CSS or Web animation" : this.#used;
+  /**
+   * What the page has used that cannot be put back, if anything.
+   * @param {string} op the host's command
+   */
+  obstacleTo(op) {
+    const { hasHadFrames, animations } = this.#runtime;
+    if (hasHadFrames) return "a frame";
+    // An adapter's `restart` can play an animation again, but no moment can hold one that is under way.
+    const canReplay = op === "restart" && has("restart") && !this.#animatedBeforeInit && !animations.isAnimating;
+    return animations.hasAnimated && !canReplay ? "a CSS or Web animation" : this.#used;
   }
 
   get abilities() {
@@ -62,6 +69,7 @@ export class Moments {
   markStart() {
     this.watch();
     if (!this.#listeners) return;
+    this.#animatedBeforeInit = document.getAnimations().length > 0 || this.#runtime.animations.hasAnimated;
     if (has("restart")) this.#beforeInit = this.#savePage();
     // What the game has made from the seed so far would be loaded into every later episode.
     if (this.#beforeInit || this.#runtime.dependsOnSeed) return;

@@ -60,6 +60,12 @@ export class Animations {
     });
   }
 
+  /** Whether one is running, paused, or holding its last values. */
+  get isAnimating() {
+    const holdsOne = (/** @type {WeakRef<Document | ShadowRoot>} */ root) => root.deref()?.getAnimations().length;
+    return this.hasAnimated && (this.#tracked.size > 0 || [...this.#roots].some(holdsOne));
+  }
+
   /** @param {Document | ShadowRoot} root */
   addRoot(root) {
     this.#roots.add(new WeakRef(root));
