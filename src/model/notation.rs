@@ -1,4 +1,4 @@
-//! Events as short text, the form in which recordings and snapshots store them. `docs/recordings.md` has the grammar.
+//! Events as short text, the form in which recordings and snapshots store them. `docs/formats.md` has the grammar.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! One episode on disk. `docs/recordings.md` describes the files.
+//! One episode on disk. `docs/formats.md` describes the files.
 //!
 //! While it is written, steps are appended to a journal. Finishing one that has frames turns the journal
 //! into the original's `info.json`, so only one file ever says what happened.

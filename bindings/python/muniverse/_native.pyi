@@ -1,4 +1,4 @@
-# Specs, states and setups cross as JSON text, and events in the notation of docs/recordings.md.
+# Specs, states and setups cross as JSON text, and events in the notation of docs/formats.md.
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
