@@ -2,8 +2,14 @@
 
 (() => {
   const MAX_TEXTS = 200;
-  const STARTS = /\b(start|play|begin|new game)\b|^(easy|normal)$|▶/i;
-  const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google)\b/i;
+  const START_WORDS = `start play begin new.game jouer démarrer commencer jugar empezar comenzar iniciar jogar começar
+    spielen starten gioca inizia graj mulai başla играть начать старт`.split(/\s+/);
+  /** Chinese, Japanese and Korean put no spaces around such words. */
+  const STARTS = new RegExp(
+    `(?<!\\p{L})(${START_WORDS.join("|")})(?!\\p{L})|^(easy|normal)$|▶|开始|開始|スタート|시작`,
+    "iu",
+  );
+  const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google|comment|c[oó]mo)\b|重新/i;
   /** A canvas that is about as large as the largest is one of its layers. */
   const LAYER_SHARE = 0.9;
   const LARGE_SHARE = 0.25;
@@ -25,15 +31,19 @@
   const pen = CanvasRenderingContext2D.prototype;
   watch(HTMLCanvasElement.prototype, "getContext", (canvas, [kind]) => renderers.set(canvas, kind));
   watch(pen, "fillText", (context, [given, x, y]) => {
-    const [text, texts] = [String(given), written.get(context.canvas) ?? new Map()];
+    const text = String(given);
     const box = asksToStart(text) && context.measureText(text);
-    const middle = {
+    noteText(context, text, {
       x: Number(x) + (box ? box.actualBoundingBoxRight - box.actualBoundingBoxLeft : 0) / 2,
       y: Number(y) + (box ? box.actualBoundingBoxDescent - box.actualBoundingBoxAscent : 0) / 2,
-    };
-    if (texts.size < MAX_TEXTS)
-      written.set(context.canvas, texts.set(text, context.getTransform().transformPoint(middle)));
+    });
   });
+  // Setting a canvas's width clears it.
+  const width = /** @type {PropertyDescriptor} */ (
+    Object.getOwnPropertyDescriptor(HTMLCanvasElement.prototype, "width")
+  );
+  watch(width, "set", (canvas) => written.delete(canvas));
+  Object.defineProperty(HTMLCanvasElement.prototype, "width", width);
   for (const name of ["clearRect", "fillRect", "drawImage"]) {
     watch(pen, name, (context, args) => {
       const [{ canvas }, { a, d, e, f }] = [context, context.getTransform()];
@@ -49,6 +59,26 @@
           written.get(canvas)?.delete(text);
       }
     });
+  }
+
+  // Phaser and others write each text on a hidden canvas, and copy that to the shown one.
+  watch(pen, "drawImage", (context, [source, ...numbers]) => {
+    if (!written.has(source) || source.isConnected) return;
+    const whole = [0, 0, source.width, source.height];
+    const [fromX, fromY, fromWidth, fromHeight, x, y, width = fromWidth, height = fromHeight] =
+      numbers.length === 8 ? numbers : [...whole, ...numbers];
+    for (const [text, at] of [...(written.get(source) ?? [])]) {
+      const [across, down] = [(at.x - fromX) / fromWidth, (at.y - fromY) / fromHeight];
+      if (Math.min(across, down) >= 0 && Math.max(across, down) <= 1)
+        noteText(context, text, { x: x + across * width, y: y + down * height });
+    }
+  });
+
+  /** @type {(context: CanvasRenderingContext2D, text: string, middle: DOMPointInit) => void} */
+  function noteText(context, text, middle) {
+    const texts = written.get(context.canvas) ?? new Map();
+    if (texts.size < MAX_TEXTS)
+      written.set(context.canvas, texts.set(text, context.getTransform().transformPoint(middle)));
   }
 
   /** @param {Element} element */

@@ -33,9 +33,13 @@ fn words_in(text: &str) -> Vec<&str> {
     text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
 }
 
-/// The letter or digit in a prompt such as "Press N to start".
+/// The key in a prompt such as "Press N to start". Space and Enter are tried anyway.
 pub(crate) fn key_named_in(menu: &str) -> Option<Key> {
     let words = words_in(menu);
+    let is_named = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+    if let Some(way) = ["Up", "Down", "Left", "Right"].into_iter().find(|way| is_named(way) && !is_named("click")) {
+        return format!("Arrow{way}").parse().ok();
+    }
     let name = words.windows(2).find(|pair| pair[0].len() == 1 && pair[1].eq_ignore_ascii_case("to"))?[0];
     ["Key", "Digit"].iter().find_map(|kind| format!("{kind}{}", name.to_uppercase()).parse().ok())
 }
@@ -56,6 +60,8 @@ mod tests {
     fn a_prompt_may_name_its_key() {
         let menus = ["Press N to start a New game", "HIT 's' TO PLAY", "[1] to begin", "Press a key to start"];
         assert_eq!(menus.map(key_named_in), [Some(Key::KeyN), Some(Key::KeyS), Some(Key::Digit1), None]);
+        let arrows = ["press the up arrow key to start", "Left click to play"];
+        assert_eq!(arrows.map(key_named_in), [Some(Key::ArrowUp), None]);
     }
 
     #[test]

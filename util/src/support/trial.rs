@@ -1,5 +1,6 @@
 //! A seed and a run of input, to be played several times and compared.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -48,6 +49,20 @@ impl Trial {
     pub(crate) fn effect(&self, env: &mut Env) -> Result<Option<Sample>> {
         let played = self.play(env)?;
         Ok((played != self.idle().play(env)?).then_some(played))
+    }
+
+    /// After how many steps the input first shows. It keeps no frames, so the trial may be long.
+    pub(crate) fn steps_to_effect(&self, env: &mut Env) -> Result<Option<usize>> {
+        let hasher = RandomState::new();
+        let [played, idle] = [self, &self.idle()].map(|trial| {
+            let mut seen = Vec::new();
+            trial.run(env, |env, step| {
+                seen.push((step, hasher.hash_one(env.observe()?.pixels())));
+                Ok(())
+            })?;
+            anyhow::Ok(seen)
+        });
+        Ok(played?.iter().zip(&idle?).position(|(played, idle)| played != idle))
     }
 
     pub(crate) fn play(&self, env: &mut Env) -> Result<Sample> {

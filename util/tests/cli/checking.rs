@@ -221,6 +221,12 @@ fn a_game_that_is_called_endless_must_not_end() {
 }
 
 #[test]
+fn input_that_shows_only_after_the_first_steps_is_found_without_a_proof() {
+    let late = "const pressed = onkeydown; onkeydown = (event) => performance.now() > 5000 && pressed(event)";
+    succeeds(&mut Game::new("", late).run("check Own-v0 --only input,repeats"));
+}
+
+#[test]
 fn a_game_that_random_clicks_miss_is_checked_with_its_proof() {
     succeeds(&mut muniverse("check OcamlBoulders4-v0"));
 }

@@ -223,6 +223,31 @@ fn new_gives_a_canvas_the_focus_and_presses_the_key_that_its_menu_names() {
 }
 
 #[test]
+fn new_presses_a_foreign_start_that_is_copied_from_a_hidden_canvas() {
+    let page = "<meta charset=utf-8><canvas id=c width=300 height=200></canvas><script>
+        const [pen, label] = [c.getContext('2d'), document.createElement('canvas')]; let x;
+        label.getContext('2d').fillText('Démarrer', 0, 10);
+        c.onmousedown = ({ offsetX, offsetY }) => { if (offsetX < 50 && offsetY < 20) x ??= 40 };
+        onkeydown = ({ code }) => { if (x) x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0 };
+        setInterval(() => { pen.clearRect(0, 0, 300, 200); x ? pen.fillRect(x, 99, 9, 9) : pen.drawImage(label, 0, 0, 60, 14, 3, 3, 60, 14) }, 20)
+        </script>";
+    let (said, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", page)]);
+    assert!(manifest.contains(r#"keys = ["ArrowLeft", "ArrowRight"]"#), "{said}{manifest}");
+}
+
+#[test]
+fn new_passes_a_picture_of_a_menu_that_waits_for_up() {
+    let page = "<canvas id=c width=90 height=70></canvas><script>
+        const pen = c.getContext('2d'); let x;
+        onkeydown = ({ code }) => { if (code == 'ArrowUp') x ??= 40; if (x) x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0 };
+        setInterval(() => { pen.clearRect(0, 0, 90, 70); x ? pen.fillRect(x, 9, 9, 9) : pen.fillRect(9, 9, 60, 40) }, 20)
+        </script>";
+    let folder = TempDir::new().unwrap();
+    let (said, _) = drafted(&folder, "", &[("index.html", page)]);
+    assert!(read(&folder, "adapter.js").contains("press(\"ArrowUp\")") && !said.contains("still fails"), "{said}");
+}
+
+#[test]
 fn a_game_that_did_not_load_is_a_failure_that_leaves_nothing() {
     for body in [CANVAS, "<h1>Loading</h1><button>Start</button><input><div style='height: 3000px'></div>", ""] {
         let folder = TempDir::new().unwrap();

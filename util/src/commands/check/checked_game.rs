@@ -7,6 +7,8 @@ use crate::support::inspector::with_inspector;
 use crate::support::trial::Trial;
 
 const STEPS: usize = 40;
+const LONGER_STEPS: usize = 300;
+const LONGER_SEEDS: u64 = 2;
 
 pub(super) struct CheckedGame {
     pub(super) env: Env,
@@ -35,17 +37,28 @@ impl CheckedGame {
         Options { tool_script: "", isolate: false, ..self.options.clone() }
     }
 
-    /// Random play; or the start of the proof, since random clicks can miss the few places that answer.
     pub(super) fn trial(&mut self) -> Result<Trial> {
         if self.trial.is_none() {
-            let random = Trial::random(self.env.spec(), 0, STEPS);
-            self.trial = Some(match stored_proof(self.env.spec()).ok().flatten() {
-                Some(proof) if random.effect(&mut self.env)?.is_none() => {
-                    Trial::recorded(proof.seed(), proof.steps().take(STEPS))
-                }
-                _ => random,
-            });
+            self.trial = Some(choose_trial(&mut self.env)?);
         }
         Ok(self.trial.clone().expect("it has just been set"))
     }
+}
+
+/// Random play. Its clicks can miss the few places that answer, so next comes the proof's start, and then longer play.
+fn choose_trial(env: &mut Env) -> Result<Trial> {
+    let random = Trial::random(env.spec(), 0, STEPS);
+    if random.effect(env)?.is_some() {
+        return Ok(random);
+    }
+    if let Some(proof) = stored_proof(env.spec()).ok().flatten() {
+        return Ok(Trial::recorded(proof.seed(), proof.steps().take(STEPS)));
+    }
+    for seed in 0..LONGER_SEEDS {
+        let longer = Trial::random(env.spec(), seed, LONGER_STEPS);
+        if let Some(steps) = longer.steps_to_effect(env)? {
+            return Ok(longer.cut(steps));
+        }
+    }
+    Ok(random)
 }

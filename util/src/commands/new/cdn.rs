@@ -36,6 +36,9 @@ fn script_at(url: &str) -> Option<Script> {
     let address = url.split_once("://")?.1.split(['?', '#']).next()?;
     let parts = PATTERNS.iter().find_map(|pattern| pattern.captures(address))?;
     let part = |name| parts.name(name).map(|part| part.as_str());
+    if part("listed") == Some("webfont") {
+        return Some(Script { package: "webfontloader".into(), version: "latest".into(), file: String::new() });
+    }
     // Such networks list `p5` as `p5.js`, and number three.js by its revision.
     let package = match part("listed").map(str::to_lowercase).as_deref() {
         None => part("name")?.to_owned(),
@@ -58,7 +61,11 @@ pub(super) fn answer(shop: &mut Workshop, draft: &mut Draft, urls: &[String]) ->
         shop.progress.say(format!("fetching {} {} from npm", script.package, script.version));
         match with_script(shop, draft, url, &script) {
             Ok(answered) => *draft = answered,
-            Err(error) => shop.note(format!("npm could not answer {url}: {error:#}")),
+            // The rest of the error is npm's own output, which differs at each try.
+            Err(error) => {
+                let cause = format!("{error:#}");
+                shop.note(format!("npm could not answer {url}: {}", cause.split(';').next().unwrap_or_default()));
+            }
         }
     }
     let lines: Vec<_> = draft.libraries.iter().map(|library| format!("Library: {library}, under `[urls]`")).collect();
@@ -104,6 +111,7 @@ mod tests {
             ("https://cdn.jsdelivr.net/phaser/2.6.2/phaser.min.js", "phaser 2.6.2 phaser.min.js"),
             ("https://code.jquery.com/jquery-3.6.0.min.js", "jquery 3.6.0 "),
             ("https://code.createjs.com/1.0.0/createjs.min.js", "createjs latest 1.0.0/createjs.min.js"),
+            ("http://ajax.googleapis.com/ajax/libs/webfont/1.4.7/webfont.js", "webfontloader latest "),
             ("https://pixijs.download/v7.2.4/pixi.js", "pixi.js 7.2.4 pixi.js"),
         ] {
             let Script { package, version, file } = script_at(url).unwrap();

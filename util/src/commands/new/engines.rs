@@ -21,6 +21,8 @@ enum Need {
     NoWorker,
     /// Where the game leaves the choice to the engine, the 2D renderer is many times as fast as WebGL in software.
     Canvas,
+    /// The same, for an engine that has no setting for it, but draws in 2D if it gets no WebGL.
+    NoWebGl,
 }
 
 /// The name, a text that its scripts or its page have, and its need. The first that fits counts.
@@ -36,7 +38,7 @@ const ENGINES: [(&str, &str, Need); 19] = [
     ("LÖVE", "Love(Module)", Need::SeededClock),
     ("Emscripten", "_emscripten_", Need::SeededClock),
     ("Construct 3", "c3_runtimeInterface", Need::NoWorker),
-    ("Construct 2", "cr_createRuntime", Need::Nothing),
+    ("Construct 2", "cr_createRuntime", Need::NoWebGl),
     ("GDevelop", "gdjs.RuntimeGame", Need::Nothing),
     ("Phaser", "Phaser.Game", Need::Canvas),
     ("p5.js", "p5.js", Need::Nothing),
@@ -47,6 +49,7 @@ const ENGINES: [(&str, &str, Need); 19] = [
 ];
 /// Only an Emscripten build with threads has this, and it needs `SharedArrayBuffer`.
 const THREADS: &str = "PThread.unusedWorkers";
+const WEBGL_KINDS: [&str; 3] = ["webgl2", "webgl", "experimental-webgl"];
 
 /// Returns whether the game now loads differently.
 pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bool {
@@ -71,10 +74,24 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
             }
             Need::Canvas if draft.patches.is_empty() => {
                 let choice = Regex::new(r"(,\s*Phaser|\btype:\s*[\w$.()]+)\.AUTO\b").expect("the pattern is valid");
+                let settings = Regex::new(r"new Phaser\.Game\(\s*(?:\{|([\w$]+)\s*\))").expect("the pattern is valid");
                 // The engine's own comments have examples.
                 for (path, text) in texts.iter().filter(|(_, text)| !text.contains("@author")) {
                     let found = choice.find(text).map(|found| found.as_str());
                     draft.patches.extend(found.map(|found| patch(path, found, &found.replace(".AUTO", ".CANVAS"))));
+                    // Settings with no `type` leave the choice open too. One that they have comes later, and wins.
+                    if let Some(made) = settings.captures(text).filter(|_| found.is_none()) {
+                        let rest = made.get(1).map_or(String::new(), |name| format!(" ...{} }})", name.as_str()));
+                        let in_2d = format!("new Phaser.Game({{ type: Phaser.CANVAS,{rest}");
+                        draft.patches.push(patch(path, &made[0], &in_2d));
+                    }
+                }
+            }
+            Need::NoWebGl if draft.patches.is_empty() => {
+                for (path, text) in texts.iter().filter(|(_, text)| text.contains("cr_createRuntime")) {
+                    let requests = WEBGL_KINDS.map(|kind| format!("getContext(\"{kind}\""));
+                    let made = requests.iter().filter(|request| text.contains(*request));
+                    draft.patches.extend(made.map(|request| patch(path, request, "getContext(\"none\"")));
                 }
             }
             _ => {}

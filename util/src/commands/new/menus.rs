@@ -102,8 +102,13 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
     Ok(())
 }
 
-/// Whether left and right differ: by keys, by pointing, or by dragging. A snake that goes sideways must first turn up.
+/// Whether left and right differ: by keys, by pointing, or by dragging.
 fn steers(env: &mut Env) -> Result<bool> {
+    Ok(steering(env)?.contains(&true))
+}
+
+/// The same at once, and after a press of Up, since a snake that goes sideways must first turn.
+fn steering(env: &mut Env) -> Result<[bool; 2]> {
     let (width, y) = (env.spec().width, env.spec().height * 7 / 8);
     let mut after = |keys: [Key; 2], x: u32| {
         let (slot, up) = (Duration::from_millis(u64::from(SLOT_MS)), [Key::ArrowUp, Key::KeyW]);
@@ -114,7 +119,9 @@ fn steers(env: &mut Env) -> Result<bool> {
         let turned = env.step_and_observe(slot, &[up.map(Event::key_up), keys.map(Event::key_down)].concat())?.1;
         anyhow::Ok([at_once, turned])
     };
-    Ok(after([Key::ArrowLeft, Key::KeyA], width / 8)? != after([Key::ArrowRight, Key::KeyD], width * 7 / 8)?)
+    let (left, right) =
+        (after([Key::ArrowLeft, Key::KeyA], width / 8)?, after([Key::ArrowRight, Key::KeyD], width * 7 / 8)?);
+    Ok([0, 1].map(|when| left[when] != right[when]))
 }
 
 /// The draft, or the draft with one more press, if input then plays the game with no menu in the way.
@@ -123,8 +130,16 @@ fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     if is_blank(&env.observe()?) || menu_text(env)?.is_some() {
         return Ok(None);
     }
-    if steers(env)? {
-        return Ok(Some(draft.clone()));
+    match steering(env)? {
+        [true, _] => return Ok(Some(draft.clone())),
+        [false, true] => {
+            // Up may have passed a menu, and not turned a snake.
+            let up = Action::Press(Key::ArrowUp);
+            let was_menu =
+                changed_share(&play_slots(env, [Some(up.clone()), None])?[1], &idle(env, 2)?[1]) > NEW_SCREEN;
+            return Ok(Some(draft.then(was_menu.then_some(up))));
+        }
+        [false, false] => {}
     }
     // In a game of one button, a press does a little at once, and a second does more.
     let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
@@ -190,7 +205,13 @@ fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Re
     for slot in (differing.saturating_sub(MAX_DELAY)..=differing).rev() {
         let action @ Some(_) = schedule[slot].clone() else { continue };
         let Some(is_new) = alone(slot, &action)? else { continue };
-        let wait = if slot > 0 && alone(0, &action)? != Some(is_new) { slot as u32 * SLOT_MS } else { 0 };
+        // Every reset pays for this wait, so it is the shortest that works.
+        let mut wait = slot as u32 * SLOT_MS;
+        for shorter in SETTLING_MS {
+            if shorter < wait && alone((shorter / SLOT_MS) as usize, &action)? == Some(is_new) {
+                wait = shorter;
+            }
+        }
         schedule.iter_mut().filter(|each| **each == action).for_each(|each| *each = None);
         // That key starts no game; it only shows that the game is listening.
         let action = action.filter(|action| *action != Action::Press(Key::ArrowLeft));
