@@ -19,8 +19,8 @@ from gymnasium.vector import AutoresetMode
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
-SLOTS, ROLLOUT_STEPS, BATCH_SIZE, EPOCHS = 8, 128, 256, 3
-LEARNING_RATE, GAMMA, LAMBDA, CLIP, ENTROPY = 1e-3, 0.97, 0.9, 0.2, 0.01
+SLOTS, ROLLOUT_STEPS, BATCH_SIZE, EPOCHS = 8, 128, 128, 3
+LEARNING_RATE, GAMMA, LAMBDA, CLIP, ENTROPY = 7e-4, 0.97, 0.9, 0.2, 0.01
 SMOOTHING = 30
 
 
@@ -34,11 +34,23 @@ class Network(nn.Module):
             *(nn.Flatten(), nn.Linear(32 * 9 * 9, 128), nn.ReLU()),
         )
         self.actor, self.critic = nn.Linear(128, 18), nn.Linear(128, 1)
+        self.background, self.contrast = nn.Buffer(torch.zeros(84, 84)), nn.Buffer(torch.tensor(255.0))
+        for layer in self.modules():
+            if isinstance(layer, nn.Conv2d | nn.Linear):
+                # The actor's small weights make the first policy a random one.
+                nn.init.orthogonal_(layer.weight, 0.01 if layer in (self.actor, self.critic) else 2**0.5)
+                nn.init.zeros_(layer.bias)
+
+    def fit_pixels(self, stacks: Tensor) -> None:
+        """Takes the background and contrast from random play, so that a small, faint ball stands out too."""
+        frames = stacks.reshape(-1, 84, 84).float()
+        self.background = frames.mean(0)
+        self.contrast = 2 * (frames - self.background).std() + 1
 
     def forward(self, stacks: Tensor) -> tuple[Categorical, Tensor]:
-        # Some games are dark on white, so each stack's mean is taken off.
-        pixels = stacks[..., 0].float() / 255
-        features = self.body(pixels - pixels.mean((1, 2, 3), keepdim=True))
+        # With channels last, a processor trains twice as fast.
+        pixels = stacks[..., 0].contiguous(memory_format=torch.channels_last).float()
+        features = self.body(pixels.sub_(self.background).div_(self.contrast))
         return Categorical(logits=self.actor(features), validate_args=False), self.critic(features)[:, 0]
 
 
@@ -63,7 +75,11 @@ def train(network: Network, envs: Any, steps: int) -> list[tuple[int, float]]:
                 curve += [(start + step * SLOTS, float(score)) for score in scores[ended]]
                 stacks, scores[ended] = torch.from_numpy(following), 0
             last_values = network(stacks)[1]
-        learn(network, optimiser, [torch.stack(column) for column in zip(*rollout, strict=True)], last_values)
+        columns = [torch.stack(column) for column in zip(*rollout, strict=True)]
+        if start == 0:
+            network.fit_pixels(columns[0])
+        else:
+            learn(network, optimiser, columns, last_values)
     return curve
 
 
