@@ -9,7 +9,8 @@ from typing import Any
 
 import gymnasium
 
-WARM_UP_SECONDS = 1
+#: A game's scripts take some seconds to be compiled, which a real training run pays only once.
+WARM_UP_SECONDS = 3
 
 
 def own_processes() -> list[tuple[Path, list[str]]]:

@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("release", type=Path, help="a checkout of the earlier release, with its Python module built")
     parser.add_argument("games", nargs="*", help="compare only these, named without -v0")
     parser.add_argument("--rounds", type=int, default=1, help="each figure is the median of this many")
-    parser.add_argument("--seconds", type=float, default=3, help="the length of one measurement")
+    parser.add_argument("--seconds", type=float, default=4, help="the length of one measurement")
     args = parser.parse_args()
     print("Steps a second / steps for each second of processor time\n")
     print_atari(args)

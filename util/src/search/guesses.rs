@@ -47,7 +47,13 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
             .for_each(|(all, one)| all.push(one));
     }
     let guesses = || places.iter().zip(&histories);
-    let scores = likeliest_first(guesses().filter_map(|(place, histories)| as_score(place, histories)).collect());
+    let mut scores = likeliest_first(guesses().filter_map(|(place, histories)| as_score(place, histories)).collect());
+    // A score that changes only once may be the one on the last screen, which would pay nothing during play.
+    let is_live = |score: &Place| {
+        guesses()
+            .any(|(place, all)| place.expression == score.expression && all.iter().any(|one| one.reported().len() > 2))
+    };
+    scores.sort_by_key(|score| (score.place.hint != Some(Hint::Score), !is_live(&score.place)));
     let score =
         guesses().find(|(place, _)| scores.first().is_some_and(|best| best.place.expression == place.expression));
     let score = score.map_or(&[][..], |(_, histories)| histories);
@@ -85,8 +91,10 @@ fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let never_falls = episodes.iter().all(|changes| changes.is_sorted_by_key(|(_, value)| *value));
     let is_shown_score = place.kind == Kind::Text && place.hint == Some(Hint::Score);
     let starts_low = |start: f64| start == 0.0 || is_shown_score && start < highest;
+    // A name such as `points` may be a polygon's, whose count goes from 0 to one value.
+    let counts_up = episodes.iter().flatten().any(|(_, value)| *value > 0.0 && *value < highest);
     let passes = (place.hint == Some(Hint::Score)
-        || place.hint == Some(Hint::Count) && (never_falls || is_cleared(&episodes)))
+        || place.hint == Some(Hint::Count) && counts_up && (never_falls || is_cleared(&episodes)))
         && !is_constant
         && highest > 0.0
         && episodes.iter().all(|changes| starts_low(changes[0].1) && !flickers(changes));

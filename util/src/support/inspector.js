@@ -178,6 +178,7 @@
             // A canvas that CSS enlarges shows no more than at its own size, which is quicker.
             width: isEnlarged ? canvas.width : canvas.clientWidth,
             height: isEnlarged ? canvas.height : canvas.clientHeight,
+            drawnWidth: canvas.width,
             canvases: isAll ? "canvas" : layers.map(selectorOf).join(", "),
             unfocused: canvas.hasAttribute("tabindex") && canvas !== document.activeElement ? selectorOf(canvas) : null,
             isPixelated: getComputedStyle(canvas).imageRendering !== "auto",

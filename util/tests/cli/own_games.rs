@@ -248,6 +248,46 @@ fn new_passes_a_picture_of_a_menu_that_waits_for_up() {
 }
 
 #[test]
+fn new_halves_a_webgl_scene_that_follows_the_window() {
+    let page = "<body style='margin: 0; overflow: hidden'><canvas id=c></canvas><script>
+        Object.assign(c, { width: innerWidth, height: innerHeight });
+        const gl = c.getContext('webgl'); let x = 90;
+        onkeydown = ({ code }) => x += { ArrowLeft: -9, ArrowRight: 9 }[code] ?? 0;
+        gl.enable(gl.SCISSOR_TEST); gl.clearColor(1, 0, 0, 1);
+        setInterval(() => { gl.scissor(x, 9, 9, 9); gl.clear(gl.COLOR_BUFFER_BIT) }, 20)</script>";
+    let (said, _) = drafted(&TempDir::new().unwrap(), "", &[("index.html", page)]);
+    assert!(said.contains("Size: 400×300") && !said.contains("still fails"), "{said}");
+}
+
+#[test]
+fn new_takes_no_count_of_corners_for_a_score() {
+    let page = "<canvas id=c width=90 height=70></canvas><script>
+        const pen = c.getContext('2d'); var x = 40, pts = 0;
+        onkeydown = ({ code }) => { pts = 4; x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0 };
+        setInterval(() => { pen.clearRect(0, 0, 90, 70); pen.fillRect(x, 9, 9, 9) }, 20)</script>";
+    let (said, _) = drafted(&TempDir::new().unwrap(), "", &[("index.html", page)]);
+    assert!(said.contains("The score is not known"), "{said}");
+}
+
+#[test]
+fn new_chooses_a_level_before_start_and_reads_the_score_that_changes_in_play() {
+    let page = "<canvas id=c width=90 height=70></canvas><button id=go>Start</button><button id=level>Easy</button>
+        <p id=score>0</p><p id=running-score>0</p><script>
+        const pen = c.getContext('2d'); let x = 40, ticks = 0, isChosen = false;
+        level.onclick = () => { isChosen = true; pen.fillRect(0, 60, 9, 9) };
+        go.onclick = () => isChosen && setInterval(() => {
+            pen.clearRect(0, 0, 90, 70); pen.fillRect(x, 9, 9, 9);
+            if (++ticks <= 200) window['running-score'].textContent = Math.floor(ticks / 20);
+            if (ticks == 200) score.textContent = 10;
+        }, 20);
+        onkeydown = ({ code }) => x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0</script>";
+    let folder = TempDir::new().unwrap();
+    let (said, _) = drafted(&folder, "", &[("index.html", page)]);
+    let adapter = read(&folder, "adapter.js");
+    assert!(["#level", "#go", "#running-score"].iter().all(|part| adapter.contains(part)), "{said}{adapter}");
+}
+
+#[test]
 fn a_game_that_did_not_load_is_a_failure_that_leaves_nothing() {
     for body in [CANVAS, "<h1>Loading</h1><button>Start</button><input><div style='height: 3000px'></div>", ""] {
         let folder = TempDir::new().unwrap();

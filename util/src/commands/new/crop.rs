@@ -29,6 +29,8 @@ struct PlayArea {
     renderer: String,
     width: u32,
     height: u32,
+    /// The canvas's own width, before any CSS scales it.
+    drawn_width: u32,
     /// Selects the largest canvas, and those that lie over it.
     canvases: Option<String>,
     /// The CSS background that shows through them.
@@ -39,14 +41,27 @@ struct PlayArea {
     unfocused: Option<String>,
 }
 
-/// Returns false if the page shows nothing.
-pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
+fn play_area(shop: &Workshop, draft: &Draft) -> Result<PlayArea> {
     let mut env = shop.open(draft)?;
     for _ in 0..LOADING_SECONDS {
         env.step(Duration::from_secs(1), &[])?;
     }
-    let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated, unfocused } =
-        ask(&mut env, "playArea", Value::Null)?;
+    ask(&mut env, "playArea", Value::Null)
+}
+
+/// Returns false if the page shows nothing.
+pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
+    let mut area = play_area(shop, draft)?;
+    // WebGL in software costs by the pixel, so a scene that follows the window gets a smaller one.
+    if area.renderer.starts_with("webgl") && (area.width, area.height) == draft.size {
+        let size = (area.width / 2, area.height / 2);
+        let smaller = play_area(shop, &Draft { size, ..draft.clone() })?;
+        if (smaller.drawn_width, smaller.height) == size {
+            area = smaller;
+        }
+    }
+    let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated, unfocused, .. } =
+        area;
     shop.note(format!("Renderer: {renderer}"));
     draft.start.extend(unfocused.map(Action::Focus));
     draft.size = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));

@@ -13,6 +13,7 @@ use crate::support::inspector::{ask, key_named_in, menu_text};
 use crate::support::trial::is_blank;
 
 const MAX_MENUS: usize = 4;
+const MAX_BUTTONS: usize = 6;
 /// How many inputs that do something are followed up, in each menu.
 const MAX_WAYS: usize = 4;
 /// One input is tried in each slot of this many milliseconds.
@@ -75,8 +76,8 @@ fn keeps_moving(frames: &[Obs]) -> bool {
 
 /// Clicks the page's own Start buttons, which may come before any canvas does.
 pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<()> {
-    let mut tried = Vec::new();
-    for _ in 0..MAX_MENUS {
+    let (mut tried, mut used) = (Vec::new(), Vec::new());
+    for _ in 0..MAX_BUTTONS {
         let (mut env, mut waited) = (shop.open(draft)?, 0);
         let selector = loop {
             let selectors: Vec<String> = ask(&mut env, "startButtons", Value::Null)?;
@@ -96,8 +97,12 @@ pub(super) fn press_page_buttons(shop: &Workshop, draft: &mut Draft) -> Result<(
             // An agent must not press it again. If it holds the game, the crop hides it.
             pressed.style += &format!("{selector}:not(:has(canvas), canvas) {{ visibility: hidden !important }} ");
             *draft = pressed;
+            // A button that did nothing may work now, as Start does once a level is chosen.
+            used.push(selector);
+            tried = used.clone();
+        } else {
+            tried.push(selector);
         }
-        tried.push(selector);
     }
     Ok(())
 }
