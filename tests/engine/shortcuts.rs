@@ -201,7 +201,8 @@ fn a_patch_for_a_shortcut_is_outside_the_hash_and_off_in_an_isolated_page() {
     let hash = |fixture: Fixture| fixture.try_open().unwrap().game_id().content;
     assert_eq!(hash(patched()), hash(plain().manifest("shortcuts = true")));
     assert_eq!(patched().start().seen(), json!(["second"]));
-    let mut isolated = fresh(&patched());
+    let fixture = patched();
+    let mut isolated = fresh(&fixture);
     isolated.reset(None).unwrap();
     assert_eq!(isolated.state().unwrap(), json!(["first"]));
 }

@@ -169,10 +169,12 @@ fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let spec = env.spec().clone();
     let point = |x, y| if spec.touch { Action::Tap(x, y) } else { Action::Click(x, y) };
     let at = |column: u32, row: u32| point(spec.width * column / 100, spec.height * row / 100);
-    let prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
-    let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
-    // A menu may take a moment to appear.
+    let mut prompts: Vec<(u32, u32)> = ask(env, "startTexts", Value::Null)?;
+    // A menu may take a moment to appear, or to slide into place.
     env.step(Duration::from_millis(SETTLING_MS[1].into()), &[])?;
+    prompts.extend(ask::<Vec<(u32, u32)>>(env, "startTexts", Value::Null)?);
+    prompts.dedup();
+    let prompts = prompts.into_iter().filter(|&(x, y)| x < spec.width && y < spec.height).map(|(x, y)| point(x, y));
     let prompts = menu_text(env)?.and_then(|menu| key_named_in(&menu)).map(Action::Press).into_iter().chain(prompts);
     let pad = [Action::Pad(0), Action::Pad(START_BUTTON)].into_iter().filter(|_| spec.gamepad);
     let usual: Vec<_> = START_KEYS[if is_console { 2 } else { 0 }..]
@@ -185,7 +187,9 @@ fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
     let middle: Vec<_> = [57, 43, 64, 36, 71, 78, 29, 85, 92].map(|row| at(50, row)).into();
     let sides: Vec<_> =
         [35, 65, 20, 80].iter().flat_map(|&column| [50, 62, 74, 38, 86].map(|row| at(column, row))).collect();
-    Ok([&prompts.collect(), &usual, &middle, &usual, &usual, &middle, &usual, &sides, &usual, &middle, &usual]
+    let prompts: Vec<_> = prompts.collect();
+    let up = vec![Action::Press(Key::ArrowUp)];
+    Ok([&prompts, &usual, &middle, &prompts, &usual, &up, &usual, &middle, &usual, &sides, &usual, &middle, &usual]
         .map(Vec::as_slice)
         .concat())
 }
