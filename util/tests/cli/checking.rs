@@ -185,9 +185,12 @@ fn only_the_errors_that_a_manifest_tolerates_pass() {
 #[test]
 fn a_game_of_each_registry_engine_starts_answers_input_and_repeats() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/engines");
-    let report =
-        succeeds(muniverse("check --all --only start,input,frames,repeats --timeout 120 --games-dir").arg(folder));
-    assert_eq!(report.matches(": ok").count(), 9, "{report}");
+    let check = |what: &str| succeeds(muniverse(&format!("check {what} --timeout 120 --games-dir")).arg(folder));
+    let games = "Godot-v0 Love-v0 MooTools-v0 P5-v0 Phaser-v0 Pixi-v0 Prototype-v0 Three-v0";
+    let report = check(&format!("{games} --only start,input,frames,repeats"));
+    assert_eq!(report.matches(": ok").count(), 8, "{report}");
+    // Its threads race, so two runs may differ, and both `input` and `repeats` compare runs.
+    check("LoveThreads-v0 --only start,frames");
 }
 
 #[test]

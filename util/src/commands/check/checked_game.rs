@@ -4,7 +4,7 @@ use anyhow::Result;
 use muniverse::{Env, EnvSpec, Options, stored_proof};
 
 use crate::support::inspector::with_inspector;
-use crate::support::trial::Trial;
+use crate::support::trial::{Sample, Trial};
 
 const STEPS: usize = 40;
 const LONGER_STEPS: usize = 300;
@@ -37,28 +37,31 @@ impl CheckedGame {
         Options { tool_script: "", isolate: false, ..self.options.clone() }
     }
 
+    /// Random play; or the start of the proof, since random clicks can miss the few places that answer.
     pub(super) fn trial(&mut self) -> Result<Trial> {
         if self.trial.is_none() {
-            self.trial = Some(choose_trial(&mut self.env)?);
+            let random = Trial::random(self.env.spec(), 0, STEPS);
+            self.trial = Some(match stored_proof(self.env.spec()).ok().flatten() {
+                Some(proof) if random.effect(&mut self.env)?.is_none() => {
+                    Trial::recorded(proof.seed(), proof.steps().take(STEPS))
+                }
+                _ => random,
+            });
         }
         Ok(self.trial.clone().expect("it has just been set"))
     }
-}
 
-/// Random play. Its clicks can miss the few places that answer, so next comes the proof's start, and then longer play.
-fn choose_trial(env: &mut Env) -> Result<Trial> {
-    let random = Trial::random(env.spec(), 0, STEPS);
-    if random.effect(env)?.is_some() {
-        return Ok(random);
-    }
-    if let Some(proof) = stored_proof(env.spec()).ok().flatten() {
-        return Ok(Trial::recorded(proof.seed(), proof.steps().take(STEPS)));
-    }
-    for seed in 0..LONGER_SEEDS {
-        let longer = Trial::random(env.spec(), seed, LONGER_STEPS);
-        if let Some(steps) = longer.steps_to_effect(env)? {
-            return Ok(longer.cut(steps));
+    /// What the trial shows, unless its input changes nothing. Longer random play then takes its place, if that does.
+    pub(super) fn effect(&mut self) -> Result<Option<Sample>> {
+        if let Some(played) = self.trial()?.effect(&mut self.env)? {
+            return Ok(Some(played));
         }
+        for seed in 0..LONGER_SEEDS {
+            let longer = Trial::random(self.env.spec(), seed, LONGER_STEPS);
+            if let Some(steps) = longer.steps_to_effect(&mut self.env)? {
+                return self.trial.insert(longer.cut(steps)).effect(&mut self.env);
+            }
+        }
+        Ok(None)
     }
-    Ok(random)
 }

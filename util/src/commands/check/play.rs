@@ -60,11 +60,11 @@ fn assert_like_screenshot(frame: &Obs, screenshot: &Obs, steps: usize) -> Result
 }
 
 pub(super) fn input_matters(game: &mut CheckedGame) -> Result<()> {
-    let (trial, CheckedGame { env, options, .. }) = (game.trial()?, game);
-    let played = trial.effect(env)?.context(
+    let played = game.effect()?.context(
         "input changes nothing; list the game's `keys`, or set `mouse` and `mouse_required`, `touch` or `gamepad`, and see that `init` \
          passes every menu. If random play is too clumsy for the game, give it a proof with `--prove --from`",
     )?;
+    let (trial, CheckedGame { env, options, .. }) = (game.trial()?, game);
     let by_browser = (env.spec().input == Input::Page).then(|| {
         let mut spec = env.spec().clone();
         spec.input = Input::Browser;
