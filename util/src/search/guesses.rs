@@ -48,15 +48,13 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
     }
     let guesses = || places.iter().zip(&histories);
     let mut scores = likeliest_first(guesses().filter_map(|(place, histories)| as_score(place, histories)).collect());
-    // A score that changes only once may be the one on the last screen, which would pay nothing during play.
-    let is_live = |score: &Place| {
-        guesses()
-            .any(|(place, all)| place.expression == score.expression && all.iter().any(|one| one.reported().len() > 2))
+    let histories_of = |score: &Finding| {
+        guesses().find(|(place, _)| place.expression == score.place.expression).map_or(&[][..], |(_, all)| all)
     };
-    scores.sort_by_key(|score| (score.place.hint != Some(Hint::Score), !is_live(&score.place)));
-    let score =
-        guesses().find(|(place, _)| scores.first().is_some_and(|best| best.place.expression == place.expression));
-    let score = score.map_or(&[][..], |(_, histories)| histories);
+    // A score that changes only once may be the one on the last screen, which would pay nothing during play.
+    let is_live = |score: &Finding| histories_of(score).iter().any(|history| history.reported().len() > 2);
+    scores.sort_by_cached_key(|score| (score.place.hint != Some(Hint::Score), !is_live(score)));
+    let score = scores.first().map_or(&[][..], histories_of);
     let endings = guesses().filter_map(|(place, histories)| as_ending(place, histories, score));
     Ok([scores, likeliest_first(endings.collect())])
 }

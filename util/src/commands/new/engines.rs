@@ -57,8 +57,8 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
     let texts = served_texts(env);
     let holder = |marker: &str| texts.iter().find(|(_, text)| text.contains(marker));
     draft.isolated |= holder(THREADS).is_some();
-    if let Some((name, (path, text), need)) =
-        ENGINES.iter().find_map(|(name, marker, need)| Some((name, holder(marker)?, need)))
+    if let Some((name, marker, (path, text), need)) =
+        ENGINES.iter().find_map(|(name, marker, need)| Some((name, marker, holder(marker)?, need)))
     {
         shop.note(format!("Engine: {name}"));
         draft.seeded_clock |= matches!(need, Need::SeededClock | Need::Console | Need::Precompressed);
@@ -88,7 +88,7 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
                 }
             }
             Need::NoWebGl if draft.patches.is_empty() => {
-                for (path, text) in texts.iter().filter(|(_, text)| text.contains("cr_createRuntime")) {
+                for (path, text) in texts.iter().filter(|(_, text)| text.contains(marker)) {
                     let requests = WEBGL_KINDS.map(|kind| format!("getContext(\"{kind}\""));
                     let made = requests.iter().filter(|request| text.contains(*request));
                     draft.patches.extend(made.map(|request| patch(path, request, "getContext(\"none\"")));

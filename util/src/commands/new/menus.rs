@@ -219,6 +219,7 @@ fn next_way(env: &mut Env, schedule: &mut [Option<Action>], still: &[Obs]) -> Re
         for shorter in SETTLING_MS {
             if shorter < wait && alone((shorter / SLOT_MS) as usize, &action)? == Some(is_new) {
                 wait = shorter;
+                break;
             }
         }
         schedule.iter_mut().filter(|each| **each == action).for_each(|each| *each = None);
