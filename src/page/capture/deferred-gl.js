@@ -39,7 +39,7 @@ const ARRAY_KINDS = ["", "Float32", "Int8", "Int16", "Int32", "Uint8", "Uint16",
 const plainArrays = new WeakSet();
 
 export class DeferredCalls {
-  /** Calls are queued only during a step. The end of the step makes all that are left. */
+  /** Calls are queued only during a step or `init`, whose end makes all that are left. */
   #isOn = false;
   /** @type {WeakSet<object>} */
   #eligible = new WeakSet();

@@ -120,7 +120,10 @@ export class Episode {
         if (failure) throw failure;
       },
     });
+    const { deferred } = this.#runtime.contexts.drawingBuffers;
+    deferred.begin();
     await this.#call(method, [this.#config.options, tools], this.#whileStarting);
+    deferred.end();
     if (!window.muniverse.step && !window.muniverse.done && window.muniverse.done !== null)
       throw new ContractError("window.muniverse has neither done() nor step()");
     if (window.muniverse.score === null) tools.warn("this game's score is not known yet, so every reward is 0.");
