@@ -134,7 +134,7 @@ export class Capture {
     if (!order || !payload) {
       if (order) this.#retryTopCanvasAt = 4 * this.#framesRead;
       order = await this.#read2d(this.#composite(layers));
-      payload = /** @type {Uint8Array} */ (this.#encoder.encode(order));
+      payload = this.#encoder.encodeAsOpaque(order);
     }
     return { frame: order.bottomUp ? "bottomUpDelta" : "delta", payload };
   }

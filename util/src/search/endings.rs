@@ -15,7 +15,7 @@ use crate::support::trial::Trial;
 /// How many steps before the given one a test may turn true. A game often knows of its end before it shows it.
 pub(crate) const MAX_LEAD: usize = 45;
 const MOMENTS_BEFORE: usize = 6;
-const TRIAL_STEPS: std::ops::RangeInclusive<usize> = 300..=1200;
+const TRIAL_STEPS: std::ops::RangeInclusive<usize> = 300..=4000;
 /// Tests agree on an end if they put it within this many steps.
 const TOLERANCE: usize = 3;
 /// Unreadable, false, true.

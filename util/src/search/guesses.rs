@@ -9,6 +9,7 @@ use super::finding::Finding;
 use super::history::{History, flickers, is_cleared};
 use super::place::{Hint, Kind, Place};
 use super::searcher::{Searcher, ask_search};
+use crate::support::inspector::stop_drawing;
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
 
@@ -31,6 +32,9 @@ pub(crate) fn guess(searcher: &mut Searcher, progress: &Progress) -> Result<[Vec
     progress.say("looking for a score and an end in random play");
     for trial in &trials[..2] {
         searcher.play(trial, |env, step| {
+            if step == 0 {
+                stop_drawing(env)?;
+            }
             if step % STEPS_A_LOOK == 0 {
                 let named: Vec<Place> = ask_search(env, "named", json!(step % STEPS_A_WALK == 0))?;
                 places.extend(named.into_iter().filter(|place| listed.insert(place.expression.clone())));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use crate::support::inspector::INSPECTOR;
+use crate::support::inspector::{INSPECTOR, with_own_built_ins};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/search/page");
 static READERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/search/readers");
@@ -12,7 +12,7 @@ static READERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/search/readers");
 /// What runs in a page that is searched.
 pub(super) static SEARCH_SCRIPT: LazyLock<String> = LazyLock::new(|| {
     let modules = with_imports([source_of("main.js")]).into_iter().map(as_script).collect::<String>();
-    format!("{INSPECTOR}\n(() => {{\n{modules}}})();")
+    INSPECTOR.clone() + &with_own_built_ins(&modules)
 });
 
 /// The readers that some code calls.

@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::history::History;
-use super::place::Place;
+use super::place::{Kind, Place};
 use super::probes::Probes;
 use super::scripts::SEARCH_SCRIPT;
-use crate::support::inspector::{served_texts, with_inspector};
+use crate::support::inspector::{served_texts, stop_drawing, with_inspector};
 use crate::support::progress::Progress;
 use crate::support::trial::Trial;
 
@@ -84,6 +84,9 @@ impl Searcher {
         let expressions: Vec<_> = places.iter().map(|place| &place.expression).collect();
         self.play(trial, |env, step| {
             if step == 0 {
+                if places.iter().all(|place| place.kind != Kind::Picture) {
+                    stop_drawing(env)?;
+                }
                 ask_search::<()>(env, "watch", json!({ "expressions": expressions, "limit": limit }))?;
             }
             Ok(!(ask_search::<bool>(env, "sample", json!(step))? && stops_at_end))

@@ -9,6 +9,9 @@
     `(?<!\\p{L})(${START_WORDS.join("|")})(?!\\p{L})|^(easy|normal)$|▶|开始|開始|スタート|시작`,
     "iu",
   );
+  /** These lead on only as the whole label of a button. */
+  const LEADS_ON =
+    /^\W*((let.?s )?go|ok|okay|got it|continue|next|skip|ready|launch|enter|classic|medium|(single|one|1).?player|level 1)\W*$/i;
   const NOT_A_START = /\b(again|how|auto|demo|pause|music|sound|google|comment|c[oó]mo)\b|重新/i;
   /** A canvas that is about as large as the largest is one of its layers. */
   const LAYER_SHARE = 0.9;
@@ -28,6 +31,11 @@
       },
     });
   };
+  /** @type {WeakSet<EventTarget>} */
+  const pressable = new WeakSet();
+  watch(EventTarget.prototype, "addEventListener", (target, [type]) => {
+    if (target && /^(click|(mouse|pointer)(down|up))$/.test(type)) pressable.add(target);
+  });
   const pen = CanvasRenderingContext2D.prototype;
   watch(HTMLCanvasElement.prototype, "getContext", (canvas, [kind]) => renderers.set(canvas, kind));
   watch(pen, "fillText", (context, [given, x, y]) => {
@@ -46,18 +54,17 @@
   Object.defineProperty(HTMLCanvasElement.prototype, "width", width);
   for (const name of ["clearRect", "fillRect", "drawImage"]) {
     watch(pen, name, (context, args) => {
-      const [{ canvas }, { a, d, e, f }] = [context, context.getTransform()];
+      const texts = written.get(context.canvas);
+      if (!texts?.size) return;
+      const { a, d, e, f } = context.getTransform();
       const [x, y, width, height] =
         args.length === 3 ? [args[1], args[2], args[0].width, args[0].height] : args.slice(-4);
       const box = new DOMRect(x * a + e, y * d + f, width * a, height * d);
-      const [isWide, isTall] = [Math.abs(box.width) >= canvas.width, Math.abs(box.height) >= canvas.height];
-      if (isWide && isTall) written.delete(canvas);
-      if (isWide === isTall) return;
-      // A scrolling background is drawn in strips.
-      for (const [text, at] of written.get(canvas) ?? []) {
-        if (at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom)
-          written.get(canvas)?.delete(text);
-      }
+      // A background may be drawn in strips or tiles.
+      const isWhole = Math.abs(box.width) >= context.canvas.width && Math.abs(box.height) >= context.canvas.height;
+      for (const [text, at] of texts)
+        if (isWhole || (at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom))
+          texts.delete(text);
     });
   }
 
@@ -73,6 +80,14 @@
         noteText(context, text, { x: x + across * width, y: y + down * height });
     }
   });
+
+  let drawsWebGl = true;
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
+    for (const name of Object.keys(prototype).filter((each) => /^draw(Range)?(Arrays|Elements)/.test(each))) {
+      const apply = /** @type {typeof Reflect.apply} */ (...call) => (drawsWebGl ? Reflect.apply(...call) : undefined);
+      Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), { apply }));
+    }
+  }
 
   /** @type {(context: CanvasRenderingContext2D, text: string, middle: DOMPointInit) => void} */
   function noteText(context, text, middle) {
@@ -109,6 +124,30 @@
   /** @param {string} text */
   const asksToStart = (text) => text.length < 60 && STARTS.test(text) && !NOT_A_START.test(text);
 
+  /** @param {Element} element */
+  const labelOf = (element) => ownText(element).trim() || (element instanceof HTMLInputElement && element.value) || "";
+  /** @param {Element} element */
+  const isButton = (element) =>
+    element.matches("button, input, a") ||
+    pressable.has(element) ||
+    Boolean(Reflect.get(element, "onclick")) ||
+    getComputedStyle(element).cursor === "pointer";
+  /** @param {Element} element Beside a canvas, a link leads away from the game; with none, it may lead to it. */
+  const isAside = (element) =>
+    element.closest("canvas") ||
+    (renderers.size > 0 && element.closest("a[href]:not([href^='#'], [href^='javascript:'])"));
+  /** @param {Element} element */
+  const leadsOn = (element) => isButton(element) && LEADS_ON.test(labelOf(element)) && !isAside(element);
+
+  /** @param {Element} element */
+  function isStartButton(element) {
+    const label = labelOf(element);
+    const picture = element.getAttribute("src")?.split("/").pop()?.slice(0, 30) ?? "";
+    const name = `${element.id} ${element.getAttribute("class")} ${picture}`.replace(/([a-z])([A-Z])|[-_]/g, "$1 $2");
+    const isNamed = isButton(element) && STARTS.test(name) && !NOT_A_START.test(`${name} ${label}`);
+    return (asksToStart(label) || isNamed) && !isAside(element);
+  }
+
   /** @param {HTMLCanvasElement} canvas What shows through it: the nearest background, or the browser's white. */
   function backdropOf(canvas) {
     const sample = new OffscreenCanvas(16, 16).getContext("2d");
@@ -128,6 +167,11 @@
       ownText,
       selectorOf,
 
+      /** For an episode whose frames nobody looks at. Drawing is nearly all the cost of WebGL in software. */
+      stopDrawing() {
+        drawsWebGl = false;
+      },
+
       /** The text that a player can read. */
       texts: () => [
         ...pageElements().map((each) => ownText(each).trim()),
@@ -135,16 +179,11 @@
       ],
 
       /** Selectors of the elements that look like a button that starts the game. */
-      startButtons: () =>
+      startButtons: () => [...pageElements().filter(isStartButton), ...pageElements().filter(leadsOn)].map(selectorOf),
+
+      emptyFields: () =>
         pageElements()
-          .filter((element) => {
-            const label = ownText(element).trim() || (element instanceof HTMLInputElement && element.value) || "";
-            const isButton =
-              element.matches("button, input, a, [onclick]") || getComputedStyle(element).cursor === "pointer";
-            const name = `${element.id} ${element.getAttribute("class")}`.replace(/([a-z])([A-Z])|[-_]/g, "$1 $2");
-            const leaves = element.closest("a[href]:not([href^='#'], [href^='javascript:']), canvas");
-            return !leaves && (asksToStart(label) || (isButton && asksToStart(name) && !NOT_A_START.test(label)));
-          })
+          .filter((element) => element instanceof HTMLInputElement && element.type === "text" && !element.value)
           .map(selectorOf),
 
       /** The middle of each text that seems to start the game. */

@@ -128,7 +128,8 @@ pub(super) fn input_cannot_leave(CheckedGame { env, minds_trouble, .. }: &mut Ch
     env.reset(Some(0))?;
     for events in keys.chain(pad).chain(clicks).chain(taps) {
         let done = env.step(spec.step_duration(), &events)?.done;
-        if let Some(line) = first_logged(env, LogKind::Leaving) {
+        // Some games end by loading a page.
+        if let Some(line) = first_logged(env, LogKind::Leaving).filter(|_| !done) {
             let (input, advice) = match &events[0] {
                 Event::Key(event) => (event.key.to_string(), "take it out of `keys`"),
                 Event::Pad(_) => (format!("`{}`", events[0]), "make the adapter ignore it"),

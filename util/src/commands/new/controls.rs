@@ -40,8 +40,9 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     if env.evaluate("document.querySelector('canvas') === null")? == true && !changes_the_page(shop, draft)? {
         (draft.keys, draft.mouse) = Default::default();
     }
-    if !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer {
-        return Ok(true);
+    let answers = !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer;
+    if answers || draft.is_console {
+        return Ok(answers);
     }
     // Many games take these too, but each device widens the action space.
     shop.progress.say("trying touch and the gamepad");
@@ -88,13 +89,15 @@ fn find_keys(env: &mut Env, is_console: bool) -> Result<Vec<Key>> {
     Ok(found)
 }
 
-/// Holds the keys at the start, and again after a turn, since a snake cannot reverse.
+/// Holds the keys at the start, and again after a turn each way, since a snake cannot reverse.
 fn with_keys(env: &mut Env, keys: &[Key]) -> Result<Vec<Obs>> {
     let down: Vec<_> = keys.iter().copied().map(Event::key_down).collect();
-    let turn = [Key::ArrowUp, Key::KeyW];
-    let turning: Vec<_> = keys.iter().copied().map(Event::key_up).chain(turn.map(Event::key_down)).collect();
-    let again: Vec<_> = turn.map(Event::key_up).into_iter().chain(down.clone()).collect();
-    frames(env, &[&down, &turning, &again])
+    let turns = [[Key::ArrowUp, Key::KeyW], [Key::ArrowLeft, Key::KeyA]].map(|turn| -> [Vec<_>; 2] {
+        let turning = keys.iter().copied().map(Event::key_up).chain(turn.map(Event::key_down));
+        [turning.collect(), turn.map(Event::key_up).into_iter().chain(down.clone()).collect()]
+    });
+    let phases: Vec<_> = [&down].into_iter().chain(turns.as_flattened()).map(Vec::as_slice).collect();
+    frames(env, &phases)
 }
 
 fn find_mouse(env: &mut Env) -> Result<MouseType> {

@@ -10,6 +10,8 @@ use toml::{Table, Value};
 
 /// The window in which the game is first looked at.
 const WINDOW: (u32, u32) = (800, 600);
+/// An input is tried after the frame that ends `init`, so it is written after one too.
+const FRAME_MS: u32 = 20;
 const MAX_STEPS: u32 = 9000;
 const PRESS_EVENTS: &str = r#"["pointerdown", "mousedown", "pointerup", "mouseup"]"#;
 const STEERING_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::KeyA, Key::KeyD];
@@ -28,12 +30,28 @@ pub(super) enum Action {
     /// The same, for a button that listens for the press and not for the click.
     PressedButton(String),
     Focus(String),
+    /// A text field, which gets a player's name.
+    Fill(String),
 }
 
 impl Action {
-    fn takes_time(&self) -> bool {
-        !matches!(self, Self::Button(_) | Self::PressedButton(_) | Self::Focus(_))
+    fn is_input(&self) -> bool {
+        matches!(self, Self::Press(_) | Self::Click(..) | Self::Tap(..) | Self::Pad(_))
     }
+
+    fn takes_time(&self) -> bool {
+        self.is_input() || matches!(self, Self::Wait(_))
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Renderer {
+    #[default]
+    GamesOwn,
+    /// The draft's patches choose the engine's 2D renderer.
+    Made2d,
+    /// The game fails in 2D.
+    NeedsWebGl,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +63,7 @@ pub(super) struct Draft {
     pub(super) entry: String,
     pub(super) size: (u32, u32),
     pub(super) style: String,
+    pub(super) renderer: Renderer,
     pub(super) all_canvas: bool,
     pub(super) page_input: bool,
     pub(super) start: Vec<Action>,
@@ -74,6 +93,9 @@ impl Draft {
     pub(super) fn then(&self, actions: impl IntoIterator<Item = Action>) -> Self {
         let mut draft = self.clone();
         for action in actions {
+            if action.is_input() {
+                draft = draft.then([Action::Wait(FRAME_MS)]);
+            }
             match (draft.start.last_mut(), action) {
                 (_, Action::Wait(0)) => {}
                 (Some(Action::Wait(earlier)), Action::Wait(millis)) => *earlier += millis,
@@ -164,6 +186,10 @@ impl Draft {
             Action::Pad(button) => format!("tools.pad({button})"),
             Action::Button(selector) => format!("document.querySelector({})?.click()", json!(selector)),
             Action::Focus(selector) => format!("document.querySelector({})?.focus()", json!(selector)),
+            Action::Fill(selector) => format!(
+                r#"Object.assign(document.querySelector({}), {{ value: "Player" }}).dispatchEvent(new Event("input", {{ bubbles: true }}))"#,
+                json!(selector)
+            ),
             Action::PressedButton(selector) => format!(
                 "for (const type of {PRESS_EVENTS}) document.querySelector({})?.dispatchEvent(new PointerEvent(type, {{ bubbles: true }}))",
                 json!(selector)

@@ -3,7 +3,7 @@
 use muniverse::Env;
 use regex::Regex;
 
-use super::draft::Draft;
+use super::draft::{Draft, Renderer};
 use super::workshop::Workshop;
 use crate::search::patch;
 use crate::support::inspector::served_texts;
@@ -72,6 +72,7 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
                 let setting = Regex::new(r"\buseWorker:\s*[\w!]+").expect("the pattern is valid");
                 draft.patches.extend(setting.find(text).map(|found| patch(path, found.as_str(), "useWorker:false")));
             }
+            Need::Canvas | Need::NoWebGl if draft.renderer == Renderer::NeedsWebGl => {}
             Need::Canvas if draft.patches.is_empty() => {
                 let choice = Regex::new(r"(,\s*Phaser|\btype:\s*[\w$.()]+)\.AUTO\b").expect("the pattern is valid");
                 let settings = Regex::new(r"new Phaser\.Game\(\s*(?:\{|([\w$]+)\s*\))").expect("the pattern is valid");
@@ -95,6 +96,9 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
                 }
             }
             _ => {}
+        }
+        if matches!(need, Need::Canvas | Need::NoWebGl) && !draft.patches.is_empty() {
+            draft.renderer = Renderer::Made2d;
         }
     }
     before != (draft.precompressed, draft.isolated, draft.patches.len())

@@ -30,12 +30,16 @@ pub(super) fn find_page(from: &Path) -> Result<(PathBuf, String)> {
         return Ok((folder.to_owned(), from.file_name().unwrap_or_default().to_string_lossy().into_owned()));
     }
     let mut pages = names_in(&from)?;
-    pages.retain(|name| [".html", ".htm"].iter().any(|ending| name.to_lowercase().ends_with(ending)));
+    pages.retain(|name| is_page(name));
     match (pages.iter().find(|name| name.eq_ignore_ascii_case("index.html")), &pages[..]) {
         (Some(page), _) | (None, [page]) => Ok((from, page.clone())),
         (None, []) => bail!("{} has no .html file; give the game's page as `--from`", from.display()),
         (None, _) => bail!("{} has several pages ({}); give one as `--from`", from.display(), pages.join(", ")),
     }
+}
+
+pub(super) fn is_page(name: &str) -> bool {
+    [".html", ".htm"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 fn names_in(folder: &Path) -> Result<Vec<String>> {
@@ -77,7 +81,7 @@ fn failed_urls(env: &Env) -> Vec<String> {
 }
 
 /// The path of one of the game's own URLs.
-fn own_path(url: &str) -> Option<String> {
+pub(super) fn own_path(url: &str) -> Option<String> {
     let path = url.strip_prefix("http://localhost/")?.split(['?', '#']).next()?;
     Some(percent_decode_str(path).decode_utf8_lossy().into_owned())
 }

@@ -1,12 +1,13 @@
 //! Runs checks on a draft, and changes it until they pass.
 
 use anyhow::Result;
-use muniverse::LogKind;
+use muniverse::{Env, LogKind};
 
-use super::draft::{Action, Draft};
+use super::draft::{Action, Draft, Renderer};
 use super::files;
 use super::workshop::Workshop;
 use crate::commands::check;
+use crate::support::inspector::stop_drawing;
 use crate::support::trial::Trial;
 
 const STEPS: usize = 150;
@@ -56,9 +57,25 @@ fn seeds_differ(shop: &Workshop, draft: &Draft) -> Result<bool> {
     Ok(trial.play(&mut env)? != trial.reseeded().play(&mut env)?)
 }
 
-fn tolerate_what_it_plays_despite(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
+/// For its log.
+fn played_at_random(shop: &Workshop, draft: &Draft) -> Result<Env> {
     let mut env = shop.env(draft)?;
-    Trial::random(env.spec(), 0, STEPS).run(&mut env, |_, _| Ok(()))?;
+    Trial::random(env.spec(), 0, STEPS).run(&mut env, |env, step| step.map_or_else(|| stop_drawing(env), |_| Ok(())))?;
+    Ok(env)
+}
+
+/// Whether the game has errors with the 2D renderer that it does not have with its own choice.
+pub(super) fn is_broken_by_2d(shop: &Workshop, draft: &Draft) -> Result<bool> {
+    let errors = |draft: &Draft| {
+        let entries = played_at_random(shop, draft)?.log_entries();
+        anyhow::Ok(entries.iter().filter(|entry| entry.kind == LogKind::Uncaught).count())
+    };
+    let in_2d = if draft.renderer == Renderer::Made2d { errors(draft)? } else { 0 };
+    Ok(in_2d > 0 && errors(&Draft { patches: Vec::new(), ..draft.clone() })? < in_2d)
+}
+
+fn tolerate_what_it_plays_despite(shop: &mut Workshop, draft: &mut Draft) -> Result<()> {
+    let env = played_at_random(shop, draft)?;
     files::troubles(&env).into_iter().for_each(|line| shop.note(line));
     for entry in env.log_entries().iter().filter(|entry| matches!(entry.kind, LogKind::MissingFile | LogKind::Uncaught))
     {

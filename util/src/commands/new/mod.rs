@@ -6,8 +6,12 @@ mod crop;
 mod draft;
 mod engines;
 mod files;
+mod in_play;
 mod mending;
+mod menu_inputs;
 mod menus;
+mod page_buttons;
+mod slots;
 mod workshop;
 
 use std::io::Write;
@@ -16,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use muniverse::{Env, EnvSpec, Options};
 
-use self::draft::Draft;
+use self::draft::{Draft, Renderer};
 use self::workshop::Workshop;
 use crate::search::{Role, Searcher, guess, loading_trial, write_finding};
 use crate::support::flags::EnvFlags;
@@ -48,11 +52,15 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 
     let (source, entry) = files::find_page(&args.from)?;
     let mut shop = Workshop::new(&name, Options { games_dir: None, ..options })?;
-    let mut draft = Draft::new(name, source, entry);
-    files::gather(&mut shop, &mut draft)?;
-    menus::press_page_buttons(&shop, &mut draft)?;
-    files::gather(&mut shop, &mut draft)?;
-    if !(crop::fit(&mut shop, &mut draft)? && controls::find(&shop, &mut draft)?) {
+    let untouched = Draft::new(name, source, entry);
+    let mut draft = untouched.clone();
+    let mut answers = bring_into_play(&mut shop, &mut draft)?;
+    if mending::is_broken_by_2d(&shop, &draft)? {
+        shop.forget_notes();
+        draft = Draft { renderer: Renderer::NeedsWebGl, ..untouched };
+        answers = bring_into_play(&mut shop, &mut draft)?;
+    }
+    if !answers {
         bail!("{}", files::why_not_loaded(&shop, &draft)?);
     }
     mending::mend(&mut shop, &mut draft)?;
@@ -69,6 +77,14 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     );
     let command = format!("muniverse check {} --games-dir {} --prove", draft.name, games_dir.display());
     Ok(writeln!(out, "{}Read the adapter, then run:\n  {command}", printable(&report))?)
+}
+
+/// Returns whether the game answers any input.
+fn bring_into_play(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
+    files::gather(shop, draft)?;
+    page_buttons::press(shop, draft)?;
+    files::gather(shop, draft)?;
+    Ok(crop::fit(shop, draft)? && controls::find(shop, draft)?)
 }
 
 /// Returns what it tells the user.

@@ -1,5 +1,7 @@
 //! Where drafts are tried, so that a failure leaves nothing behind.
 
+use std::cell::OnceCell;
+
 use anyhow::Result;
 use muniverse::{Env, EnvSpec, Key, Options};
 use tempfile::TempDir;
@@ -13,21 +15,31 @@ pub(super) struct Workshop {
     pub(super) options: Options,
     pub(super) progress: Progress,
     notes: Vec<String>,
+    /// A browser ends with its last environment, so this one keeps it running between drafts.
+    idle_env: OnceCell<Env>,
 }
 
 impl Workshop {
     pub(super) fn new(name: &str, options: Options) -> Result<Self> {
-        let options = with_inspector(options);
-        Ok(Self { folder: TempDir::new()?, options, progress: Progress::of(name), notes: Vec::new() })
+        // Most drafts are reset only a few times, so a spare page would be opened in vain.
+        let options = Options { spare_page: false, ..with_inspector(options) };
+        let (folder, progress) = (TempDir::new()?, Progress::of(name));
+        Ok(Self { folder, options, progress, notes: Vec::new(), idle_env: OnceCell::new() })
     }
 
     pub(super) fn spec(&self, draft: &Draft) -> Result<EnvSpec> {
-        draft.write(&self.folder.path().join("game"))?;
-        Ok(muniverse::spec_for_name_in(&draft.name, &self.folder)?)
+        // Each has its own folder, since an environment takes up any change to its files at its next reset.
+        let games_dir = TempDir::new_in(&self.folder)?.keep();
+        draft.write(&games_dir.join("game"))?;
+        Ok(muniverse::spec_for_name_in(&draft.name, games_dir)?)
     }
 
     pub(super) fn env(&self, draft: &Draft) -> Result<Env> {
-        Ok(Env::with_options(self.spec(draft)?, self.options.clone())?)
+        let open = || anyhow::Ok(Env::with_options(self.spec(draft)?, self.options.clone())?);
+        if self.idle_env.get().is_none() {
+            let _ = self.idle_env.set(open()?);
+        }
+        open()
     }
 
     pub(super) fn with_every_key(&self, draft: &Draft) -> Result<Env> {
@@ -46,6 +58,10 @@ impl Workshop {
         if !self.notes.contains(&line) {
             self.notes.push(line);
         }
+    }
+
+    pub(super) fn forget_notes(&mut self) {
+        self.notes.clear();
     }
 
     pub(super) fn finish(self) -> String {

@@ -23,7 +23,7 @@ const MAX_TESTS = 30_000;
 const MIN_POINTS = 10;
 
 /** @type {(variable: Variable) => Place | undefined} A test that a variable passes now. */
-export function testOf(variable) {
+function testOf(variable) {
   const { path, name, value, owner, cost } = variable;
   const word = typeof value === "string" && value.length <= MAX_STATE_LENGTH ? value : "";
   const isOfGame =
@@ -45,6 +45,13 @@ export function testOf(variable) {
     return { ...place(`${path} <= 0`, false), hint: "lives" };
   const isState = Number.isInteger(value) && Math.abs(value) <= MAX_STATE_NUMBER;
   return isState ? place(`${path} === ${value}`, value === 1 && meansEnded(name)) : undefined;
+}
+
+/** @type {(variable: Variable) => Place[]} Those too that it may pass later, since an end may not last. */
+export function likelyTests(variable) {
+  const { value } = variable;
+  const values = typeof value === "boolean" ? [true, false] : typeof value === "number" ? [0, 1] : [value];
+  return values.flatMap((each) => testOf({ ...variable, value: each }) ?? []);
 }
 
 export class EndSearch {

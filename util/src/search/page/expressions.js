@@ -8,6 +8,7 @@ import { numberIn } from "../readers/number-in.js";
 import { digitsOnScreen } from "../readers/screen-digits.js";
 import { screenShows } from "../readers/screen-picture.js";
 import { shownText } from "../readers/shown-text.js";
+import { triedToLeave } from "../readers/tried-to-leave.js";
 import { wasmMemory } from "../readers/wasm-memory.js";
 
 /**
@@ -34,6 +35,7 @@ const READERS = {
   screenShows,
   shownText,
   textInMemory,
+  triedToLeave,
   wasmMemory,
 };
 const makeFunction = Function;

@@ -7,7 +7,10 @@ const HINTS = Object.entries({
   count: /\b(points|pts|coins|kills|distance|lines|caught|hits)\b/,
   lives: /\b(lives|life|health|hp|vidas)\b/,
 });
-const ENDING = /\bgame ?over\b|\byou (lose|lost|died|are dead|win|won)\b|\b(try|play) again\b|\btime'?s? ?up\b/;
+const ENDINGS = `game.?over you.(lose|lost|died|are.dead|crashed|win|won) (try|play).again time'?s?.?up time.is.up
+  fin.del.juego perdiste fim.d[eo].jogo você.perdeu partie.terminée vous.avez.perdu spiel.vorbei hai.perso koniec.gry
+  oyun.bitti игра.окончена конец.игры вы.проиграли`.split(/\s+/);
+const ENDING = new RegExp(`(?<!\\p{L})(${ENDINGS.join("|")})(?!\\p{L})|游戏结束|遊戲結束|ゲームオーバー|게임.?오버`, "u");
 const ENDED = /^(is |has |game |player )*(over|dead|died|ended|lost|finished|crashed|end|end game|lose|defeat)$/;
 const GOING = /^(is |game |player |in )*(running|alive|playing)$/;
 /** Bricks die and sounds end too. */

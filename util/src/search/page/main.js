@@ -1,7 +1,7 @@
 // What the searches in `util/src/search/` ask of a game's page. It runs before the game's scripts, and changes no play.
 
 import { ifReadable } from "../readers/if-readable.js";
-import { EndSearch, testOf } from "./end-search.js";
+import { EndSearch, likelyTests } from "./end-search.js";
 import { readersOf, scopes } from "./expressions.js";
 import { NumberSearch, numbersOf } from "./number-search.js";
 import { textNumbers, textsOnShow } from "./texts.js";
@@ -60,7 +60,7 @@ const questions = {
     const found = [...textNumbers(), ...textsOnShow()];
     if (withVariables) {
       walkVariables((variable) => {
-        if (variable.cost <= MAX_GUESS_COST) found.push(...numbersOf(variable), ...[testOf(variable) ?? []].flat());
+        if (variable.cost <= MAX_GUESS_COST) found.push(...numbersOf(variable), ...likelyTests(variable));
       });
     }
     return found.filter(({ hint }) => hint && hint !== "record");

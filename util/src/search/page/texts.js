@@ -3,6 +3,7 @@
 import { latestTexts } from "../readers/drawn-text.js";
 import { NUMBERS, numberIn } from "../readers/number-in.js";
 import { shownText } from "../readers/shown-text.js";
+import { triedToLeave } from "../readers/tried-to-leave.js";
 import { quoted } from "./expressions.js";
 import { numberHint, saysGameOver } from "./hints.js";
 
@@ -52,12 +53,13 @@ export function textNumbers() {
   );
 }
 
-/** @returns {Place[]} Tests that are true now, each that some text or element is on show. */
+/** @returns {Place[]} Tests that are true now, each that some text or element is on show, or would be. */
 export function textsOnShow() {
   /** @type {(expression: string, text: string) => Place} */
   const place = (expression, text) => ({ expression, kind: "text", hint: saysGameOver(text) ? "end" : undefined });
   const forms = [...latestTexts.keys()].filter((form) => !/ @[-\d,]+$/.test(form) && form.length <= MAX_TEXT_LENGTH);
   const found = forms.map((form) => place(`drawnText(${quoted(form)}) !== undefined`, form));
+  if (triedToLeave()) found.push({ expression: "triedToLeave()", kind: "variable", hint: "end" });
   for (const element of pageElements()) {
     const words = ownText(element).match(/\p{L}[\p{L} ]{0,40}\p{L}/u)?.[0];
     if (!words && !element.id) continue;

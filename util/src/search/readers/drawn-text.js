@@ -15,6 +15,6 @@ const noteTextsOf = (owner, name) => {
 };
 for (const { prototype } of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D])
   for (const name of ["fillText", "strokeText"]) noteTextsOf(prototype, name);
-noteTextsOf(window, "alert");
+for (const name of ["alert", "confirm"]) noteTextsOf(window, name);
 /** @param {string} form */
 export const drawnText = (form) => latestTexts.get(form);
