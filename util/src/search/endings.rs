@@ -30,6 +30,13 @@ struct Candidate {
     is_always_readable: bool,
 }
 
+impl Candidate {
+    /// What changed just as the end showed is likelier to belong to it.
+    fn weight(&self) -> usize {
+        self.place.weight() * if self.lead <= TOLERANCE { 2 } else { 1 }
+    }
+}
+
 /// The likeliest first. The game has ended after `end` steps of the trial.
 pub(crate) fn find_ending(
     searcher: &mut Searcher,
@@ -100,17 +107,18 @@ fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidat
     }
     // A test that only tells the time has no vote, unless its words speak for it.
     let is_timer = |each: &Candidate| each.place.hint.is_none() && each.ends.iter().all(|step| is_near(*step, end));
+    // Where an episode did not end, a few tests still turn true by chance. Those that never do say nothing of that.
+    let voters = candidates.iter().filter(|each| each.ends.iter().any(Option::is_some));
+    let quorum = voters.map(Candidate::weight).sum::<usize>().isqrt();
     let voted: Vec<Option<usize>> = (0..episodes)
         .map(|episode| {
             let mut votes = std::collections::BTreeMap::<usize, usize>::new();
             for each in candidates.iter().filter(|each| !is_timer(each)) {
-                each.ends[episode].into_iter().for_each(|step| *votes.entry(step).or_default() += each.place.weight());
+                each.ends[episode].into_iter().for_each(|step| *votes.entry(step).or_default() += each.weight());
             }
             let support = |step: usize| {
                 votes.range(step.saturating_sub(TOLERANCE)..=step + TOLERANCE).map(|(_, weight)| weight).sum::<usize>()
             };
-            // Where an episode did not end, a few tests still turn true by chance.
-            let quorum = candidates.iter().map(|each| each.place.weight()).sum::<usize>().isqrt();
             votes
                 .keys()
                 .copied()

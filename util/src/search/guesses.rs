@@ -83,7 +83,7 @@ fn finding(place: &Place, histories: &[History], keeps_highest: bool, evidence: 
     }
 }
 
-/// A score starts at 0, and rises. One that the game shows may have counted the time that its start took.
+/// A score starts at 0, and rises. One that is shown or named as the score may have counted what its start took.
 fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let episodes: Vec<_> = histories.iter().map(History::reported).collect();
     let highest = episodes.iter().flatten().fold(0.0, |most: f64, (_, value)| most.max(*value));
@@ -91,8 +91,9 @@ fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let is_constant =
         histories.iter().flat_map(|history| &history.0).all(|(_, value)| value.is_none_or(|value| value == highest));
     let never_falls = episodes.iter().all(|changes| changes.is_sorted_by_key(|(_, value)| *value));
-    let is_shown_score = place.kind == Kind::Text && place.hint == Some(Hint::Score);
-    let starts_low = |start: f64| start == 0.0 || is_shown_score && start < highest;
+    let is_named_score = place.expression.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case("score"));
+    let is_surely_score = is_named_score || place.kind == Kind::Text && place.hint == Some(Hint::Score);
+    let starts_low = |start: f64| start == 0.0 || is_surely_score && start < highest;
     // A name such as `points` may be a polygon's, whose count goes from 0 to one value.
     let counts_up = episodes.iter().flatten().any(|(_, value)| *value > 0.0 && *value < highest);
     let passes = (place.hint == Some(Hint::Score)

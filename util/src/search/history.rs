@@ -21,10 +21,11 @@ impl History {
         changes
     }
 
-    /// The last step at which it rose, between `start` and its next fall.
+    /// The last step at which it rose, between `start` and its next fall. From 0, a new game would show no fall.
     pub(super) fn last_rise_since(&self, start: usize) -> Option<usize> {
         let changes = self.reported();
-        let later = changes.windows(2).filter(|pair| pair[1].0 >= start);
+        let has_scored = change_at(&changes, start).1 != 0.0;
+        let later = changes.windows(2).filter(|pair| has_scored && pair[1].0 >= start);
         later.take_while(|pair| pair[1].1 > pair[0].1).last().map(|pair| pair[1].0)
     }
 

@@ -45,6 +45,11 @@ pub(super) fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     match steering(env)? {
         [true, _] => return Ok(Some(draft.clone())),
         [false, true] => {
+            // The game may have been loading, and not needed Up at all.
+            let loaded = draft.then([Action::Wait(2 * SLOT_MS)]);
+            if steering(&mut shop.with_every_key(&loaded)?)?[0] {
+                return Ok(Some(loaded));
+            }
             // Up may have passed a menu, and not turned a snake.
             let up = Action::Press(Key::ArrowUp);
             let was_menu =
