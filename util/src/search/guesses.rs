@@ -21,6 +21,8 @@ const MAX_CHANGES: usize = 1000;
 /// No game ends sooner.
 const MIN_STEPS: usize = 3;
 const MIN_LASTING: usize = 45;
+/// A variable that does not start at 0 must grow so many times over, as a threshold for the next level seldom does.
+const MIN_GROWTH: f64 = 3.0;
 /// Which of the trials has no input.
 const IDLE: usize = 1;
 
@@ -83,7 +85,7 @@ fn finding(place: &Place, histories: &[History], keeps_highest: bool, evidence: 
     }
 }
 
-/// A score starts at 0, and rises. One that is shown or named as the score may have counted what its start took.
+/// A score starts at 0, and rises. One that is called so may have counted a little while the game was started.
 fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let episodes: Vec<_> = histories.iter().map(History::reported).collect();
     let highest = episodes.iter().flatten().fold(0.0, |most: f64, (_, value)| most.max(*value));
@@ -91,9 +93,8 @@ fn as_score(place: &Place, histories: &[History]) -> Option<Finding> {
     let is_constant =
         histories.iter().flat_map(|history| &history.0).all(|(_, value)| value.is_none_or(|value| value == highest));
     let never_falls = episodes.iter().all(|changes| changes.is_sorted_by_key(|(_, value)| *value));
-    let is_named_score = place.expression.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case("score"));
-    let is_surely_score = is_named_score || place.kind == Kind::Text && place.hint == Some(Hint::Score);
-    let starts_low = |start: f64| start == 0.0 || is_surely_score && start < highest;
+    let least_growth = if place.kind == Kind::Text { 1.0 } else { MIN_GROWTH };
+    let starts_low = |start: f64| start == 0.0 || place.hint == Some(Hint::Score) && least_growth * start < highest;
     // A name such as `points` may be a polygon's, whose count goes from 0 to one value.
     let counts_up = episodes.iter().flatten().any(|(_, value)| *value > 0.0 && *value < highest);
     let passes = (place.hint == Some(Hint::Score)

@@ -20,7 +20,14 @@ pub(crate) fn with_own_built_ins(script: &str) -> String {
 
 /// Without the observation options, which would hide what the tools look for.
 pub(crate) fn with_inspector(options: Options) -> Options {
-    Options { tool_script: &INSPECTOR, size: None, draw_at_size: false, grayscale: false, compression: false, ..options }
+    Options {
+        tool_script: &INSPECTOR,
+        size: None,
+        draw_at_size: false,
+        grayscale: false,
+        compression: false,
+        ..options
+    }
 }
 
 pub(crate) fn ask<T: DeserializeOwned>(env: &mut Env, question: &str, argument: Value) -> anyhow::Result<T> {
@@ -45,7 +52,8 @@ pub(crate) fn menu_text(env: &mut Env) -> anyhow::Result<Option<String>> {
 
 /// Whether the screen has a score on it that is no record, as a game in play has.
 pub(crate) fn shows_score(env: &mut Env) -> anyhow::Result<bool> {
-    let is_score = |text: &String| words_in(&text.to_lowercase()).first().is_some_and(|word| SCORE_LABELS.contains(word));
+    let is_score =
+        |text: &String| words_in(&text.to_lowercase()).first().is_some_and(|word| SCORE_LABELS.contains(word));
     Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.iter().any(is_score))
 }
 
@@ -95,7 +103,8 @@ mod tests {
 
     #[test]
     fn menus_are_told_from_instructions() {
-        for text in ["PRESS SPACE TO START", "Click to play!", "[Enter] to begin", " Start Game ", "Play (p)", "▶ PLAY"] {
+        for text in ["PRESS SPACE TO START", "Click to play!", "[Enter] to begin", " Start Game ", "Play (p)", "▶ PLAY"]
+        {
             assert!(looks_like_a_menu(text), "{text}");
         }
         for text in ["Press Space to jump", "How to play", "Player 1", "Press R to restart", ""] {

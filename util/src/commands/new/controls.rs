@@ -5,7 +5,8 @@ use muniverse::task::Devices;
 use muniverse::{Env, Event, Key, LogKind, MouseType, Obs, TouchPhase};
 use serde_json::Value;
 
-use super::draft::{Action, Draft};
+use super::action::Action;
+use super::draft::Draft;
 use super::menus;
 use super::workshop::Workshop;
 use crate::support::trial::Trial;

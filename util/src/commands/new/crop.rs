@@ -7,7 +7,8 @@ use muniverse::limits::MAX_SIDE;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::draft::{Action, Draft};
+use super::action::Action;
+use super::draft::Draft;
 use super::workshop::Workshop;
 use crate::support::inspector::ask;
 
@@ -21,7 +22,8 @@ const IN_THE_CORNER: &str = "all: initial !important; position: fixed !important
 const STILL_PAGE: &str =
     "html { overflow: hidden } a[href]:not([href^='#']) { pointer-events: none } * { user-select: none }";
 /// Some engines make their canvas only once they have loaded.
-const LOADING_SECONDS: usize = 3;
+const LOADING_TIME: Duration = Duration::from_secs(3);
+const SLOW_LOADING_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -43,10 +45,13 @@ struct PlayArea {
 
 fn play_area(shop: &Workshop, draft: &Draft) -> Result<PlayArea> {
     let mut env = shop.open(draft)?;
-    for _ in 0..LOADING_SECONDS {
-        env.step(Duration::from_secs(1), &[])?;
-    }
-    ask(&mut env, "playArea", Value::Null)
+    let mut after = |time: Duration| {
+        (0..time.as_secs()).try_for_each(|_| env.step(Duration::from_secs(1), &[]).map(drop))?;
+        ask::<PlayArea>(&mut env, "playArea", Value::Null)
+    };
+    let area = after(LOADING_TIME)?;
+    let later = area.canvases.is_none().then(|| after(SLOW_LOADING_TIME)).transpose()?;
+    Ok(later.filter(|later| later.canvases.is_some()).unwrap_or(area))
 }
 
 /// Returns false if the page shows nothing.

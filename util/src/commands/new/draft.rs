@@ -8,41 +8,14 @@ use muniverse::{Key, MouseType, Package, Patch};
 use serde_json::json;
 use toml::{Table, Value};
 
+use super::action::Action;
+
 /// The window in which the game is first looked at.
 const WINDOW: (u32, u32) = (800, 600);
 /// An input is tried after the frame that ends `init`, so it is written after one too.
 const FRAME_MS: u32 = 20;
 const MAX_STEPS: u32 = 9000;
-const PRESS_EVENTS: &str = r#"["pointerdown", "mousedown", "pointerup", "mouseup"]"#;
 const STEERING_KEYS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::KeyA, Key::KeyD];
-
-/// Part of what passes a game's menus.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Action {
-    /// In milliseconds.
-    Wait(u32),
-    Press(Key),
-    Click(u32, u32),
-    Tap(u32, u32),
-    Pad(u8),
-    /// An element's selector. It is clicked by script, since a crop may hide it.
-    Button(String),
-    /// The same, for a button that listens for the press and not for the click.
-    PressedButton(String),
-    Focus(String),
-    /// A text field, which gets a player's name.
-    Fill(String),
-}
-
-impl Action {
-    fn is_input(&self) -> bool {
-        matches!(self, Self::Press(_) | Self::Click(..) | Self::Tap(..) | Self::Pad(_))
-    }
-
-    fn takes_time(&self) -> bool {
-        self.is_input() || matches!(self, Self::Wait(_))
-    }
-}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Renderer {
@@ -178,32 +151,15 @@ impl Draft {
     }
 
     fn adapter(&self) -> String {
-        let call = |action: &Action| match action {
-            Action::Wait(millis) => format!("tools.wait({millis})"),
-            Action::Press(key) => format!("tools.press(\"{key}\")"),
-            Action::Click(x, y) => format!("tools.click({x}, {y})"),
-            Action::Tap(x, y) => format!("tools.tap({x}, {y})"),
-            Action::Pad(button) => format!("tools.pad({button})"),
-            Action::Button(selector) => format!("document.querySelector({})?.click()", json!(selector)),
-            Action::Focus(selector) => format!("document.querySelector({})?.focus()", json!(selector)),
-            Action::Fill(selector) => format!(
-                r#"Object.assign(document.querySelector({}), {{ value: "Player" }}).dispatchEvent(new Event("input", {{ bubbles: true }}))"#,
-                json!(selector)
-            ),
-            Action::PressedButton(selector) => format!(
-                "for (const type of {PRESS_EVENTS}) document.querySelector({})?.dispatchEvent(new PointerEvent(type, {{ bubbles: true }}))",
-                json!(selector)
-            ),
-        };
         let init = match &self.start[..] {
             [] => "{ init: (options, tools) => tools.frame() }".into(),
             [only] if only.takes_time() => {
-                format!("{{ init: (options, tools) => {}.then(tools.frame) }}", call(only))
+                format!("{{ init: (options, tools) => {}.then(tools.frame) }}", only.call())
             }
             all => {
                 let wait = |action: &Action| if action.takes_time() { "await " } else { "" };
                 let lines: String =
-                    all.iter().map(|action| format!("    {}{};\n", wait(action), call(action))).collect();
+                    all.iter().map(|action| format!("    {}{};\n", wait(action), action.call())).collect();
                 format!("{{\n  async init(options, tools) {{\n{lines}    await tools.frame();\n  }},\n}}")
             }
         };

@@ -55,11 +55,9 @@ const WEBGL_KINDS: [&str; 3] = ["webgl2", "webgl", "experimental-webgl"];
 pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bool {
     let before = (draft.precompressed, draft.isolated, draft.patches.len());
     let texts = served_texts(env);
-    let holder = |marker: &str| texts.iter().find(|(_, text)| text.contains(marker));
-    draft.isolated |= holder(THREADS).is_some();
-    if let Some((name, marker, (path, text), need)) =
-        ENGINES.iter().find_map(|(name, marker, need)| Some((name, marker, holder(marker)?, need)))
-    {
+    let mentions = |marker: &str| texts.iter().any(|(_, text)| text.contains(marker));
+    draft.isolated |= mentions(THREADS);
+    if let Some((name, marker, need)) = ENGINES.iter().find(|(_, marker, _)| mentions(marker)) {
         shop.note(format!("Engine: {name}"));
         draft.seeded_clock |= matches!(need, Need::SeededClock | Need::Console | Need::Precompressed);
         match need {
@@ -70,7 +68,9 @@ pub(super) fn recognise(shop: &mut Workshop, draft: &mut Draft, env: &Env) -> bo
             }
             Need::NoWorker if draft.patches.is_empty() => {
                 let setting = Regex::new(r"\buseWorker:\s*[\w!]+").expect("the pattern is valid");
-                draft.patches.extend(setting.find(text).map(|found| patch(path, found.as_str(), "useWorker:false")));
+                for (path, text) in texts.iter().filter(|(_, text)| text.contains(marker)) {
+                    draft.patches.extend(setting.find(text).map(|at| patch(path, at.as_str(), "useWorker:false")));
+                }
             }
             Need::Canvas | Need::NoWebGl if draft.renderer == Renderer::NeedsWebGl => {}
             Need::Canvas if draft.patches.is_empty() => {

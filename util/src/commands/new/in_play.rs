@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use muniverse::{Env, Event, Key};
 
-use super::draft::{Action, Draft};
+use super::action::Action;
+use super::draft::Draft;
 use super::slots::{JUDGED_AFTER, NEW_SCREEN, SLOT_MS, changed_share, idle, keeps_moving, play_slots};
 use super::workshop::Workshop;
 use crate::support::inspector::menu_text;
@@ -36,6 +37,17 @@ fn steering(env: &mut Env) -> Result<[bool; 2]> {
     Ok([0, 1].map(|when| left[when] != right[when]))
 }
 
+pub(super) fn only_the_pointer_steers(env: &mut Env) -> Result<bool> {
+    let mut pressing = |keys: [Key; 2]| play_slots(env, keys.map(|key| Some(Action::Press(key))));
+    Ok(pressing([Key::ArrowLeft, Key::KeyA])? == pressing([Key::ArrowRight, Key::KeyD])? && steering(env)?[0])
+}
+
+/// A click or a tap where a menu seldom has a button.
+pub(super) fn press_beside_buttons(draft: &Draft) -> Action {
+    let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
+    if draft.touch { Action::Tap(x, y) } else { Action::Click(x, y) }
+}
+
 /// The draft, or the draft with one more press, if input then plays the game with no menu in the way.
 pub(super) fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     let env = &mut shop.open(draft)?;
@@ -59,11 +71,10 @@ pub(super) fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
         [false, false] => {}
     }
     // In a game of one button, a press does a little at once, and a second does more.
-    let (x, y) = (draft.size.0 / 8, draft.size.1 * 5 / 8);
     let unmoved = idle(env, 1)?;
     let presses = match draft.is_console {
         true => [Key::KeyX, Key::KeyZ].map(Action::Press),
-        false => [Action::Press(Key::Space), if draft.touch { Action::Tap(x, y) } else { Action::Click(x, y) }],
+        false => [Action::Press(Key::Space), press_beside_buttons(draft)],
     };
     for press in presses {
         let every =

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use muniverse::{Env, LogKind};
 
-use super::draft::{Action, Draft, Renderer};
+use super::action::Action;
+use super::draft::{Draft, Renderer};
 use super::files;
 use super::workshop::Workshop;
 use crate::commands::check;
@@ -60,7 +61,8 @@ fn seeds_differ(shop: &Workshop, draft: &Draft) -> Result<bool> {
 /// For its log.
 fn played_at_random(shop: &Workshop, draft: &Draft) -> Result<Env> {
     let mut env = shop.env(draft)?;
-    Trial::random(env.spec(), 0, STEPS).run(&mut env, |env, step| step.map_or_else(|| stop_drawing(env), |_| Ok(())))?;
+    Trial::random(env.spec(), 0, STEPS)
+        .run(&mut env, |env, step| step.map_or_else(|| stop_drawing(env), |_| Ok(())))?;
     Ok(env)
 }
 

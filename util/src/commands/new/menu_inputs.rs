@@ -6,7 +6,7 @@ use anyhow::Result;
 use muniverse::{Env, Key, Obs};
 use serde_json::Value;
 
-use super::draft::Action;
+use super::action::Action;
 use super::slots::SETTLED_MS;
 use crate::support::inspector::{ask, key_named_in, menu_text};
 
@@ -66,7 +66,8 @@ fn detailed_places(frame: &Obs) -> Vec<(u32, u32)> {
     cells.sort_by_key(|(count, ..)| std::cmp::Reverse(*count));
     let mut places = Vec::<(u32, u32)>::new();
     for (x, y) in cells.into_iter().map(|(count, x, y)| (x / count, y / count)) {
-        let is_beside = |other: &(u32, u32)| x.abs_diff(other.0) < 2 * width / CELLS && y.abs_diff(other.1) < height / CELLS;
+        let is_beside =
+            |other: &(u32, u32)| x.abs_diff(other.0) < 2 * width / CELLS && y.abs_diff(other.1) < height / CELLS;
         if places.len() < MAX_DETAILS && !places.iter().any(is_beside) {
             places.push((x, y));
         }

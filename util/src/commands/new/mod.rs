@@ -1,5 +1,6 @@
 //! `muniverse new`: looks at an existing game, and writes its manifest and adapter.
 
+mod action;
 mod cdn;
 mod controls;
 mod crop;
@@ -12,6 +13,7 @@ mod menu_inputs;
 mod menus;
 mod page_buttons;
 mod slots;
+mod ways;
 mod workshop;
 
 use std::io::Write;

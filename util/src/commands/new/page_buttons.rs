@@ -6,7 +6,8 @@ use anyhow::Result;
 use muniverse::{Env, LogKind};
 use serde_json::Value;
 
-use super::draft::{Action, Draft};
+use super::action::Action;
+use super::draft::Draft;
 use super::files;
 use super::slots::{JUDGED_AFTER, SETTLED_MS, SLOT_MS, idle};
 use super::workshop::Workshop;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use muniverse::{Env, Event, MouseAction, Obs, TouchPhase};
 
-use super::draft::Action;
+use super::action::Action;
 
 pub(super) const SLOT_MS: u32 = 200;
 /// How many slots after an input its effect is judged.
