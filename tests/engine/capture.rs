@@ -101,6 +101,17 @@ fn a_transparent_canvas_shows_what_is_behind_it() {
 }
 
 #[test]
+fn an_opaque_canvas_whose_pixels_are_not_is_shown_as_opaque() {
+    assert_like_screenshots(
+        "<canvas id=c width=100 height=80></canvas><script>
+        const pen = c.getContext('2d', { alpha: false }); fill(c, 'white', 0, 0, 100, 80);
+        pen.globalCompositeOperation = 'destination-out'; fill(c, '#0008', 10, 10, 70, 30);</script>",
+        0,
+        0.0,
+    );
+}
+
+#[test]
 fn a_canvas_that_is_resized_moved_or_replaced_is_followed() {
     assert_like_screenshots(
         "<canvas id=c width=100 height=80></canvas><script>

@@ -94,6 +94,16 @@ fn only_the_last_frame_of_a_step_is_drawn() {
 }
 
 #[test]
+fn only_the_last_frame_of_init_is_drawn() {
+    let frame = "if (n == 1) gl.drawArrays(gl.POINTS, 0, -1); else dots(n)";
+    let mut game = animated(&format!("const KIND = 'webgl';{WEBGL}"), frame)
+        .adapter("init(_, tools) { requestAnimationFrame(tick); return tools.wait(100) }, state: () => gl.getError()")
+        .start();
+    assert!(game.observe().rgb().chunks(3).any(|pixel| pixel == [0, 255, 0]));
+    assert_eq!(game.after(STEP), json!(0));
+}
+
+#[test]
 fn a_late_type_error_and_a_lost_context_do_not_reach_the_game() {
     for frame in [
         "dots(n); try { gl.uniform4fv(gl.getUniformLocation(program, 'ink'), undefined) } catch {}",

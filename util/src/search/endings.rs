@@ -98,12 +98,8 @@ fn join_addresses(ranked: &[&Candidate]) -> Option<Candidate> {
 fn rank(mut candidates: Vec<Candidate>, end: usize, episodes: usize) -> Candidates {
     let is_near = |one: Option<usize>, other: usize| one.is_some_and(|one| one.abs_diff(other) <= TOLERANCE);
     candidates.retain(|each| each.ends.iter().flatten().all(|step| *step > each.lead + 1));
-    // An element of an array is one sprite among many, whose members would outvote the game's own state.
-    let is_element = |each: &Candidate| {
-        each.place.kind == Kind::Variable && each.place.hint.is_none() && each.place.expression.contains('[')
-    };
-    if candidates.iter().any(|each| each.place.kind <= Kind::Variable && !is_element(each)) {
-        candidates.retain(|each| !is_element(each));
+    if candidates.iter().any(|each| each.place.kind <= Kind::Variable && !each.place.is_element()) {
+        candidates.retain(|each| !each.place.is_element());
     }
     // A test that only tells the time has no vote, unless its words speak for it.
     let is_timer = |each: &Candidate| each.place.hint.is_none() && each.ends.iter().all(|step| is_near(*step, end));

@@ -1,6 +1,6 @@
 //! What a search comes up with.
 
-use super::place::Place;
+use super::place::{Hint, Place};
 
 /// One of an adapter's functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -15,6 +15,15 @@ impl Role {
     /// The global function by which a patch exposes its variable.
     pub(crate) fn source(self) -> String {
         format!("{}Source", self.name())
+    }
+
+    /// What the name of its variable would suggest.
+    pub(super) fn hint(self) -> Hint {
+        match self {
+            Self::Score => Hint::Score,
+            Self::Done => Hint::End,
+            Self::Lives => Hint::Lives,
+        }
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -141,11 +141,14 @@ impl Candidate {
 fn sift(candidates: Vec<Candidate>, role: Role) -> (Vec<Candidate>, Option<String>) {
     let (unfinished, mut candidates): (Vec<_>, Vec<_>) =
         candidates.into_iter().partition(|each| !each.place.lacks.is_empty());
+    if candidates.iter().any(|each| each.place.hint == Some(role.hint())) {
+        candidates.retain(|each| !each.place.is_element());
+    }
     let fewest = candidates.iter().map(|each| each.faults).min();
     candidates.retain(|each| Some(each.faults) == fewest);
-    // An address that has moved is left with a number that never changes.
+    // An address that has moved is left with a number that never changes. So is a score that takes skill.
     if candidates.iter().any(Candidate::changes_on_other_seeds) {
-        candidates.retain(Candidate::changes_on_other_seeds);
+        candidates.retain(|each| each.changes_on_other_seeds() || each.place.hint == Some(role.hint()));
     } else if unfinished.iter().any(Candidate::changes_on_other_seeds) {
         candidates.retain(|each| each.place.kind != Kind::Memory);
     }
@@ -159,9 +162,8 @@ fn sift(candidates: Vec<Candidate>, role: Role) -> (Vec<Candidate>, Option<Strin
 }
 
 fn choose(mut candidates: Vec<Candidate>, steps: usize, role: Role) -> (Vec<Finding>, Option<String>) {
-    let wanted = if role == Role::Lives { Hint::Lives } else { Hint::Score };
     candidates.sort_by_key(|Candidate { place, is_always_readable, .. }| {
-        (place.hint == Some(Hint::Record), place.hint != Some(wanted), !is_always_readable, place.kind)
+        (place.hint == Some(Hint::Record), place.hint != Some(role.hint()), !is_always_readable, place.kind)
     });
 
     // Each group holds the candidates that agree with its first in every episode.

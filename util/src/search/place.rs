@@ -40,6 +40,11 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    /// An element of an array is one sprite among many, whose members would outvote the game's own state.
+    pub(super) fn is_element(&self) -> bool {
+        self.kind == Kind::Variable && self.hint.is_none() && self.expression.contains('[')
+    }
+
     /// How much its agreeing with another place counts. Memory holds many copies of everything.
     pub(super) fn weight(&self) -> usize {
         match (self.hint, self.kind) {

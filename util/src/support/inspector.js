@@ -84,7 +84,8 @@
   let drawsWebGl = true;
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     for (const name of Object.keys(prototype).filter((each) => /^draw(Range)?(Arrays|Elements)/.test(each))) {
-      const apply = /** @type {typeof Reflect.apply} */ (...call) => (drawsWebGl ? Reflect.apply(...call) : undefined);
+      /** @type {(draw: Function, context: unknown, args: unknown[]) => unknown} */
+      const apply = (draw, context, args) => (drawsWebGl ? Reflect.apply(draw, context, args) : undefined);
       Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), { apply }));
     }
   }

@@ -204,6 +204,32 @@ fn a_sprite_s_members_do_not_outvote_the_game_s_own_state() {
 }
 
 #[test]
+fn tests_that_are_true_in_the_recording_alone_do_not_silence_the_one_that_holds() {
+    let game = Game::script(
+        "var phase = 1, others = {};
+        play((n, over) => { phase = 1 + over; for (let at = 0; at < 200; at++) others[`a${at}`] = over && performance.now() < 2100 })",
+    );
+    succeeds(&mut game.find(&format!("--ends {END} --write done")));
+    assert_eq!(play(&mut game.open(), 77, 3), (0.0, Some(46)));
+}
+
+#[test]
+fn a_score_that_takes_skill_is_not_passed_over_for_a_number_that_changes_on_other_seeds() {
+    let plain = Game::script("var kept; play((n, over, pen, luck) => kept = luck)");
+    let mut env = plain.open();
+    env.reset(Some(1)).unwrap();
+    let luck = env.evaluate("kept").unwrap();
+    let game = Game::script(
+        "var score, shapes = [Array(30).fill(0)];
+        play((n, over, pen, luck) => { score = luck == RECORDED ? n : 0; shapes[0].fill(n) })"
+            .replace("RECORDED", &luck.to_string())
+            .as_str(),
+    );
+    let said = succeeds(&mut game.find(&format!("{VALUES} --write score")));
+    assert!(game.read("adapter.js").contains("score = () => score;"), "{said}");
+}
+
+#[test]
 fn a_fixed_point_count_that_is_shown_in_hundreds_is_not_taken_for_digits() {
     let game = Game::script("var cells = new Int32Array(9); play((n) => cells[4] = n / 7 << 16)");
     let said = succeeds(&mut game.find("--value 4=200 --value 10=500 --value 18=900 --write score"));

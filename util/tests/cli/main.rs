@@ -8,6 +8,7 @@ mod docker;
 mod fetching;
 mod finding;
 mod machines;
+mod menus;
 mod own_games;
 mod ownership;
 mod recordings;

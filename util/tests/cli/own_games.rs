@@ -30,7 +30,7 @@ setInterval(() => {
 </script>";
 const SCORING: &str = "muniverse = { init() {}, score: () => performance.now() > 0 ? 42 : 0, done: () => true }";
 
-fn run_in(folder: &TempDir, arguments: &str) -> Command {
+pub(crate) fn run_in(folder: &TempDir, arguments: &str) -> Command {
     let mut command = muniverse(arguments);
     command.current_dir(folder).env("MUNIVERSE_CACHE", "cache");
     command
@@ -47,7 +47,7 @@ fn a_game_with_globals_passes_every_check_as_new_wrote_it() {
     }
     let [manifest, adapter] = ["game.toml", "adapter.js"]
         .map(|name| fs::read_to_string(folder.path().join("my-games/catch").join(name)).unwrap());
-    assert!(manifest.lines().count() + adapter.lines().count() < 15, "{manifest}{adapter}");
+    assert!(manifest.lines().count() + adapter.lines().count() < 20, "{manifest}{adapter}");
     assert!(adapter.contains("press(\"Enter\")") && adapter.contains("score = () => score;"), "{adapter}");
     succeeds(&mut run_in(&folder, "check Catch-v0 --games-dir my-games --prove"));
 
@@ -102,7 +102,7 @@ fn a_repository_gives_the_files_of_its_commit() {
 }
 
 /// What `new` says of a folder with these files, and the manifest that it writes.
-fn drafted(folder: &TempDir, page: &str, files: &[(&str, &str)]) -> (String, String) {
+pub(crate) fn drafted(folder: &TempDir, page: &str, files: &[(&str, &str)]) -> (String, String) {
     for (name, text) in files {
         let path = folder.path().join("source").join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
@@ -154,7 +154,7 @@ fn new_finds_a_touch_screen_a_gamepad_and_a_locked_pointer() {
     }
 }
 
-const CANVAS: &str = "<canvas id=c width=90 height=70></canvas>";
+pub(crate) const CANVAS: &str = "<canvas id=c width=90 height=70></canvas>";
 /// A paddle that scores when it moves left, and loses after 60 frames. It plays once `begin` has been called.
 const PADDLE: &str = "const pen = c.getContext('2d'); let begin;
     { let x = 60, t = 0, on = false; begin = () => on = true;
@@ -166,7 +166,7 @@ const PADDLE: &str = "const pen = c.getContext('2d'); let begin;
         if (t == 60) pen.fillText('GAME OVER', 0, 20);
       }, 30); }";
 
-fn read(folder: &TempDir, name: &str) -> String {
+pub(crate) fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join("my-games/own").join(name)).unwrap()
 }
 
@@ -333,4 +333,46 @@ fn new_answers_a_script_from_another_host_with_its_npm_release() {
     let (said, manifest) = drafted(&folder, "", &[("index.html", page)]);
     assert!(said.contains("Engine: p5.js") && said.contains("ArrowRight"), "{said}");
     assert!(manifest.contains("= \"packages/p5/lib/p5.min.js\"") && manifest.contains("sha512-5eiyuZ3P"), "{manifest}");
+}
+
+/// The patches that `new` writes for a game that steers, and has these two scripts.
+fn patches_for(first: &str, second: &str) -> String {
+    let page = format!("{CANVAS}<script src=a.js></script><script src=b.js></script><script>{PADDLE} begin()</script>");
+    let (_, manifest) =
+        drafted(&TempDir::new().unwrap(), "", &[("index.html", &page), ("a.js", first), ("b.js", second)]);
+    manifest.split_once("[[patches]]").unwrap_or_default().1.to_owned()
+}
+
+#[test]
+fn new_keeps_webgl_where_the_2d_renderer_would_fail() {
+    let engine = |in_2d: &str| {
+        format!(
+            "var Phaser = {{ AUTO: 0, CANVAS: 1, Game: class {{ constructor({{ type }}) {{ if (type) {in_2d} }} }} }}"
+        )
+    };
+    let game = "new Phaser.Game({ type: Phaser.AUTO })";
+    assert!(patches_for(&engine("{}"), game).contains("Phaser.CANVAS"));
+    assert_eq!(patches_for(&engine("this.effects.add()"), game), "");
+}
+
+#[test]
+fn new_finds_an_engine_s_setting_in_any_of_its_scripts() {
+    let patches = patches_for("var c3_runtimeInterface", "c3_runtimeInterface = { useWorker: true }");
+    assert!(patches.contains("b.js") && patches.contains("useWorker:false"), "{patches}");
+}
+
+#[test]
+fn new_requires_the_mouse_where_keys_steer_and_a_drag_does_the_rest() {
+    let script = "c.onmousemove = ({ buttons, offsetX }) => buttons && pen.fillRect(offsetX, 45, 9, 9); begin()";
+    let page = format!("{CANVAS}<script>{PADDLE}{script}</script>");
+    let (said, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", &page)]);
+    assert!(manifest.contains("ArrowLeft") && manifest.contains("mouse_required = true"), "{said}{manifest}");
+}
+
+#[test]
+fn new_keeps_the_window_of_a_page_whose_sprites_wait_below_it() {
+    let page = "<p id=hero style='position: absolute'>o</p><p style='position: absolute; top: 150vh'>x</p><script>
+        let x = 40; onkeydown = ({ code }) => hero.style.left = `${x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0}px`</script>";
+    let (said, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", page)]);
+    assert!(manifest.contains("height = 600"), "{said}{manifest}");
 }

@@ -36,7 +36,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     menus::pass(shop, draft)?;
     shop.progress.say("trying keys and the mouse");
     let mut env = shop.with_every_key(draft)?;
-    (draft.keys, draft.mouse, draft.locks_pointer) =
+    (draft.keys, (draft.mouse, draft.aims_clicks), draft.locks_pointer) =
         (find_keys(&mut env, draft.is_console)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
     if env.evaluate("document.querySelector('canvas') === null")? == true && !changes_the_page(shop, draft)? {
         (draft.keys, draft.mouse) = Default::default();
@@ -101,27 +101,33 @@ fn with_keys(env: &mut Env, keys: &[Key]) -> Result<Vec<Obs>> {
     frames(env, &phases)
 }
 
-fn find_mouse(env: &mut Env) -> Result<MouseType> {
-    let (width, height, duration) = (env.spec().width, env.spec().height, env.spec().step_duration());
-    // Two different scatters of clicks, at the same moments.
-    let [one, other] = [0, CLICKS].map(|first| {
-        let clicks = (first..first + CLICKS)
-            .map(|number| Event::click(width * (5 + number * 37 % 90) / 100, height * (5 + number * 23 % 90) / 100));
-        Trial {
-            seed: 0,
-            steps: clicks.flat_map(|[moved, down, up]| [(duration, vec![moved, down]), (duration, vec![up])]).collect(),
-        }
+/// Short drags, at the same moments whatever `point` gives for each number.
+fn drags(env: &Env, point: impl Fn(u32) -> (u32, u32), is_pressed: bool) -> Trial {
+    let steps = (0..CLICKS).map(point).flat_map(|(x, y)| {
+        let end = x + env.spec().width / 25;
+        let ([moved, down, _], [dragged, _, up]) = (Event::click(x, y), Event::click(end, y));
+        if is_pressed { [vec![moved, down], vec![dragged, up]] } else { [vec![moved], vec![dragged]] }
     });
-    let in_the_middle = |(duration, events): &(_, Vec<Event>)| {
-        let [moved, down, up] = Event::click(width / 2, height / 2);
-        (*duration, if events.len() > 1 { vec![moved, down] } else { vec![up] })
+    Trial { seed: 0, steps: steps.map(|events| (env.spec().step_duration(), events)).collect() }
+}
+
+/// How the game takes the mouse, and whether it takes aimed clicks all over, and not only its moves or on one button.
+fn find_mouse(env: &mut Env) -> Result<(MouseType, bool)> {
+    let (width, height) = (env.spec().width, env.spec().height);
+    let scatter = |first: u32| {
+        move |number| (width * (5 + (first + number) * 37 % 90) / 100, height * (5 + (first + number) * 23 % 90) / 100)
     };
-    let (effect, middle) = (one.play(env)?, Trial { seed: 0, steps: one.steps.iter().map(in_the_middle).collect() });
+    let one = drags(env, scatter(0), true);
+    let (effect, other) = (one.play(env)?, drags(env, scatter(CLICKS), true).play(env)?);
     Ok(match () {
-        () if effect != other.play(env)? => MouseType::General,
-        () if effect == one.idle().play(env)? => MouseType::None,
-        () if effect == middle.play(env)? => MouseType::Tap,
-        () => MouseType::General,
+        () if effect != other => {
+            let aims = effect != drags(env, scatter(0), false).play(env)?
+                && other != drags(env, scatter(CLICKS), false).play(env)?;
+            (MouseType::General, aims)
+        }
+        () if effect == one.idle().play(env)? => (MouseType::None, false),
+        () if effect == drags(env, |_| (width / 2, height / 2), true).play(env)? => (MouseType::Tap, false),
+        () => (MouseType::General, false),
     })
 }
 

@@ -65,6 +65,13 @@ pub(super) fn fit(shop: &mut Workshop, draft: &mut Draft) -> Result<bool> {
             area = smaller;
         }
     }
+    // Things that wait below the window lie below a taller one too.
+    if area.canvases.is_none() && area.height > draft.size.1 {
+        let taller = play_area(shop, &Draft { size: (draft.size.0, area.height.min(MAX_SIDE)), ..draft.clone() })?;
+        if taller.height > area.height + (area.height - draft.size.1) / 2 {
+            area.height = draft.size.1;
+        }
+    }
     let PlayArea { renderer, width, height, canvases, backdrop, has_backdrop_image, is_pixelated, unfocused, .. } =
         area;
     shop.note(format!("Renderer: {renderer}"));

@@ -44,6 +44,7 @@ pub(super) struct Draft {
     /// Whether the engine is a console that has only arrows and two buttons.
     pub(super) is_console: bool,
     pub(super) mouse: MouseType,
+    pub(super) aims_clicks: bool,
     pub(super) locks_pointer: bool,
     pub(super) touch: bool,
     pub(super) gamepad: bool,
@@ -114,8 +115,9 @@ impl Draft {
         let flag = |is_set: bool| is_set.then_some(Value::from(true));
         let list = |items: &[String]| (!items.is_empty()).then(|| Value::from(items.to_vec()));
         let steers = self.keys.iter().any(|key| STEERING_KEYS.contains(key));
-        let needs_mouse =
-            self.mouse != MouseType::None && self.keys.is_empty() || self.mouse == MouseType::General && !steers;
+        // Clicks on a page with no canvas may only select its text, or press its buttons.
+        let needs_mouse = self.mouse != MouseType::None && self.keys.is_empty()
+            || self.mouse == MouseType::General && (!steers || self.aims_clicks && self.page_input);
         let source = [("folder", Some(source.to_string_lossy().as_ref().into())), ("files", list(&self.source_files))];
         let source = source.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
         let entries = [

@@ -10,7 +10,10 @@ const HINTS = Object.entries({
 const ENDINGS = `game.?over you.(lose|lost|died|are.dead|crashed|win|won) (try|play).again time'?s?.?up time.is.up
   fin.del.juego perdiste fim.d[eo].jogo você.perdeu partie.terminée vous.avez.perdu spiel.vorbei hai.perso koniec.gry
   oyun.bitti игра.окончена конец.игры вы.проиграли`.split(/\s+/);
-const ENDING = new RegExp(`(?<!\\p{L})(${ENDINGS.join("|")})(?!\\p{L})|游戏结束|遊戲結束|ゲームオーバー|게임.?오버`, "u");
+const ENDING = new RegExp(
+  `(?<!\\p{L})(${ENDINGS.join("|")})(?!\\p{L})|游戏结束|遊戲結束|ゲームオーバー|게임.?오버`,
+  "u",
+);
 const ENDED = /^(is |has |game |player )*(over|dead|died|ended|lost|finished|crashed|end|end game|lose|loss|defeat)$/;
 const GOING = /^(is |game |player |in )*(running|alive|playing)$/;
 /** Bricks die and sounds end too. */
