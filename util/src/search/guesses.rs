@@ -71,7 +71,16 @@ fn likeliest_first(mut findings: Vec<Finding>) -> Vec<Finding> {
         // Sounds and animations stop playing too.
         let is_named = matches!(place.hint, Some(Hint::Score | Hint::End)) && !place.expression.ends_with("=== false");
         let is_weak = !is_named && place.hint == Some(Hint::End);
-        (!says_game_over, !is_named, is_weak, !is_always_readable, place.kind, place.expression.len())
+        // A button or a key may load a page too.
+        (
+            place.is_leaving(),
+            !says_game_over,
+            !is_named,
+            is_weak,
+            !is_always_readable,
+            place.kind,
+            place.expression.len(),
+        )
     });
     findings
 }
@@ -115,7 +124,7 @@ fn as_ending(place: &Place, histories: &[History], score: &[History]) -> Option<
     let scores_on = histories.iter().zip(score).any(|(own, score)| {
         own.first_true().is_some_and(|end| score.last_rise_since(end).is_some_and(|step| step > end + MIN_LASTING))
     });
-    let passes = is_test && (!is_brief && !scores_on || place.kind == Kind::Text);
+    let passes = is_test && (!is_brief && !scores_on || place.kind == Kind::Text || place.is_leaving());
     let earliest =
         histories.iter().filter_map(History::first_true).min().filter(|step| passes && *step >= MIN_STEPS)?;
     Some(finding(place, histories, false, format!("it turned true, at the earliest after {earliest} steps")))

@@ -40,6 +40,11 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    /// Whether it tests that the game has tried to load a page. The game goes on, since that is blocked.
+    pub(super) fn is_leaving(&self) -> bool {
+        self.expression == "triedToLeave()"
+    }
+
     /// An element of an array is one sprite among many, whose members would outvote the game's own state.
     pub(super) fn is_element(&self) -> bool {
         self.kind == Kind::Variable && self.hint.is_none() && self.expression.contains('[')

@@ -229,7 +229,10 @@
         content.selectNodeContents(document.body);
         const { right, bottom } = content.getBoundingClientRect();
         // A block as wide as the window would be centred or wrapped again in a narrower one.
-        return { renderer: "dom", width: Math.min(Math.ceil(right), innerWidth), height: Math.ceil(bottom) };
+        const width = Math.min(Math.ceil(right), innerWidth);
+        // What no scrolling would show is no part of the game.
+        const height = Math.min(Math.ceil(bottom), document.scrollingElement?.scrollHeight ?? Infinity);
+        return { renderer: "dom", width, height };
       },
     },
   });

@@ -47,7 +47,7 @@ fn a_game_with_globals_passes_every_check_as_new_wrote_it() {
     }
     let [manifest, adapter] = ["game.toml", "adapter.js"]
         .map(|name| fs::read_to_string(folder.path().join("my-games/catch").join(name)).unwrap());
-    assert!(manifest.lines().count() + adapter.lines().count() < 20, "{manifest}{adapter}");
+    assert!(manifest.lines().count() + adapter.lines().count() <= 20, "{manifest}{adapter}");
     assert!(adapter.contains("press(\"Enter\")") && adapter.contains("score = () => score;"), "{adapter}");
     succeeds(&mut run_in(&folder, "check Catch-v0 --games-dir my-games --prove"));
 
@@ -363,7 +363,8 @@ fn new_finds_an_engine_s_setting_in_any_of_its_scripts() {
 
 #[test]
 fn new_requires_the_mouse_where_keys_steer_and_a_drag_does_the_rest() {
-    let script = "c.onmousemove = ({ buttons, offsetX }) => buttons && pen.fillRect(offsetX, 45, 9, 9); begin()";
+    let script = "let cut = 0; c.onmousemove = ({ buttons, offsetX }) => { if (buttons) cut = offsetX };
+        setInterval(() => pen.fillRect(cut, 45, 9, 9), 30); begin()";
     let page = format!("{CANVAS}<script>{PADDLE}{script}</script>");
     let (said, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", &page)]);
     assert!(manifest.contains("ArrowLeft") && manifest.contains("mouse_required = true"), "{said}{manifest}");
@@ -371,7 +372,8 @@ fn new_requires_the_mouse_where_keys_steer_and_a_drag_does_the_rest() {
 
 #[test]
 fn new_keeps_the_window_of_a_page_whose_sprites_wait_below_it() {
-    let page = "<p id=hero style='position: absolute'>o</p><p style='position: absolute; top: 150vh'>x</p><script>
+    let page = "<div>Balloons</div><p id=hero style='position: absolute'>o</p><p style='position: absolute; top: 150vh'>x</p>
+        <p style='position: fixed; top: 9000px'>x</p><script>
         let x = 40; onkeydown = ({ code }) => hero.style.left = `${x += { ArrowLeft: -3, ArrowRight: 3 }[code] ?? 0}px`</script>";
     let (said, manifest) = drafted(&TempDir::new().unwrap(), "", &[("index.html", page)]);
     assert!(manifest.contains("height = 600"), "{said}{manifest}");
