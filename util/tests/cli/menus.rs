@@ -44,6 +44,20 @@ fn a_dead_end_is_left_for_a_picture_in_a_corner_and_a_second_screen() {
 }
 
 #[test]
+fn a_button_that_fills_most_of_the_screen_does_not_hide_a_game_three_menus_deep() {
+    assert_passes(
+        CANVAS,
+        "for (const [name, color] of Object.entries({ title: '#fd8', credits: '#88f', modes: '#8f8', levels: '#f8f' })) {
+            screens[name] = () => paint(color);
+        }
+        c.onmousedown = ({ offsetY }) => {
+            const below = { title: offsetY > c.height * 0.75 ? 'modes' : 'credits', modes: 'levels', levels: 'game' };
+            screen = below[screen] ?? screen;
+        };",
+    );
+}
+
+#[test]
 fn a_menu_that_listens_only_from_its_first_frame_is_passed() {
     assert_passes(CANVAS, "screens.title = () => { paint('#fd8'); c.onmousedown = () => screen = 'game' };");
 }

@@ -1,26 +1,23 @@
 //! Finds what passes a game's menus, by following each input that leads to a screen not seen before.
 
-use std::collections::VecDeque;
-
 use anyhow::Result;
 use serde_json::Value;
 
 use super::action::Action;
 use super::draft::Draft;
 use super::in_play::{in_play, only_the_pointer_steers, press_beside_buttons, set_moving};
-use super::slots::{JUDGED_AFTER, SETTLED_MS, SETTLING_MS, SLOT_MS, idle, is_new_screen};
+use super::slots::{JUDGED_AFTER, SETTLED_MS, SETTLING_MS, idle, is_new_screen};
 use super::ways::Ways;
 use super::workshop::Workshop;
 use crate::support::inspector::{ask, menu_text, shows_score};
 
-const MAX_SCREENS: usize = 5;
+const MAX_SCREENS: usize = 6;
 /// How many inputs that do something are followed up, on each screen.
 const MAX_WAYS: usize = 5;
 /// A screen with no score is taken for a game once clicks at so many places have each done a little.
 const MIN_HITS: usize = 4;
 /// For a screen that already seems to be in play.
 const MAX_POINTER_MENUS: usize = 2;
-const MAX_POINTER_WAYS: usize = 3;
 
 /// What came of trying the inputs on one screen.
 enum Outcome {
@@ -45,8 +42,8 @@ pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
 
 /// The first screen that is in play. If none seems to be, the first after this one that does not ask to start.
 fn search(shop: &Workshop, first: &Draft) -> Result<Option<Draft>> {
-    let (mut screens, mut seen, mut fallback) = (VecDeque::from([first.clone()]), Vec::new(), None);
-    while let Some(screen) = screens.pop_front().filter(|_| seen.len() < MAX_SCREENS) {
+    let (mut screens, mut seen, mut fallback) = (vec![first.clone()], Vec::new(), None);
+    while let Some(screen) = screens.pop().filter(|_| seen.len() < MAX_SCREENS) {
         let frame = idle(&mut shop.with_every_key(&screen)?, JUDGED_AFTER)?.pop().expect("there are slots");
         // The second screen is tried whatever it looks like, since "Get ready" may look like the title.
         if seen.len() > 1 && seen.iter().any(|earlier| !is_new_screen(&frame, earlier)) {
@@ -59,7 +56,8 @@ fn search(shop: &Workshop, first: &Draft) -> Result<Option<Draft>> {
                 if seen.len() > 1 && !asks_to_start {
                     fallback.get_or_insert(screen);
                 }
-                screens.extend(onward);
+                // The likeliest way is followed to its end first, since a game may lie several menus deep.
+                screens.extend(onward.into_iter().rev());
             }
         }
     }
@@ -102,12 +100,13 @@ fn past_pointer_menu(shop: &Workshop, screen: &Draft) -> Result<Option<Draft>> {
         return Ok(None);
     }
     let mut ways = Ways::of(shop.open(screen)?, screen.is_console)?;
-    for _ in 0..MAX_POINTER_WAYS {
+    for _ in 0..MAX_WAYS {
         let Some(way) = ways.next()? else { break };
-        let slot = (way.wait_ms / SLOT_MS) as usize;
-        if way.is_new_screen && ways.effect(slot, &press_beside_buttons(screen))? != Some(true) {
+        if way.is_new_screen && !ways.leads_to_new_screen(way.wait_ms, &press_beside_buttons(screen))? {
             shop.progress.say(format!("trying {} after {} ms", way.input.call(), way.wait_ms));
-            return in_play(shop, &way.taken(screen, SETTLED_MS));
+            if let Some(playing) = in_play(shop, &way.taken(screen, SETTLED_MS))? {
+                return Ok(Some(playing));
+            }
         }
     }
     Ok(None)
