@@ -180,6 +180,11 @@ fn choose(mut candidates: Vec<Candidate>, steps: usize, role: Role) -> (Vec<Find
     let weight = |group: &[Candidate]| group.iter().map(|each| each.place.weight()).sum::<usize>();
     groups.sort_by_key(|group| std::cmp::Reverse(weight(group)));
     let doubt = groups.split_first().and_then(|(best, rivals)| {
+        // The values were read off the screen. So beside a text that shows them, an unnamed place is a spare copy.
+        let is_shown = |each: &Candidate| each.place.kind == Kind::Text && each.place.hint != Some(Hint::Record);
+        let could_be_meant = |each: &Candidate| is_shown(each) || each.place.hint == Some(role.hint());
+        let rivals: Vec<_> =
+            rivals.iter().filter(|rival| !best.iter().any(is_shown) || rival.iter().any(could_be_meant)).collect();
         let mut telling: Vec<_> = rivals.iter().filter_map(|rival| best[0].difference(&rival[0], 0, steps)).collect();
         telling.sort_unstable();
         telling.dedup();

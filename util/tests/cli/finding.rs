@@ -292,6 +292,13 @@ fn a_score_whose_address_moves_is_read_from_the_frame() {
 }
 
 #[test]
+fn a_text_that_shows_the_values_needs_no_more_to_beat_a_spare_copy() {
+    let game = Game::script("var a; play((n, over, pen) => { a = Math.min(n, 70); pen.fillText(n, 5, 20) })");
+    succeeds(&mut game.find(&format!("{VALUES} --write score")));
+    assert_eq!(play(&mut game.open(), 1, 2).0, 112.0);
+}
+
+#[test]
 fn it_says_when_more_values_are_needed_and_finds_lives() {
     let game =
         Game::script("var a, b, left; play((n) => { a = Math.min(n, 70); b = n; left = 3 - Math.floor(n / 49) })");
