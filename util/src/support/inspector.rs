@@ -10,6 +10,8 @@ pub(crate) static INSPECTOR: LazyLock<String> = LazyLock::new(|| with_own_built_
 const PROMPTS: [&str; 5] = ["press", "click", "tap", "hit", "touch"];
 const BEGINNINGS: [&str; 3] = ["start", "play", "begin"];
 const SCORE_LABELS: [&str; 2] = ["score", "points"];
+/// "Pause" is not one, since it labels a button in play.
+const PAUSE_WORDS: [&str; 2] = ["paused", "resume"];
 const MENU_ENTRIES: [&str; 6] = ["start", "start game", "play", "play game", "play now", "main menu"];
 
 /// A script that keeps working in a game that defines its own `Object`, `Map` or `Node`.
@@ -55,6 +57,11 @@ pub(crate) fn shows_score(env: &mut Env) -> anyhow::Result<bool> {
     let is_score =
         |text: &String| words_in(&text.to_lowercase()).first().is_some_and(|word| SCORE_LABELS.contains(word));
     Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.iter().any(is_score))
+}
+
+pub(crate) fn shows_pause(env: &mut Env) -> anyhow::Result<bool> {
+    let is_pause = |text: &String| words_in(&text.to_lowercase()).iter().any(|word| PAUSE_WORDS.contains(word));
+    Ok(ask::<Vec<String>>(env, "texts", Value::Null)?.iter().any(is_pause))
 }
 
 fn words_in(text: &str) -> Vec<&str> {

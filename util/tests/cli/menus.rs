@@ -1,6 +1,6 @@
 //! `muniverse new`, on the ways in which games begin.
 
-use muniverse::Env;
+use muniverse::{Env, Key, MouseType};
 use tempfile::TempDir;
 
 use crate::own_games::{CANVAS, drafted, read, run_in};
@@ -110,4 +110,54 @@ fn a_game_of_aimed_clicks_is_in_play_and_may_end_by_loading_a_page() {
     let adapter = read(&folder, "adapter.js");
     assert!(adapter.contains("done = () => triedToLeave()") && !adapter.contains("tools.click"), "{said}{adapter}");
     succeeds(&mut run_in(&folder, "check Own-v0 --games-dir my-games --prove"));
+}
+
+#[test]
+fn a_key_that_pauses_neither_starts_the_game_nor_plays_it() {
+    let folder = assert_passes(
+        CANVAS,
+        "screen = 'game';
+        let tick = 0;
+        screens.pause = () => { paint('#fff'); pen.fillText('Paused', tick++ % 9, 20) };
+        addEventListener('keydown', ({ code }) => { if (code == 'Space') screen = screen == 'game' ? 'pause' : 'game' });",
+    );
+    assert_eq!(opened(&folder).spec().key_whitelist, [Key::ArrowLeft, Key::ArrowRight]);
+}
+
+#[test]
+fn a_title_over_a_game_in_play_is_clicked_away() {
+    let folder = assert_passes(
+        CANVAS,
+        "screen = 'game';
+        var hasTitle = true;
+        const { game } = screens;
+        screens.game = () => { game(); if (hasTitle) pen.fillRect(5, 5, 30, 9) };
+        onmousedown = () => hasTitle = false;",
+    );
+    let mut env = opened(&folder);
+    assert_eq!((env.evaluate("hasTitle").unwrap(), env.spec().mouse_type), (false.into(), MouseType::None));
+}
+
+#[test]
+fn a_target_too_small_for_scattered_clicks_is_found() {
+    let page = "<body style='margin: 0; height: 500px'><div id=fly onclick='this.dataset.hits = ++hits'
+        style='position: absolute; left: 611px; top: 17px; width: 9px; height: 9px; background: black'></div>
+        <p style='height: 400px'>Catch it</p><script>var hits = 0</script>";
+    let folder = TempDir::new().unwrap();
+    drafted(&folder, "", &[("index.html", page)]);
+    let spec = opened(&folder).spec().clone();
+    assert_eq!((spec.mouse_type, spec.mouse_required), (MouseType::General, true));
+}
+
+#[test]
+fn the_key_that_serves_the_first_ball_is_kept_for_the_next() {
+    let folder = assert_passes(
+        CANVAS,
+        "screen = 'game';
+        let flight = 0;
+        const { game } = screens;
+        screens.game = () => { game(); pen.fillRect(5, flight % 40, 3, 3); if (flight) flight-- };
+        addEventListener('keydown', ({ code }) => { if (code == 'Space') flight ||= 600 });",
+    );
+    assert_eq!(opened(&folder).spec().key_whitelist, [Key::ArrowLeft, Key::ArrowRight, Key::Space]);
 }

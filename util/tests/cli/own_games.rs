@@ -326,11 +326,13 @@ fn what_is_saved_beside_a_new_game_leaves_its_hash_alone() {
 }
 
 #[test]
-fn new_answers_a_script_from_another_host_with_its_npm_release() {
+fn new_answers_a_script_from_another_host_with_its_npm_release_and_knows_how_p5_stops() {
     let folder = TempDir::new().unwrap();
     let page = "<script src=https://cdnjs.cloudflare.com/ajax/libs/p5.js/1.11.3/p5.min.js></script><script>
-        let x = 9; function setup() { createCanvas(60, 40) } function draw() { background(0); rect(x += keyIsDown(39), 9, 9, 9) }</script>";
+        let x = 9; function setup() { createCanvas(60, 40) } function draw() { background(0); rect(x += keyIsDown(39), 9, 9, 9);
+        if (x > 200) noLoop() }</script>";
     let (said, manifest) = drafted(&folder, "", &[("index.html", page)]);
+    assert!(read(&folder, "adapter.js").contains("p5.instance._loop === false"), "{said}");
     assert!(said.contains("Engine: p5.js") && said.contains("ArrowRight"), "{said}");
     assert!(manifest.contains("= \"packages/p5/lib/p5.min.js\"") && manifest.contains("sha512-5eiyuZ3P"), "{manifest}");
 }

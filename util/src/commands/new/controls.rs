@@ -7,12 +7,17 @@ use serde_json::Value;
 
 use super::action::Action;
 use super::draft::Draft;
+use super::in_play::pauses;
+use super::menu_inputs::detailed_places;
 use super::menus;
 use super::workshop::Workshop;
 use crate::support::trial::Trial;
 
 const STEPS_A_PHASE: usize = 4;
 const CLICKS: u32 = 24;
+/// How many times targets are looked for, and the steps between.
+const AIMS: usize = 4;
+const STEPS_AN_AIM: usize = 12;
 /// Escape, M, P and R are left out, since they nearly always mute, pause or restart.
 const UNLIKELY: [Key; 3] = [Key::KeyM, Key::KeyP, Key::KeyR];
 /// These are tried one by one. Other letters and digits are tried together first, since a reset may be slow.
@@ -34,13 +39,23 @@ const BESIDE_LETTERS: [Key; 3] = [Key::Enter, Key::ShiftLeft, Key::ControlLeft];
 pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     let untouched = draft.clone();
     menus::pass(shop, draft)?;
+    let serving = draft.keys.pop();
     shop.progress.say("trying keys and the mouse");
     let mut env = shop.with_every_key(draft)?;
     (draft.keys, (draft.mouse, draft.aims_clicks), draft.locks_pointer) =
         (find_keys(&mut env, draft.is_console)?, find_mouse(&mut env)?, locks_pointer(&mut env)?);
-    if env.evaluate("document.querySelector('canvas') === null")? == true && !changes_the_page(shop, draft)? {
+    let has_no_canvas = env.evaluate("document.querySelector('canvas') === null")? == true;
+    if has_no_canvas && !changes_the_page(&mut env, &random_play(shop, draft)?)? {
         (draft.keys, draft.mouse) = Default::default();
     }
+    match draft.mouse {
+        MouseType::None if draft.keys.is_empty() && has_targets(&mut env, has_no_canvas)? => {
+            (draft.mouse, draft.aims_clicks) = (MouseType::General, true);
+        }
+        MouseType::Tap if !draft.keys.is_empty() => start_with_a_lone_click(shop, draft)?,
+        _ => {}
+    }
+    draft.keys.extend(serving.filter(|key| !draft.keys.contains(key)));
     let answers = !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer;
     if answers || draft.is_console {
         return Ok(answers);
@@ -80,6 +95,7 @@ fn find_keys(env: &mut Env, is_console: bool) -> Result<Vec<Key>> {
         match group[..] {
             _ if effects.contains(&effect) => {}
             [_] if env.log_entries().iter().any(|entry| entry.kind == LogKind::Leaving) => {}
+            [key] if pauses(env, &Action::Press(key))? => {}
             [key] => {
                 found.push(key);
                 effects.push(effect);
@@ -131,21 +147,44 @@ fn find_mouse(env: &mut Env) -> Result<(MouseType, bool)> {
     })
 }
 
-/// A page whose script never ran still shows hover and focus.
-fn changes_the_page(shop: &Workshop, draft: &Draft) -> Result<bool> {
+/// Scattered clicks miss a small target, so this clicks wherever a frame has detail.
+fn has_targets(env: &mut Env, has_no_canvas: bool) -> Result<bool> {
+    let mut aimed = Trial { seed: 0, steps: vec![(env.spec().step_duration(), Vec::new()); AIMS * STEPS_AN_AIM] };
+    let mut frames = Vec::new();
+    aimed.run(env, |env, _| Ok(env.observe().map(|frame| frames.push(frame))?))?;
+    for ((_, events), frame) in aimed.steps.iter_mut().zip(&frames).step_by(STEPS_AN_AIM) {
+        events.extend(detailed_places(frame).into_iter().flat_map(|(x, y)| Event::click(x, y)));
+    }
+    if has_no_canvas { changes_the_page(env, &aimed) } else { Ok(aimed.play(env)? != aimed.idle().play(env)?) }
+}
+
+/// A click that matters only once, as one that clears a title from over the game, belongs to the start.
+fn start_with_a_lone_click(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+    let clicked = draft.then([Action::Click(draft.size.0 / 2, draft.size.1 / 2)]);
+    let mut env = shop.with_every_key(&clicked)?;
+    if find_mouse(&mut env)?.0 == MouseType::None && find_keys(&mut env, draft.is_console)? == draft.keys {
+        *draft = Draft { mouse: MouseType::None, ..clicked };
+    }
+    Ok(())
+}
+
+fn random_play(shop: &Workshop, draft: &Draft) -> Result<Trial> {
     let mut spec = shop.spec(draft)?;
     spec.mouse_required = draft.mouse != MouseType::None;
-    let played = Trial::random(&spec, 0, 8 * CLICKS as usize);
-    let mut env = Env::with_options(spec, shop.options.clone())?;
+    Ok(Trial::random(&spec, 0, 8 * CLICKS as usize))
+}
+
+/// A page whose script never ran still shows hover and focus.
+fn changes_the_page(env: &mut Env, played: &Trial) -> Result<bool> {
     let mut pages = |trial: &Trial| {
         let mut pages = Vec::<Value>::new();
-        trial.run(&mut env, |env, _| {
+        trial.run(env, |env, _| {
             pages.push(env.evaluate("document.body.outerHTML")?);
             Ok(())
         })?;
         anyhow::Ok(pages)
     };
-    Ok(pages(&played)? != pages(&played.idle())?)
+    Ok(pages(played)? != pages(&played.idle())?)
 }
 
 fn locks_pointer(env: &mut Env) -> Result<bool> {

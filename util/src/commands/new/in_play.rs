@@ -9,7 +9,7 @@ use super::action::Action;
 use super::draft::Draft;
 use super::slots::{JUDGED_AFTER, NEW_SCREEN, SLOT_MS, changed_share, idle, keeps_moving, play_slots};
 use super::workshop::Workshop;
-use crate::support::inspector::menu_text;
+use crate::support::inspector::{menu_text, shows_pause};
 use crate::support::trial::is_blank;
 
 /// A second press may do nothing until the first one's jump has ended.
@@ -40,6 +40,15 @@ fn steering(env: &mut Env) -> Result<[bool; 2]> {
 pub(super) fn only_the_pointer_steers(env: &mut Env) -> Result<bool> {
     let mut pressing = |keys: [Key; 2]| play_slots(env, keys.map(|key| Some(Action::Press(key))));
     Ok(pressing([Key::ArrowLeft, Key::KeyA])? == pressing([Key::ArrowRight, Key::KeyD])? && steering(env)?[0])
+}
+
+/// Whether a press pauses the game. A text that is there all along, as in instructions, says nothing of that.
+pub(super) fn pauses(env: &mut Env, press: &Action) -> Result<bool> {
+    let mut is_paused_by = |first: Option<&Action>| {
+        play_slots(env, [first.cloned(), None])?;
+        shows_pause(env)
+    };
+    Ok(is_paused_by(Some(press))? && !is_paused_by(None)?)
 }
 
 /// A click or a tap where a menu seldom has a button.
@@ -81,7 +90,7 @@ pub(super) fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
             |slots: usize| (0..JUMP_SLOTS).map(|slot| (slot % slots == 0).then(|| press.clone())).collect::<Vec<_>>();
         let once = play_slots(env, every(JUMP_SLOTS))?;
         let share = changed_share(&once[0], &unmoved[0]);
-        if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, every(2))? {
+        if share > 0.0 && share < NEW_SCREEN && once != play_slots(env, every(2))? && !pauses(env, &press)? {
             // So it is where the key that starts a game also shoots.
             let started = draft.then([press, Action::Wait(SLOT_MS)]);
             return Ok(Some(if steers(&mut shop.with_every_key(&started)?)? { started } else { draft.clone() }));
@@ -99,7 +108,9 @@ pub(super) fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
     let middle = Action::Click(draft.size.0 / 2, draft.size.1 / 2);
     for action in [Action::Press(Key::Space), Action::Press(Key::Enter), middle] {
         let frames = play_slots(&mut env, [vec![Some(action.clone())], vec![None; JUDGED_AFTER]].concat())?;
-        if keeps_moving(&frames) {
+        if keeps_moving(&frames) && !pauses(&mut env, &action)? {
+            // The next ball will wait for that key too.
+            draft.keys.extend(if let Action::Press(key) = action { Some(key) } else { None });
             *draft = draft.then([action]);
             break;
         }

@@ -50,7 +50,7 @@ pub(super) fn schedule(env: &mut Env, is_console: bool) -> Result<Vec<Action>> {
 }
 
 /// The middles of the parts of a frame that have the most edges, as a button's label has. No two are neighbours.
-fn detailed_places(frame: &Obs) -> Vec<(u32, u32)> {
+pub(super) fn detailed_places(frame: &Obs) -> Vec<(u32, u32)> {
     let (width, height, pixels) = (frame.width(), frame.height(), frame.rgb().as_chunks::<3>().0);
     // Each cell's count of edges, and the sums of their coordinates.
     let mut cells = vec![(0, 0, 0); (CELLS * CELLS) as usize];

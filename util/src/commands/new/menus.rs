@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::action::Action;
 use super::draft::Draft;
-use super::in_play::{in_play, only_the_pointer_steers, press_beside_buttons, set_moving};
+use super::in_play::{in_play, only_the_pointer_steers, pauses, press_beside_buttons, set_moving};
 use super::slots::{JUDGED_AFTER, SETTLED_MS, SETTLING_MS, idle, is_new_screen};
 use super::ways::Ways;
 use super::workshop::Workshop;
@@ -72,6 +72,10 @@ fn try_screen(shop: &Workshop, screen: &Draft) -> Result<Outcome> {
     let (mut ways, mut onward, mut hits) = (Ways::of(env, screen.is_console)?, Vec::new(), 0);
     for _ in 0..MAX_WAYS {
         let Some(way) = ways.next()? else { break };
+        if pauses(&mut shop.with_every_key(screen)?, &way.input)? {
+            // Only a game in play can be paused.
+            return Ok(Outcome::InPlay(screen.clone().into()));
+        }
         shop.progress.say(format!("trying {} after {} ms", way.input.call(), way.wait_ms));
         let settled = way.taken(screen, SETTLED_MS);
         let has_passed = way.is_new_screen || has_menu_text && menu_text(&mut shop.open(&settled)?)?.is_none();

@@ -12,6 +12,8 @@ import { walkVariables } from "./variables.js";
 /** Only a variable that is this near a root is guessed from its name; engines have many further in. */
 const MAX_GUESS_COST = 5;
 const MAX_ANSWER_LENGTH = 20_000;
+/** @type {Place} A p5.js game often has no flag for its end, and only calls `noLoop`. */
+const P5_STOPPED = { expression: "p5.instance._loop === false", kind: "variable", hint: "end" };
 const evaluateGlobally = /** @type {(source: string) => unknown} */ (Reflect.get(globalThis, "eval"));
 
 let numberSearch = new NumberSearch();
@@ -58,6 +60,7 @@ const questions = {
   named(withVariables) {
     /** @type {Place[]} */
     const found = [...textNumbers(), ...textsOnShow()];
+    if (Reflect.get(window, "p5")?.instance) found.push(P5_STOPPED);
     if (withVariables) {
       walkVariables((variable) => {
         if (variable.cost <= MAX_GUESS_COST) found.push(...numbersOf(variable), ...likelyTests(variable));
