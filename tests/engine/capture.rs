@@ -101,14 +101,18 @@ fn a_transparent_canvas_shows_what_is_behind_it() {
 }
 
 #[test]
-fn an_opaque_canvas_whose_pixels_are_not_is_shown_as_opaque() {
-    assert_like_screenshots(
+fn an_opaque_canvas_whose_pixels_are_not_is_read_by_screenshot() {
+    let mut game = canvas_page(
         "<canvas id=c width=100 height=80></canvas><script>
         const pen = c.getContext('2d', { alpha: false }); fill(c, 'white', 0, 0, 100, 80);
-        pen.globalCompositeOperation = 'destination-out'; fill(c, '#0008', 10, 10, 70, 30);</script>",
-        0,
-        0.0,
-    );
+        pen.putImageData(new ImageData(new Uint8ClampedArray(4 * 400).fill(99), 20), 10, 10);</script>",
+    )
+    .start();
+    for _ in 0..2 {
+        assert_eq!(difference(&game.observe(), &game.env.screenshot().unwrap()), (0, 0.0));
+        game.env.step(STEP, &[]).unwrap();
+    }
+    assert!(game.env.log().concat().contains("not opaque"), "{:?}", game.env.log());
 }
 
 #[test]

@@ -134,7 +134,9 @@ export class Capture {
     if (!order || !payload) {
       if (order) this.#retryTopCanvasAt = 4 * this.#framesRead;
       order = await this.#read2d(this.#composite(layers));
-      payload = this.#encoder.encodeAsOpaque(order);
+      payload = this.#encoder.encode(order);
+      // The browser blends such pixels with the page, but copies them as they are.
+      if (!payload) throw new NeedsScreenshot("a canvas with alpha: false has pixels that are not opaque");
     }
     return { frame: order.bottomUp ? "bottomUpDelta" : "delta", payload };
   }

@@ -50,15 +50,4 @@ export class DeltaEncoder {
     this.#code.appendChecksum(output, end);
     return this.#memory.subarray(output, end + 4);
   }
-
-  /**
-   * A canvas with `alpha: false` can hold pixels that are not opaque. They are shown, and copied, as if they were.
-   * @param {PixelOrder} order
-   */
-  encodeAsOpaque(order) {
-    const payload = this.encode(order);
-    if (payload) return payload;
-    for (let at = 3; at < this.pixels.length; at += 4) this.pixels[at] = 0xff;
-    return /** @type {Uint8Array} */ (this.encode(order));
-  }
 }
