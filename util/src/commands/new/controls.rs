@@ -38,8 +38,7 @@ const BESIDE_LETTERS: [Key; 3] = [Key::Enter, Key::ShiftLeft, Key::ControlLeft];
 /// Passes the menus, and finds what the game answers. Returns false if that is nothing.
 pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     let untouched = draft.clone();
-    menus::pass(shop, draft)?;
-    let serving = draft.keys.pop();
+    let serving = menus::pass(shop, draft)?;
     shop.progress.say("trying keys and the mouse");
     let mut env = shop.with_every_key(draft)?;
     (draft.keys, (draft.mouse, draft.aims_clicks), draft.locks_pointer) =
@@ -55,6 +54,7 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
         MouseType::Tap if !draft.keys.is_empty() => start_with_a_lone_click(shop, draft)?,
         _ => {}
     }
+    // The next ball will wait for that key too.
     draft.keys.extend(serving.filter(|key| !draft.keys.contains(key)));
     let answers = !draft.keys.is_empty() || draft.mouse != MouseType::None || draft.locks_pointer;
     if answers || draft.is_console {
@@ -63,7 +63,8 @@ pub(super) fn find(shop: &Workshop, draft: &mut Draft) -> Result<bool> {
     // Many games take these too, but each device widens the action space.
     shop.progress.say("trying touch and the gamepad");
     *draft = Draft { touch: true, gamepad: true, ..untouched };
-    menus::pass(shop, draft)?;
+    let serving = menus::pass(shop, draft)?;
+    draft.keys.extend(serving);
     let mut env = shop.with_every_key(draft)?;
     let starts_with = |is_device: fn(&Action) -> bool| draft.start.iter().any(is_device);
     let touch = answers_touch(&mut env)? || starts_with(|action| matches!(action, Action::Tap(..)));
@@ -150,12 +151,11 @@ fn find_mouse(env: &mut Env) -> Result<(MouseType, bool)> {
 /// Scattered clicks miss a small target, so this clicks wherever a frame has detail.
 fn has_targets(env: &mut Env, has_no_canvas: bool) -> Result<bool> {
     let mut aimed = Trial { seed: 0, steps: vec![(env.spec().step_duration(), Vec::new()); AIMS * STEPS_AN_AIM] };
-    let mut frames = Vec::new();
-    aimed.run(env, |env, _| Ok(env.observe().map(|frame| frames.push(frame))?))?;
-    for ((_, events), frame) in aimed.steps.iter_mut().zip(&frames).step_by(STEPS_AN_AIM) {
+    let idle = aimed.play(env)?;
+    for ((_, events), (_, frame)) in aimed.steps.iter_mut().zip(&idle).step_by(STEPS_AN_AIM) {
         events.extend(detailed_places(frame).into_iter().flat_map(|(x, y)| Event::click(x, y)));
     }
-    if has_no_canvas { changes_the_page(env, &aimed) } else { Ok(aimed.play(env)? != aimed.idle().play(env)?) }
+    if has_no_canvas { changes_the_page(env, &aimed) } else { Ok(aimed.play(env)? != idle) }
 }
 
 /// A click that matters only once, as one that clears a title from over the game, belongs to the start.

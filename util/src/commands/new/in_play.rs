@@ -99,21 +99,19 @@ pub(super) fn in_play(shop: &Workshop, draft: &Draft) -> Result<Option<Draft>> {
     Ok(None)
 }
 
-/// A game may take input and yet stand still, as with a ball that waits to be served.
-pub(super) fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+/// A game may take input and yet stand still, as with a ball that waits to be served. Returns the key that serves.
+pub(super) fn set_moving(shop: &Workshop, draft: &mut Draft) -> Result<Option<Key>> {
     let mut env = shop.with_every_key(draft)?;
     if keeps_moving(&idle(&mut env, JUDGED_AFTER)?) {
-        return Ok(());
+        return Ok(None);
     }
     let middle = Action::Click(draft.size.0 / 2, draft.size.1 / 2);
     for action in [Action::Press(Key::Space), Action::Press(Key::Enter), middle] {
         let frames = play_slots(&mut env, [vec![Some(action.clone())], vec![None; JUDGED_AFTER]].concat())?;
         if keeps_moving(&frames) && !pauses(&mut env, &action)? {
-            // The next ball will wait for that key too.
-            draft.keys.extend(if let Action::Press(key) = action { Some(key) } else { None });
-            *draft = draft.then([action]);
-            break;
+            *draft = draft.then([action.clone()]);
+            return Ok(if let Action::Press(key) = action { Some(key) } else { None });
         }
     }
-    Ok(())
+    Ok(None)
 }

@@ -1,11 +1,12 @@
 //! Finds what passes a game's menus, by following each input that leads to a screen not seen before.
 
 use anyhow::Result;
+use muniverse::Key;
 use serde_json::Value;
 
 use super::action::Action;
 use super::draft::Draft;
-use super::in_play::{in_play, only_the_pointer_steers, pauses, press_beside_buttons, set_moving};
+use super::in_play::{in_play, only_the_pointer_steers, press_beside_buttons, set_moving};
 use super::slots::{JUDGED_AFTER, SETTLED_MS, SETTLING_MS, idle, is_new_screen};
 use super::ways::Ways;
 use super::workshop::Workshop;
@@ -25,12 +26,12 @@ enum Outcome {
     Menu { onward: Vec<Draft>, asks_to_start: bool },
 }
 
-/// Adds to the draft's start until the game is in play, or nothing more helps.
-pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<()> {
+/// Adds to the draft's start until the game is in play, or nothing more helps. Returns the key that serves, if any.
+pub(super) fn pass(shop: &Workshop, draft: &mut Draft) -> Result<Option<Key>> {
     shop.progress.say("looking for a menu");
     let Some(mut playing) = in_play(shop, draft)?.map_or_else(|| search(shop, draft), |playing| Ok(Some(playing)))?
     else {
-        return Ok(());
+        return Ok(None);
     };
     for _ in 0..MAX_POINTER_MENUS {
         let Some(further) = past_pointer_menu(shop, &playing)? else { break };
@@ -72,7 +73,7 @@ fn try_screen(shop: &Workshop, screen: &Draft) -> Result<Outcome> {
     let (mut ways, mut onward, mut hits) = (Ways::of(env, screen.is_console)?, Vec::new(), 0);
     for _ in 0..MAX_WAYS {
         let Some(way) = ways.next()? else { break };
-        if pauses(&mut shop.with_every_key(screen)?, &way.input)? {
+        if ways.pauses(&way.input)? {
             // Only a game in play can be paused.
             return Ok(Outcome::InPlay(screen.clone().into()));
         }

@@ -5,6 +5,7 @@ use muniverse::{Env, Obs};
 
 use super::action::Action;
 use super::draft::Draft;
+use super::in_play::pauses;
 use super::menu_inputs::{STEERING, schedule};
 use super::slots::{JUDGED_AFTER, SETTLING_MS, SLOT_MS, idle, is_new_screen, keeps_moving, play_slot, play_slots};
 
@@ -69,6 +70,10 @@ impl Ways {
 
     pub(super) fn leads_to_new_screen(&mut self, wait_ms: u32, input: &Action) -> Result<bool> {
         Ok(self.effect((wait_ms / SLOT_MS) as usize, input)?.is_some_and(|effect| effect.is_new_screen))
+    }
+
+    pub(super) fn pauses(&mut self, input: &Action) -> Result<bool> {
+        pauses(&mut self.env, input)
     }
 
     fn next_effect(&mut self) -> Result<Option<(Action, Effect)>> {
